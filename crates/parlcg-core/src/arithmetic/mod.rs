@@ -1,0 +1,17 @@
+//! Modular arithmetic and jump-ahead.
+
+mod affine;
+mod divisor;
+mod recurrence;
+mod word;
+
+pub use affine::{Affine, Congruence, Ring, Wrapping};
+pub use divisor::{Divisor, Limb};
+pub use recurrence::{Ladder, Recurrence};
+pub use word::Word;
+
+/// 2^`exponent`, for an exponent from -1022 to 1023.
+#[inline(always)]
+pub const fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((exponent + 1023) as u64) << 52)
+}

@@ -1,0 +1,106 @@
+//! Jump-ahead by repeated squaring, for any sequence whose step is a matrix.
+
+use core::fmt::Debug;
+
+/// A sequence of states in which any number of steps can be folded into one jump.
+pub trait Recurrence: Copy + Debug + Send + Sync + 'static {
+    /// A position in the sequence.
+    type State: Copy + Debug + Eq + Send + Sync;
+    /// A power of the step's matrix.
+    type Jump: Copy + Debug + Send + Sync;
+
+    /// The jump by no steps.
+    fn identity(&self) -> Self::Jump;
+
+    /// The jump by one step.
+    fn one_step(&self) -> Self::Jump;
+
+    /// One jump followed by the other. Powers of one matrix commute, so in either order.
+    fn compose(&self, first: &Self::Jump, second: &Self::Jump) -> Self::Jump;
+
+    /// The state that `jump` leads to.
+    fn apply(&self, jump: &Self::Jump, state: Self::State) -> Self::State;
+
+    /// The next state.
+    #[inline(always)]
+    fn step(&self, state: Self::State) -> Self::State {
+        self.apply(&self.one_step(), state)
+    }
+
+    /// `jump` taken `times` times, as one jump.
+    #[inline]
+    fn power(&self, jump: &Self::Jump, times: u128) -> Self::Jump {
+        let mut product = self.identity();
+        self.for_each_square(jump, times, |square| product = self.compose(&product, square));
+        product
+    }
+
+    /// The state after taking `jump` `times` times. Cheaper than applying a [`Self::power`].
+    #[inline(always)]
+    fn repeat(&self, jump: &Self::Jump, times: u128, mut state: Self::State) -> Self::State {
+        self.for_each_square(jump, times, |square| state = self.apply(square, state));
+        state
+    }
+
+    /// Visits `jump`^(2^k) for each set bit k of `times`.
+    #[inline(always)]
+    fn for_each_square(
+        &self,
+        jump: &Self::Jump,
+        mut times: u128,
+        mut visit: impl FnMut(&Self::Jump),
+    ) {
+        let mut square = *jump;
+        loop {
+            if times & 1 == 1 {
+                visit(&square);
+            }
+            times >>= 1;
+            if times == 0 {
+                return;
+            }
+            square = self.compose(&square, &square);
+        }
+    }
+}
+
+/// One jump for each of the low `RUNGS` bits of a distance, so that the squaring is done once.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Ladder<J, const RUNGS: usize>(pub [J; RUNGS]);
+
+impl<J: Copy, const RUNGS: usize> Ladder<J, RUNGS> {
+    /// The ladder whose unit of distance is `unit`.
+    pub fn new(recurrence: &impl Recurrence<Jump = J>, unit: J) -> Self {
+        const { assert!(RUNGS <= 64) };
+        let mut rungs = [unit; RUNGS];
+        for bit in 1..RUNGS {
+            rungs[bit] = recurrence.compose(&rungs[bit - 1], &rungs[bit - 1]);
+        }
+        Self(rungs)
+    }
+
+    /// Moves `state` by `distance` units, which must be below 2^`RUNGS`.
+    #[inline(always)]
+    pub fn climb<R>(&self, recurrence: &R, mut distance: u64, mut state: R::State) -> R::State
+    where
+        R: Recurrence<Jump = J>,
+    {
+        while let Some(rung) = self.0.get(distance.trailing_zeros() as usize) {
+            state = recurrence.apply(rung, state);
+            distance &= distance - 1;
+        }
+        state
+    }
+
+    /// Moves `state` by any distance, squaring on past the top rung.
+    #[inline(always)]
+    pub fn climb_far<R>(&self, recurrence: &R, distance: u128, state: R::State) -> R::State
+    where
+        R: Recurrence<Jump = J>,
+    {
+        let top = RUNGS - 1;
+        let state = self.climb(recurrence, distance as u64 & ((1 << top) - 1), state);
+        recurrence.repeat(&self.0[top], distance >> top, state)
+    }
+}

@@ -1,0 +1,174 @@
+//! Why parameters were refused.
+
+use core::fmt;
+
+use crate::{Algorithm, Seed, Value, ValueType};
+
+/// Parameters that describe no generator, distribution or move. The message names the cause.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ParameterError {
+    /// The modulus is below 2, or above 2^64 and not a power of two up to 2^128.
+    Modulus,
+    /// The named number exceeds its limit.
+    #[non_exhaustive]
+    TooLarge {
+        /// What the number is.
+        name: &'static str,
+        /// The number.
+        value: u128,
+        /// The greatest allowed.
+        limit: u128,
+    },
+    /// Output bits were chosen for a modulus that is not a power of two.
+    BitsNeedPowerOfTwo,
+    /// The original of this generator does not take this seed.
+    Seed(Seed, &'static str),
+    /// Only the PCG generators have numbered streams.
+    NotPcg(&'static str),
+    /// A PCG increment is even.
+    EvenIncrement,
+    /// A state has the wrong number of words.
+    #[non_exhaustive]
+    StateWords {
+        /// How many the generator has.
+        expected: usize,
+        /// How many were given.
+        found: usize,
+    },
+    /// One half of an `mrg32k3a` state is all zero.
+    ZeroTriple,
+    /// A generator was converted to the type of another.
+    #[non_exhaustive]
+    OtherGenerator {
+        /// The name of the type's generator.
+        expected: &'static str,
+        /// The name of the generator at hand.
+        found: &'static str,
+    },
+    /// The multiplier shares a factor with the modulus, so a step cannot be undone.
+    Irreversible,
+    /// Distances are known only for moduli that are powers of two.
+    DistanceNeedsPowerOfTwo,
+    /// One generator never reaches the other.
+    Unreachable,
+    /// The generator's original defines no substreams, so they need a length.
+    NoSubstreamLength(&'static str),
+    /// A substream length is zero or exceeds the period.
+    SubstreamLength(u128),
+    /// A substream lies past the end of the period.
+    #[non_exhaustive]
+    PastPeriod {
+        /// The substream asked for.
+        index: u128,
+        /// How many fit.
+        count: u128,
+    },
+    /// The named parameter is infinite or NaN.
+    NotFinite(&'static str, f64),
+    /// The named parameter is negative.
+    Negative(&'static str, f64),
+    /// The named parameter is zero or negative.
+    NotPositive(&'static str, f64),
+    /// A range holds no value.
+    EmptyRange,
+    /// Some values would be too large for their type.
+    Overflow(ValueType),
+    /// Some values that must be positive would round to zero.
+    Underflow(ValueType),
+}
+
+impl ParameterError {
+    pub(crate) const fn check_at_most(
+        name: &'static str,
+        value: u128,
+        limit: u128,
+    ) -> Result<(), Self> {
+        if value <= limit { Ok(()) } else { Err(Self::TooLarge { name, value, limit }) }
+    }
+
+    #[inline]
+    pub(crate) fn check_finite(name: &'static str, value: impl Value) -> Result<(), Self> {
+        let value = value.to_f64();
+        if value.is_finite() { Ok(()) } else { Err(Self::NotFinite(name, value)) }
+    }
+
+    pub(crate) fn check_positive(name: &'static str, value: impl Value) -> Result<(), Self> {
+        Self::check_finite(name, value)?;
+        let value = value.to_f64();
+        if value > 0.0 { Ok(()) } else { Err(Self::NotPositive(name, value)) }
+    }
+
+    pub(crate) fn other_generator(expected: Algorithm, found: Algorithm) -> Self {
+        Self::OtherGenerator { expected: expected.name(), found: found.name() }
+    }
+}
+
+impl fmt::Display for ParameterError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Modulus => {
+                write!(f, "the modulus must be from 2 to 2^64, or a power of two up to 2^128")
+            }
+            Self::TooLarge { name, value, limit } => {
+                write!(f, "{name} is {value}, but must be at most {limit}")
+            }
+            Self::BitsNeedPowerOfTwo => {
+                write!(f, "output bits can be chosen only if the modulus is a power of two")
+            }
+            Self::Seed(seed, allowed) => {
+                write!(f, "the seed {seed} is out of range: this generator takes {allowed}")
+            }
+            Self::NotPcg(name) => write!(
+                f,
+                "{name} has no PCG streams: choose pcg64dxsm, pcg64 or pcg32, or use substreams"
+            ),
+            Self::EvenIncrement => write!(f, "a PCG increment must be odd"),
+            Self::StateWords { expected, found } => {
+                let plural = if expected == 1 { "" } else { "s" };
+                write!(f, "this generator's state has {expected} number{plural}, not {found}")
+            }
+            Self::ZeroTriple => {
+                write!(f, "neither the first nor the last three state words may be all zero")
+            }
+            Self::OtherGenerator { expected, found } => {
+                write!(f, "expected a {expected} generator, but this one is {found}")
+            }
+            Self::Irreversible => write!(
+                f,
+                "cannot jump back: the multiplier shares a factor with the modulus, so a step has \
+                 no inverse"
+            ),
+            Self::DistanceNeedsPowerOfTwo => {
+                write!(f, "distances are known only if the modulus is a power of two")
+            }
+            Self::Unreachable => write!(f, "the two generators are not on one sequence"),
+            Self::NoSubstreamLength(name) => {
+                write!(f, "{name} defines no substreams of its own: give a substream length")
+            }
+            Self::SubstreamLength(length) => write!(
+                f,
+                "the substream length is {length}, but must be from 1 step to the generator's period"
+            ),
+            Self::PastPeriod { index, count } => write!(
+                f,
+                "substream {index} lies past the period, which holds {count} of this length: choose \
+                 a lower one, a shorter length or a longer period"
+            ),
+            Self::NotFinite(name, value) => write!(f, "{name} is {value}, but must be finite"),
+            Self::Negative(name, value) => write!(f, "{name} is {value}, but must be 0 or more"),
+            Self::NotPositive(name, value) => write!(f, "{name} is {value}, but must be above 0"),
+            Self::EmptyRange => {
+                write!(f, "the range is empty: its upper end must be above its lower end")
+            }
+            Self::Overflow(value_type) => {
+                write!(f, "some values would overflow {value_type}: choose a smaller scale")
+            }
+            Self::Underflow(value_type) => {
+                write!(f, "some values would round to zero in {value_type}: choose a larger scale")
+            }
+        }
+    }
+}
+
+impl core::error::Error for ParameterError {}

@@ -1,0 +1,231 @@
+//! L'Ecuyer's MRG32k3a: the difference of two recurrences of order 3, which jump by 3×3 matrices.
+
+use super::{AnyJump, Family, Reading, Sequence};
+use crate::arithmetic::{Divisor, Recurrence, Word};
+use crate::choice::choice;
+use crate::engine::{AnyEngine, Engine, Period};
+use crate::{Lcg, ParameterError, State};
+
+/// Three successive terms of a recurrence, oldest first.
+type Triple = [u32; 3];
+type Matrix = [Triple; 3];
+/// The triples of both recurrences.
+pub type MrgState = [Triple; 2];
+/// A jump of both recurrences.
+pub type Matrices = [Matrix; 2];
+
+const IDENTITY: Matrix = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+
+/// One of the two recurrences.
+#[derive(Clone, Copy)]
+struct Component {
+    modulus: u32,
+    /// The weights of a triple's terms in the next term.
+    weights: [i32; 3],
+}
+
+const P: Component = Component { modulus: 4_294_967_087, weights: [-810_728, 1_403_580, 0] };
+const Q: Component = Component { modulus: 4_294_944_443, weights: [-1_370_589, 0, 527_612] };
+
+impl Component {
+    /// 2^32 modulo the modulus. It is small, so the high half of a word folds into the low half.
+    #[inline(always)]
+    fn gap(self) -> u32 {
+        self.modulus.wrapping_neg()
+    }
+
+    /// The residue of `high`·2^64 + `low`, for `high` up to 2.
+    #[inline(always)]
+    fn reduce(self, high: u32, low: u64) -> u32 {
+        let gap = self.gap();
+        let folded = (low >> 32) * u64::from(gap) + u64::from(low as u32);
+        let excess = ((folded >> 32) as u32 + high * gap) * gap;
+        // Adding the gap carries exactly when the sum is at least the modulus.
+        let (sum, carried) = (folded as u32).overflowing_add(excess + gap);
+        if carried { sum } else { sum.wrapping_sub(gap) }
+    }
+
+    #[inline(always)]
+    fn dot(self, row: Triple, column: Triple) -> u32 {
+        let product = |i: usize| u128::from(u64::from(row[i]) * u64::from(column[i]));
+        let sum = product(0) + product(1) + product(2);
+        self.reduce((sum >> 64) as u32, sum as u64)
+    }
+
+    #[inline(always)]
+    fn apply(self, matrix: &Matrix, triple: Triple) -> Triple {
+        [self.dot(matrix[0], triple), self.dot(matrix[1], triple), self.dot(matrix[2], triple)]
+    }
+
+    #[inline(always)]
+    fn multiply(self, left: &Matrix, [a, b, c]: &Matrix) -> Matrix {
+        let columns = [[a[0], b[0], c[0]], [a[1], b[1], c[1]], [a[2], b[2], c[2]]];
+        [
+            self.apply(&columns, left[0]),
+            self.apply(&columns, left[1]),
+            self.apply(&columns, left[2]),
+        ]
+    }
+
+    /// One step, which is cheaper than its matrix because the weights are small.
+    #[inline(always)]
+    fn step(self, triple: Triple) -> Triple {
+        let term = |i: usize| {
+            let factor = if self.weights[i] < 0 { self.modulus - triple[i] } else { triple[i] };
+            u64::from(self.weights[i].unsigned_abs()) * u64::from(factor)
+        };
+        [triple[1], triple[2], self.reduce(0, term(0) + term(1) + term(2))]
+    }
+
+    fn matrix(self) -> Matrix {
+        let weight = |weight: i32| i64::from(weight).rem_euclid(self.modulus.into()) as u32;
+        [IDENTITY[1], IDENTITY[2], self.weights.map(weight)]
+    }
+
+    fn period(self) -> u128 {
+        u128::from(self.modulus).pow(3) - 1
+    }
+
+    fn import(self, words: [u128; 3]) -> Result<Triple, ParameterError> {
+        for word in words {
+            ParameterError::check_at_most("a state word", word, u128::from(self.modulus) - 1)?;
+        }
+        if words == [0; 3] {
+            return Err(ParameterError::ZeroTriple);
+        }
+        Ok(words.map(|word| word as u32))
+    }
+}
+
+choice! {
+    /// How the output z, from 1 to m₁, becomes a word.
+    pub enum MrgRule {
+        /// z itself.
+        Native,
+        /// floor(2^32 · z / (m₁ + 1)).
+        Scaled,
+        /// Two of those, high first.
+        ScaledTwice,
+        /// The bits of R's `runif`.
+        Runif,
+    }
+}
+
+/// The MRG32k3a recurrences, which have no parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Mrg;
+
+impl Mrg {
+    /// The smaller of the two moduli.
+    pub(crate) const SMALLER_MODULUS: u32 = Q.modulus;
+}
+
+impl Recurrence for Mrg {
+    type State = MrgState;
+    type Jump = Matrices;
+
+    #[inline(always)]
+    fn identity(&self) -> Matrices {
+        [IDENTITY; 2]
+    }
+
+    fn one_step(&self) -> Matrices {
+        [P.matrix(), Q.matrix()]
+    }
+
+    #[inline]
+    fn compose(&self, first: &Matrices, second: &Matrices) -> Matrices {
+        [P.multiply(&second[0], &first[0]), Q.multiply(&second[1], &first[1])]
+    }
+
+    #[inline(always)]
+    fn apply(&self, jump: &Matrices, [p, q]: MrgState) -> MrgState {
+        [P.apply(&jump[0], p), Q.apply(&jump[1], q)]
+    }
+
+    #[inline(always)]
+    fn step(&self, [p, q]: MrgState) -> MrgState {
+        [P.step(p), Q.step(q)]
+    }
+}
+
+impl Sequence for Mrg {
+    #[inline]
+    fn erase_jump(jump: Matrices) -> AnyJump {
+        AnyJump::Matrices(jump)
+    }
+
+    #[inline]
+    fn recover_jump(jump: &AnyJump) -> Matrices {
+        let AnyJump::Matrices(matrices) = jump else { unreachable!() };
+        *matrices
+    }
+
+    fn step_back(&self) -> Option<Matrices> {
+        let almost_round = |period: u128| self.power(&self.one_step(), period - 1);
+        Some([almost_round(P.period())[0], almost_round(Q.period())[1]])
+    }
+
+    fn parameters(&self) -> Option<Lcg> {
+        None
+    }
+
+    fn export(&self, [p, q]: MrgState) -> State {
+        State::new([p.map(u128::from), q.map(u128::from)].as_flattened())
+    }
+
+    fn import(&self, words: &[u128]) -> Result<MrgState, ParameterError> {
+        let [a, b, c, d, e, f] = State::expect(words)?;
+        Ok([P.import([a, b, c])?, Q.import([d, e, f])?])
+    }
+
+    fn state_from_bytes(&self, bytes: &[u8]) -> MrgState {
+        let words: [u32; 6] = rand_core::utils::read_words(bytes);
+        let [a, b, c, d, e, f] = words.map(|word| 1 + word % (Self::SMALLER_MODULUS - 1));
+        [[a, b, c], [d, e, f]]
+    }
+
+    fn period_bound(&self, _state: MrgState) -> Period {
+        Period::product(P.period() / 2, Q.period())
+    }
+}
+
+impl Family for Mrg {
+    const NAME: &'static str = "mrg";
+    type Recurrence = Self;
+    type Rule = MrgRule;
+
+    #[inline(always)]
+    fn recurrence(&self) -> &Self {
+        self
+    }
+
+    #[inline(always)]
+    fn word<W: Word>(&self, reading: Reading<MrgRule>, mut next: impl FnMut() -> MrgState) -> W {
+        const RANGE: Divisor<u32> = Divisor::<u32>::new(P.modulus + 1);
+        let scaled = |z: u32| u64::from(RANGE.div_rem(z, 0).0);
+        let z = output(next());
+        match reading.rule {
+            MrgRule::Native => W::from_low(z),
+            MrgRule::Scaled => W::from_low(scaled(z)),
+            MrgRule::ScaledTwice => W::from_low(scaled(z) << 32 | scaled(output(next()))),
+            MrgRule::Runif => {
+                // R multiplies by the rounded reciprocal; dividing often changes the last bit.
+                const RECIPROCAL: f64 = 1.0 / (P.modulus + 1) as f64;
+                W::from_low((f64::from(z) * RECIPROCAL).to_bits())
+            }
+        }
+    }
+
+    #[inline]
+    fn erase(engine: Engine<Self>) -> AnyEngine {
+        AnyEngine::Mrg(engine)
+    }
+}
+
+/// z, from the oldest terms: a state that a jump arrives at then holds three outputs already.
+#[inline(always)]
+fn output([[p, ..], [q, ..]]: MrgState) -> u32 {
+    if p > q { p - q } else { p.wrapping_sub(q).wrapping_add(P.modulus) }
+}

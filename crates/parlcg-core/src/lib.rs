@@ -1,0 +1,85 @@
+//! The definition of every value that [parlcg](https://docs.rs/parlcg) produces.
+//!
+//! This crate has no `std`, no allocation and no `unsafe`, so a GPU kernel runs the same code as
+//! the CPU and gets the same bits. Depend on it from a kernel; on the host, `parlcg` re-exports it.
+//!
+//! ```
+//! use parlcg_core::prelude::*;
+//! use parlcg_core::{Normal, Pcg64Dxsm, Substreams, Sum};
+//!
+//! let particles = Substreams::new(&Pcg64Dxsm::seed_from_u64(42), 1_000_000)?;
+//! let mut energy = Sum::new();
+//! for id in 0..100 {
+//!     let speed: f64 = particles.get(id).draw(&Normal::standard());
+//!     energy += 0.5 * speed * speed;
+//! }
+//! assert!((30.0..70.0).contains(&energy.value()?));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "serde")]
+extern crate alloc;
+
+mod algorithm;
+mod any_generator;
+mod arithmetic;
+mod choice;
+mod distributions;
+mod engine;
+mod error;
+mod family;
+mod generator;
+mod generators;
+mod lcg;
+mod reduce;
+#[cfg(feature = "serde")]
+mod saved;
+mod seed;
+mod substream;
+mod value;
+mod words;
+
+pub use algorithm::Algorithm;
+pub use any_generator::{AnyGenerator, State};
+pub use distributions::{Distribution, Exponential, Normal, Standard, Uniform};
+pub use error::ParameterError;
+pub use generator::{Draw, Generator};
+pub use generators::{
+    Java, Mcnp, Mcnp48, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb, OpenMc, Pcg32, Pcg64,
+    Pcg64Dxsm, Rand48,
+};
+pub use lcg::Lcg;
+pub use rand_core;
+pub use reduce::{Checksum, Merge, Sum, SumError};
+pub use seed::Seed;
+pub use substream::{Substream, Substreams};
+pub use value::{Float, Integer, Value, ValueType};
+
+/// The traits whose methods seed, move and draw from a generator.
+pub mod prelude {
+    pub use rand_core::{Rng, SeedableRng};
+
+    pub use crate::{Draw, Generator};
+}
+
+/// What parlcg's own back ends build on. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::arithmetic::{Affine, Ladder, Recurrence, Word};
+    pub use crate::choice::Choice;
+    pub use crate::distributions::normal::{self, Pieces, StaticPieces};
+    pub use crate::distributions::shape::{
+        AnyShape, Below32, Below64, Form, Scaled, Shape, Unit, Whole128,
+    };
+    pub use crate::engine::{AnyEngine, Engine, Kind, Period};
+    pub use crate::family::{
+        Binary64, Binary128, Family, JumpOf, Modular32, Modular64, Mrg, StateOf,
+    };
+    pub use crate::generator::Running;
+    pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};
+    pub use crate::reduce::window::{Tally, Window};
+    pub use crate::value::{Real, Repr};
+    pub use crate::words::{Cursor, Hop, Walk, Words};
+}

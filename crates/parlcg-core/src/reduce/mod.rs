@@ -1,0 +1,56 @@
+//! Reductions whose result does not depend on the order of their terms.
+
+mod checksum;
+pub mod moments;
+mod sum;
+pub mod window;
+
+pub use checksum::Checksum;
+pub use sum::{Sum, SumError};
+
+/// A partial result that combines with others to the same bits in any order and grouping.
+///
+/// Floats do not implement it, because their sums depend on order: keep them in a [`Sum`]. Integers
+/// add, and panic on overflow. Arrays and tuples merge element by element.
+pub trait Merge {
+    /// Takes `other` into this result.
+    fn merge(&mut self, other: &Self);
+}
+
+macro_rules! impl_for_counts {
+    ($($count:ty),+) => {$(
+        impl Merge for $count {
+            #[inline]
+            fn merge(&mut self, other: &Self) {
+                let (total, overflowed) = self.overflowing_add(*other);
+                assert!(!overflowed, "a merged count overflowed");
+                *self = total;
+            }
+        }
+    )+};
+}
+// No signed types: whether their running total overflows would depend on the order.
+impl_for_counts!(u32, u64, u128, usize);
+
+impl<T: Merge, const N: usize> Merge for [T; N] {
+    #[inline]
+    fn merge(&mut self, other: &Self) {
+        for (own, other) in self.iter_mut().zip(other) {
+            own.merge(other);
+        }
+    }
+}
+
+macro_rules! impl_for_tuple {
+    ($($element:ident $position:tt),+) => {
+        impl<$($element: Merge),+> Merge for ($($element,)+) {
+            #[inline]
+            fn merge(&mut self, other: &Self) {
+                $(self.$position.merge(&other.$position);)+
+            }
+        }
+    };
+}
+impl_for_tuple!(A 0, B 1);
+impl_for_tuple!(A 0, B 1, C 2);
+impl_for_tuple!(A 0, B 1, C 2, D 3);

@@ -1,0 +1,173 @@
+//! A part of the sequence for each particle, task or thread.
+
+use crate::arithmetic::Word;
+use crate::distributions::shape::Unit;
+use crate::engine::Kind;
+use crate::family::AnyJump;
+use crate::generator::{Running, impl_rng};
+use crate::generators::SubstreamRule;
+use crate::{AnyGenerator, Draw, Generator, ParameterError};
+
+/// A generator's sequence, cut into numbered substreams. It is plain data, fit to pass to a kernel.
+///
+/// ```
+/// use parlcg_core::{Pcg64Dxsm, Standard, Substreams, prelude::*};
+///
+/// let particles = Substreams::new(&Pcg64Dxsm::seed_from_u64(42), 1_000)?;
+/// let mut particle = particles.get(7); // the same draws on any thread
+/// while particle.draw(&Standard::<f64>::new()) < 0.9 {}
+/// assert!(!particle.overran());
+/// # Ok::<(), parlcg_core::ParameterError>(())
+/// ```
+///
+/// Substreams do not nest. Jumps add, so substream 2 of substream 1 would be substream 1 of
+/// substream 2. Give each (time step, particle) pair one number instead, such as
+/// `step * particle_count + particle`. This does not compile:
+///
+/// ```compile_fail,E0277
+/// # use parlcg_core::{Pcg64Dxsm, Substreams, prelude::*};
+/// let steps = Substreams::new(&Pcg64Dxsm::seed_from_u64(42), 1_000_000).unwrap();
+/// let particles = Substreams::new(&steps.get(1), 1_000);
+/// ```
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub struct Substreams<G> {
+    first: G,
+    jump: AnyJump,
+    length: u128,
+    count: u128,
+    /// Whether substreams past the period are given all the same, as the original gives them.
+    wraps: bool,
+}
+
+impl<G: Generator> Substreams<G> {
+    /// Substreams of `length` steps each, the first starting where `rng` stands.
+    ///
+    /// Prefer an odd length: substreams a multiple of a large power of two apart are correlated.
+    ///
+    /// # Errors
+    /// If `length` is zero or exceeds the period.
+    pub fn new(rng: &G, length: u128) -> Result<Self, ParameterError> {
+        let substreams = (length > 0).then(|| Self::spaced(rng, length));
+        substreams.filter(|it| it.count > 0).ok_or(ParameterError::SubstreamLength(length))
+    }
+
+    /// The substreams that the generator's original defines: NumPy's `jumped`, R's
+    /// `nextRNGStream`, and the particles of MCNP and OpenMC.
+    ///
+    /// # Errors
+    /// If it defines none.
+    pub fn standard(rng: &G) -> Result<Self, ParameterError> {
+        let algorithm = rng.to_any().algorithm();
+        let wrapping = |length| Self { wraps: true, ..Self::spaced(rng, length) };
+        match algorithm.substream_rule() {
+            SubstreamRule::None => Err(ParameterError::NoSubstreamLength(algorithm.name())),
+            SubstreamRule::Blocks(length) => Ok(wrapping(length)),
+            SubstreamRule::Scattered(length) => Ok(Self { count: u128::MAX, ..wrapping(length) }),
+        }
+    }
+
+    fn spaced(rng: &G, length: u128) -> Self {
+        let any = rng.to_any();
+        let count = any.period_bound().runs_of(length);
+        Self { first: rng.clone(), jump: any.jump_of(length), length, count, wraps: false }
+    }
+
+    /// Substream `index`.
+    ///
+    /// # Panics
+    /// Where [`Substreams::try_get`] gives an error.
+    #[inline]
+    pub fn get(&self, index: u64) -> Substream<G> {
+        let Ok(substream) = self.try_get(index.into()) else {
+            panic!("the substream lies past the generator's period");
+        };
+        substream
+    }
+
+    /// Substream `index`, in time proportional to its logarithm.
+    ///
+    /// # Errors
+    /// If these came from [`Substreams::new`] and `index` is not below [`Substreams::count`].
+    #[inline]
+    pub fn try_get(&self, index: u128) -> Result<Substream<G>, ParameterError> {
+        if index >= self.count && !self.wraps {
+            return Err(ParameterError::PastPeriod { index, count: self.count });
+        }
+        let mut rng = self.first.clone();
+        rng.leap(&self.jump, index);
+        Ok(Substream { rng, length: self.length, steps_taken: 0 })
+    }
+
+    /// The steps from the start of one substream to the start of the next.
+    pub fn length(&self) -> u128 {
+        self.length
+    }
+
+    /// How many substreams fit in the period, up to `u128::MAX`.
+    ///
+    /// For an [`Lcg`](crate::Lcg) whose modulus is not a power of two, this assumes the longest
+    /// period that its modulus allows.
+    pub fn count(&self) -> u128 {
+        self.count
+    }
+}
+
+/// One of some [`Substreams`]. It draws as its generator does, and counts the steps that it takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
+pub struct Substream<G> {
+    rng: G,
+    #[cfg_attr(feature = "serde", serde(with = "crate::saved::decimal"))]
+    length: u128,
+    #[cfg_attr(feature = "serde", serde(with = "crate::saved::decimal"))]
+    steps_taken: u64,
+}
+
+impl<G> Substream<G> {
+    /// The steps that draws have consumed.
+    pub fn steps_taken(&self) -> u64 {
+        self.steps_taken
+    }
+
+    /// Whether a draw has used steps that belong to the next substream.
+    #[inline]
+    pub fn overran(&self) -> bool {
+        u128::from(self.steps_taken) > self.length
+    }
+}
+
+impl<G: Generator> Running for Substream<G> {
+    #[inline(always)]
+    fn next_word<W: Word>(&mut self, kind: Kind) -> W {
+        self.steps_taken = self.steps_taken.wrapping_add(self.steps_of::<W>(kind).into());
+        self.rng.next_word(kind)
+    }
+
+    #[inline(always)]
+    fn steps_of<W: Word>(&self, kind: Kind) -> u32 {
+        self.rng.steps_of::<W>(kind)
+    }
+
+    #[inline(always)]
+    fn f64_unit(&self) -> Unit {
+        self.rng.f64_unit()
+    }
+
+    fn to_any(&self) -> AnyGenerator {
+        self.rng.to_any()
+    }
+}
+
+impl<G: Generator> Draw for Substream<G> {
+    type Native = G::Native;
+
+    #[inline]
+    fn next_native(&mut self) -> G::Native {
+        self.steps_taken = self.steps_taken.wrapping_add(1);
+        self.rng.next_native()
+    }
+}
+
+impl_rng!(Substream<G> where G: Generator);

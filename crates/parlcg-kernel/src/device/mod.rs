@@ -1,0 +1,29 @@
+//! What runs only on a GPU.
+#![allow(improper_ctypes_definitions, reason = "both sides are Rust, and every type is repr(C)")]
+
+mod generate;
+mod reduce;
+mod table;
+mod warp;
+
+use core::arch::nvptx;
+
+/// This thread's number in the grid.
+#[inline(always)]
+fn thread() -> u32 {
+    // SAFETY: reading these registers has no precondition.
+    unsafe { nvptx::_block_idx_x() * nvptx::_block_dim_x() + nvptx::_thread_idx_x() }
+}
+
+/// The threads in the grid.
+#[inline(always)]
+fn threads() -> u32 {
+    // SAFETY: reading these registers has no precondition.
+    unsafe { nvptx::_grid_dim_x() * nvptx::_block_dim_x() }
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    // SAFETY: a trap ends the launch, and the host sees an error.
+    unsafe { nvptx::trap() }
+}

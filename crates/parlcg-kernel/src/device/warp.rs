@@ -1,0 +1,31 @@
+//! Combining values across the threads of a warp.
+
+use core::mem::MaybeUninit;
+
+// Not `asm!`, which the compiler may copy into both arms of a branch.
+unsafe extern "C" {
+    #[link_name = "llvm.nvvm.shfl.sync.bfly.i32"]
+    fn shuffle_xor(members: u32, word: u32, lane_mask: u32, last_lane: u32) -> u32;
+}
+
+/// Combines `value` across each aligned team of 2^`team_bits` threads. All get the result.
+///
+/// # Safety
+/// The whole warp must call this together, and `T` must be whole 32-bit words with no padding.
+#[inline(always)]
+pub unsafe fn combine<T: Copy>(mut value: T, team_bits: u32, merge: impl Fn(&mut T, &T)) -> T {
+    for bit in 0..team_bits {
+        let mut other = MaybeUninit::<T>::uninit();
+        for word in 0..size_of::<T>() / 4 {
+            // SAFETY: the word lies within both values, and the caller vouches for the warp.
+            unsafe {
+                let own = (&raw const value).cast::<u32>().add(word).read();
+                let theirs = shuffle_xor(u32::MAX, own, 1 << bit, crate::WARP - 1);
+                other.as_mut_ptr().cast::<u32>().add(word).write(theirs);
+            }
+        }
+        // SAFETY: every word has been copied from the other thread's `T`.
+        merge(&mut value, unsafe { other.assume_init_ref() });
+    }
+    value
+}

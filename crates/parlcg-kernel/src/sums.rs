@@ -1,0 +1,97 @@
+//! Sums of consecutive values, made and added in registers.
+
+use parlcg_core::internal::{Family, Hop, Ladder, Pieces, Real, Recurrence, Scaled, Window};
+
+use crate::{Source, THREAD_BITS, ThreadLadder, WARP};
+
+/// A *team* of threads owns each sum, and each thread adds a run of its terms. The team is a
+/// whole warp, or less where that would leave too few terms for each thread.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Sums<F: Family, T: Real> {
+    /// The terms.
+    pub source: Source<F, Scaled<T>>,
+    /// The fixed point in which they are added.
+    pub window: Window,
+    /// A team has 2^`team_bits` threads.
+    pub team_bits: u32,
+    /// The number of sums.
+    pub count: u32,
+    leap: Hop<F>,
+    teams: u32,
+    terms: u32,
+    last_terms: u32,
+    run: u32,
+}
+
+impl<F: Family, T: Real> Sums<F, T> {
+    /// The threads that share a sum of `terms` terms.
+    pub fn team_size(terms: u32) -> u32 {
+        const SHORTEST_RUN: u32 = 32;
+        (terms / SHORTEST_RUN).next_power_of_two().min(WARP)
+    }
+
+    /// The arguments for `threads` threads, in whole warps, to add `total_terms` values in sums of
+    /// `terms` each. The last sum may be shorter.
+    pub fn new(
+        source: Source<F, Scaled<T>>,
+        window: Window,
+        terms: u32,
+        total_terms: u64,
+        threads: u32,
+    ) -> (Self, ThreadLadder<F>) {
+        let words = &source.words;
+        let team_bits = Self::team_size(terms).ilog2();
+        let (run, teams) = (terms.div_ceil(1 << team_bits), threads >> team_bits);
+        let count = total_terms.div_ceil(terms.into());
+
+        // The low bits of a thread's number count runs, and the others count sums.
+        let mut ladder: ThreadLadder<F> = Ladder::new(words, words.hop(run.into()));
+        let by_sum: ThreadLadder<F> = Ladder::new(words, words.hop(terms.into()));
+        ladder.0[team_bits as usize..]
+            .copy_from_slice(&by_sum.0[..THREAD_BITS - team_bits as usize]);
+
+        let sums = Self {
+            leap: words.power(&by_sum.0[0], teams.into()),
+            source,
+            window,
+            team_bits,
+            count: i32::try_from(count).expect("too many sums for one launch") as u32,
+            teams,
+            terms,
+            last_terms: (total_terms - (count - 1) * u64::from(terms)) as u32,
+            run,
+        };
+        (sums, ladder)
+    }
+
+    /// The work of one thread, which gives `share` the number of each sum and its part in quanta.
+    ///
+    /// A warp's threads call `share` equally often, so the number can be past the last sum.
+    #[inline(always)]
+    pub fn run(
+        &self,
+        ladder: &ThreadLadder<F>,
+        thread: u32,
+        pieces: &impl Pieces,
+        mut share: impl FnMut(u32, i128),
+    ) {
+        let words = &self.source.words;
+        let skipped = (thread & !(u32::MAX << self.team_bits)) * self.run;
+        let teams_before_in_warp = thread % WARP >> self.team_bits;
+        let mut start = ladder.climb(words, thread.into(), self.source.start);
+        let mut sum = thread >> self.team_bits;
+        while sum - teams_before_in_warp < self.count {
+            let terms = if sum + 1 < self.count { self.terms } else { self.last_terms };
+            let mut cursor = start;
+            let quanta = self.window.total(
+                terms.saturating_sub(skipped).min(self.run),
+                #[inline(always)]
+                || T::from_word(self.source.next(&mut cursor, pieces)).to_f64(),
+            );
+            share(sum, quanta);
+            start = words.apply(&self.leap, start);
+            sum += self.teams;
+        }
+    }
+}

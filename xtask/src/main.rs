@@ -1,0 +1,28 @@
+//! Tasks for contributors: `cargo xtask TASK`.
+
+mod ptx;
+
+use anyhow::{Result, bail};
+use xshell::Shell;
+
+const USAGE: &str = "usage: cargo xtask TASK
+  ptx           rebuild the checked-in PTX
+  ptx --check   fail if a rebuild differs; lint the device code; assemble it with ptxas";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let shell = shell()?;
+    match arguments[..] {
+        ["ptx"] => ptx::write(&shell),
+        ["ptx", "--check"] => ptx::check(&shell),
+        _ => bail!(USAGE),
+    }
+}
+
+/// A shell in the repository's root.
+fn shell() -> Result<Shell> {
+    let shell = Shell::new()?;
+    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    Ok(shell)
+}
