@@ -1,5 +1,7 @@
 //! A part of the sequence for each particle, task or thread.
 
+use core::ops::Range;
+
 use crate::arithmetic::Word;
 use crate::distributions::shape::Unit;
 use crate::engine::Kind;
@@ -91,12 +93,39 @@ impl<G: Generator> Substreams<G> {
     /// If these came from [`Substreams::new`] and `index` is not below [`Substreams::count`].
     #[inline]
     pub fn try_get(&self, index: u128) -> Result<Substream<G>, ParameterError> {
-        if index >= self.count && !self.wraps {
-            return Err(ParameterError::PastPeriod { index, count: self.count });
-        }
+        self.check(index).map(|()| self.unchecked(index))
+    }
+
+    /// The substreams numbered `indices`, in order, at the cost of one jump each.
+    ///
+    /// # Errors
+    /// If [`Substreams::try_get`] gives an error for any of them.
+    #[inline]
+    pub fn range(
+        &self,
+        indices: Range<u64>,
+    ) -> Result<impl Iterator<Item = Substream<G>>, ParameterError> {
+        let last = indices.clone().next_back();
+        last.map_or(Ok(()), |last| self.check(last.into()))?;
+        let mut next = self.unchecked(indices.start.into());
+        Ok(indices.map(move |_| {
+            let substream = next.clone();
+            next.rng.leap(&self.jump, 1);
+            substream
+        }))
+    }
+
+    #[inline]
+    fn check(&self, index: u128) -> Result<(), ParameterError> {
+        let exists = index < self.count || self.wraps;
+        exists.then_some(()).ok_or(ParameterError::PastPeriod { index, count: self.count })
+    }
+
+    #[inline]
+    fn unchecked(&self, index: u128) -> Substream<G> {
         let mut rng = self.first.clone();
         rng.leap(&self.jump, index);
-        Ok(Substream { rng, length: self.length, steps_taken: 0 })
+        Substream { rng, length: self.length, steps_taken: 0 }
     }
 
     /// The steps from the start of one substream to the start of the next.

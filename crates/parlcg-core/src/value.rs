@@ -59,6 +59,8 @@ impl Display for ValueType {
 }
 
 /// `u32`, `u64`, `u128`, `i32`, `i64`, `f32` or `f64`. It cannot be implemented elsewhere.
+///
+/// Every such type is [`bytemuck::Pod`], so a slice of values can be viewed as bytes.
 pub trait Value: Repr + Default + PartialOrd + Debug + Display + Send + Sync + 'static {
     /// This type, as data.
     const TYPE: ValueType;
@@ -71,7 +73,7 @@ pub trait Float: Value + Real {}
 pub trait Integer: Value + Whole {}
 
 /// A value as bits.
-pub trait Repr: Copy {
+pub trait Repr: bytemuck::Pod {
     /// The unsigned type of the same size.
     type Bits: Word;
 

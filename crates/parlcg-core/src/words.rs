@@ -89,6 +89,13 @@ impl<F: Family, W: Word> Words<F, W> {
         self.are_halves() && self.walk != Walk::Strided && !cursor.high_half
     }
 
+    /// The consecutive words whose halves these are.
+    pub fn wholes(&self) -> Words<F, u64> {
+        let Self { family, reading, .. } = *self;
+        let hop = Hop { jump: family.recurrence().one_step(), and_a_half: false };
+        Words { family, reading, walk: Walk::Consecutive, hop, word: PhantomData }
+    }
+
     /// The distance of `values` values.
     pub fn hop(&self, values: u128) -> Hop<F> {
         self.power(&self.hop, values)

@@ -1,1 +1,51 @@
-//! x
+//! Random values that are the same on any number of GPUs or CPU cores, and in every release.
+//!
+//! A *generator* such as [`Pcg64Dxsm`] draws values one at a time and works with `rand`. A
+//! [`Stream`] numbers the values of a generator and a distribution, so that [`Devices`] can share
+//! out any range of them.
+//!
+//! ```
+//! use parlcg::{Devices, Normal, Pcg64Dxsm, Stream, prelude::*};
+//!
+//! let normals = Stream::new(Pcg64Dxsm::seed_from_u64(42), Normal::<f32>::standard());
+//! let mut values = vec![0.0; 1_000_000];
+//! "2".parse::<Devices>()?.fill(&normals, 0, &mut values)?;
+//! assert_eq!(values[765_432], normals.at(765_432));
+//! # Ok::<(), parlcg::Error>(())
+//! ```
+//!
+//! Generators move in **steps** of their recurrence. Streams are indexed in **values**.
+//!
+//! | To | Use |
+//! |---|---|
+//! | fill host memory | [`Stream::fill`], [`Devices::fill`] |
+//! | fill GPU memory | [`Gpu::fill`], [`Gpu::fill_raw`] |
+//! | consume more values than fit in memory | [`Devices::for_each_chunk`], [`Devices::fold`] |
+//! | give each particle its own draws | [`Substreams`], [`Cpu::simulate`], [`Devices::gather`] |
+//! | add up results in any order | [`Sum`], [`Devices::sums`], [`Devices::stats`] |
+//! | run a kernel of your own | [`Devices::split`], [`Gpu::load_kernel`] |
+//! | show that machines agree | [`Devices::checksum`], [`Verifier`] |
+
+#[cfg(target_endian = "big")]
+compile_error!("parlcg needs a little-endian host; parlcg-core does not");
+
+mod cpu;
+#[allow(unsafe_code)]
+mod cuda;
+mod devices;
+mod error;
+mod stream;
+
+pub use cpu::{Cpu, Simd};
+pub use cuda::{DeviceBuffer, Gpu, Kernel, KernelArgument};
+pub use devices::{
+    Bin, Chunk, Device, Devices, Difference, Outcome, Place, Stats, Verifier, Worker,
+};
+pub use error::{Error, ErrorKind, Result};
+pub use parlcg_core::{
+    Algorithm, AnyGenerator, Checksum, Distribution, Draw, Exponential, Float, Generator, Integer,
+    Java, Lcg, Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Normal, Npb, OpenMc,
+    ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, Standard, State, Substream, Substreams,
+    Sum, SumError, Uniform, Value, ValueType, prelude, rand_core,
+};
+pub use stream::{Law, Stream};

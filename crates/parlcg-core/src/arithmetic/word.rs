@@ -5,7 +5,7 @@ use core::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 /// `u32`, `u64` or `u128`.
 pub trait Word:
-    Copy
+    bytemuck::Pod
     + Default
     + Debug
     + Ord

@@ -1,0 +1,66 @@
+//! Sums of consecutive values, added a block at a time.
+
+use parlcg_core::internal::{Tally, Window};
+
+use super::lanes::Aligned;
+use super::producer::{BLOCK, Producer, producer};
+use super::{Cpu, Vectors};
+use crate::Float;
+use crate::stream::Plan;
+
+/// Reads a stream's values in runs of any length.
+pub struct Terms<T> {
+    vectors: Vectors,
+    window: Window,
+    produce: Producer,
+    block: Aligned<[T; BLOCK]>,
+    used: usize,
+}
+
+impl<T: Float> Terms<T> {
+    pub fn new(cpu: &Cpu, plan: &Plan, first: u128, window: Window) -> Self {
+        let (vectors, block) = (cpu.vectors, Aligned([T::default(); BLOCK]));
+        Self { vectors, window, produce: producer(vectors, plan, first), block, used: BLOCK }
+    }
+
+    /// Writes the sums of the next runs of `terms` values, at most [`Window::TOTAL_TERMS`] each.
+    pub fn sums(&mut self, terms: usize, out: &mut [f64]) {
+        self.vectors.run(
+            #[inline(always)]
+            || {
+                for sum in out {
+                    let quanta = self.next_total(terms);
+                    *sum = self.window.round(quanta);
+                }
+            },
+        );
+    }
+
+    /// The total in quanta of the next `terms` values, at most [`Window::TOTAL_TERMS`].
+    pub fn total(&mut self, terms: usize) -> i128 {
+        self.vectors.run(
+            #[inline(always)]
+            || self.next_total(terms),
+        )
+    }
+
+    #[inline(always)]
+    fn next_total(&mut self, mut terms: usize) -> i128 {
+        const { assert!(BLOCK <= Window::TALLY_TERMS as usize) };
+        let mut total = 0;
+        while terms > 0 {
+            if self.used == BLOCK {
+                (self.produce)(bytemuck::cast_slice_mut(&mut self.block.0));
+                self.used = 0;
+            }
+            let (run, mut tally) = (terms.min(BLOCK - self.used), Tally::default());
+            for term in &self.block.0[self.used..][..run] {
+                self.window.add(&mut tally, term.to_f64());
+            }
+            total += self.window.quanta(tally, run as u32);
+            self.used += run;
+            terms -= run;
+        }
+        total
+    }
+}

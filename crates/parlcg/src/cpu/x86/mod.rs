@@ -1,0 +1,7 @@
+//! The few operations that the compiler does not vectorise by itself.
+
+mod bypass;
+mod pieces;
+pub mod wide;
+
+pub use bypass::Bypass;

@@ -1,0 +1,118 @@
+//! Looking up polynomial pieces. Loading each lane's piece whole and transposing is several times
+//! faster than a gather for each coefficient.
+
+use std::arch::x86_64::*;
+
+use bytemuck::{Pod, cast, cast_slice_mut, pod_read_unaligned};
+use fearless_simd::{Avx2, Avx512, SimdInto, f32x8, f32x16, f64x4, f64x8};
+use parlcg_core::internal::Real;
+use parlcg_core::internal::normal::polynomial;
+
+use crate::cpu::Vectors;
+use crate::cpu::normal::{Tabled, evaluate_singly};
+
+macro_rules! impl_tabled {
+    ($float:ty, $avx512:ident, $avx2:ident) => {
+        impl Tabled for $float {
+            #[inline(always)]
+            fn evaluate(vectors: Vectors, pieces: &[u32], arguments: &mut [Self]) {
+                match vectors {
+                    Vectors::Avx512(avx512) => $avx512(avx512, pieces, arguments),
+                    Vectors::Avx2(avx2) => $avx2(avx2, pieces, arguments),
+                    Vectors::Portable => evaluate_singly(pieces, arguments),
+                }
+            }
+        }
+    };
+}
+impl_tabled!(f32, f32_avx512, f32_avx2);
+impl_tabled!(f64, f64_avx512, f64_avx2);
+
+/// Vector number `part` of the coefficients of `piece`.
+#[inline(always)]
+fn load<F: Real, V: Pod>(piece: u32, part: usize) -> V {
+    debug_assert!((piece as usize) < F::normal_pieces().len());
+    // SAFETY: pieces come from `locate`, whose results are all within the table.
+    let coefficients = unsafe { F::normal_pieces().get_unchecked(piece as usize) };
+    let bytes = bytemuck::cast_slice(coefficients.as_ref());
+    pod_read_unaligned(&bytes[part * size_of::<V>()..][..size_of::<V>()])
+}
+
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn f32_avx512(avx512: Avx512, pieces: &[u32], arguments: &mut [f32]) {
+        let vector = |x: __m512| -> f32x16<_> { x.simd_into(avx512) };
+        for (pieces, x) in pieces.chunks_exact(16).zip(cast_slice_mut::<_, [f32; 16]>(arguments)) {
+            let piece = |lane: usize| load::<f32, __m128>(pieces[lane], 0);
+            let every_fourth = |lane| {
+                let rows = _mm512_broadcast_f32x4(piece(lane));
+                let rows = _mm512_mask_broadcast_f32x4(rows, 0x00F0, piece(lane + 4));
+                let rows = _mm512_mask_broadcast_f32x4(rows, 0x0F00, piece(lane + 8));
+                _mm512_mask_broadcast_f32x4(rows, 0xF000, piece(lane + 12))
+            };
+            let zip = |a, b| (_mm512_unpacklo_ps(a, b), _mm512_unpackhi_ps(a, b));
+            let (even, odd) =
+                (zip(every_fourth(0), every_fourth(2)), zip(every_fourth(1), every_fourth(3)));
+            let ((c0, c1), (c2, c3)) = (zip(even.0, odd.0), zip(even.1, odd.1));
+            let coefficients = [vector(c0), vector(c1), vector(c2), vector(c3)];
+            *x = polynomial(&coefficients, vector(cast(*x))).into();
+        }
+    }
+);
+
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn f32_avx2(avx2: Avx2, pieces: &[u32], arguments: &mut [f32]) {
+        let vector = |x: __m256| -> f32x8<_> { x.simd_into(avx2) };
+        for (pieces, x) in pieces.chunks_exact(8).zip(cast_slice_mut::<_, [f32; 8]>(arguments)) {
+            let piece = |lane: usize| load::<f32, __m128>(pieces[lane], 0);
+            let every_fourth = |lane| _mm256_set_m128(piece(lane + 4), piece(lane));
+            let zip = |a, b| (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+            let (even, odd) =
+                (zip(every_fourth(0), every_fourth(2)), zip(every_fourth(1), every_fourth(3)));
+            let ((c0, c1), (c2, c3)) = (zip(even.0, odd.0), zip(even.1, odd.1));
+            let coefficients = [vector(c0), vector(c1), vector(c2), vector(c3)];
+            *x = polynomial(&coefficients, vector(cast(*x))).into();
+        }
+    }
+);
+
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn f64_avx512(avx512: Avx512, pieces: &[u32], arguments: &mut [f64]) {
+        let vector = |x: __m512d| -> f64x8<_> { x.simd_into(avx512) };
+        for (pieces, x) in pieces.chunks_exact(8).zip(cast_slice_mut::<_, [f64; 8]>(arguments)) {
+            let four_coefficients = |part| {
+                let piece = |lane: usize| load::<f64, __m256d>(pieces[lane], part);
+                let two = |lane| {
+                    _mm512_insertf64x4::<1>(_mm512_castpd256_pd512(piece(lane)), piece(lane + 2))
+                };
+                let zip = |a, b| (_mm512_unpacklo_pd(a, b), _mm512_unpackhi_pd(a, b));
+                let (front, back) = (zip(two(0), two(1)), zip(two(4), two(5)));
+                let evens = |a, b| vector(_mm512_shuffle_f64x2::<0b10_00_10_00>(a, b));
+                let odds = |a, b| vector(_mm512_shuffle_f64x2::<0b11_01_11_01>(a, b));
+                let ((a, b), (c, d)) = ((front.0, back.0), (front.1, back.1));
+                [evens(a, b), evens(c, d), odds(a, b), odds(c, d)]
+            };
+            let coefficients = [four_coefficients(0), four_coefficients(1)];
+            *x = polynomial(coefficients.as_flattened(), vector(cast(*x))).into();
+        }
+    }
+);
+
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn f64_avx2(avx2: Avx2, pieces: &[u32], arguments: &mut [f64]) {
+        let vector = |x: __m256d| -> f64x4<_> { x.simd_into(avx2) };
+        for (pieces, x) in pieces.chunks_exact(4).zip(cast_slice_mut::<_, [f64; 4]>(arguments)) {
+            let two = |part| {
+                let piece = |lane: usize| load::<f64, __m128d>(pieces[lane], part);
+                let even = _mm256_set_m128d(piece(2), piece(0));
+                let odd = _mm256_set_m128d(piece(3), piece(1));
+                [vector(_mm256_unpacklo_pd(even, odd)), vector(_mm256_unpackhi_pd(even, odd))]
+            };
+            let coefficients = [two(0), two(1), two(2), two(3)];
+            *x = polynomial(coefficients.as_flattened(), vector(cast(*x))).into();
+        }
+    }
+);

@@ -1,0 +1,88 @@
+//! What can go wrong.
+
+use std::fmt;
+
+use parlcg_core::{ParameterError, SumError};
+
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure. Its message is one line that names the cause.
+#[derive(Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    cause: Cause,
+}
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The arguments are wrong on any machine.
+    Parameter,
+    /// A GPU, its driver or the operating system is missing something or has failed.
+    Device,
+    /// The error came from [`Error::other`].
+    Other,
+}
+
+impl Error {
+    /// Wraps an error of your own, for a closure to return.
+    pub fn other(cause: impl Into<Cause>) -> Self {
+        Self { kind: ErrorKind::Other, cause: cause.into() }
+    }
+
+    /// Whose fault this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// What this wraps, such as a [`ParameterError`] or the argument of [`Error::other`].
+    pub fn into_inner(self) -> Cause {
+        self.cause
+    }
+
+    pub(crate) fn parameter(cause: impl Into<Cause>) -> Self {
+        Self { kind: ErrorKind::Parameter, cause: cause.into() }
+    }
+
+    pub(crate) fn device(cause: impl Into<Cause>) -> Self {
+        Self { kind: ErrorKind::Device, cause: cause.into() }
+    }
+}
+
+impl From<ParameterError> for Error {
+    fn from(error: ParameterError) -> Self {
+        Self::parameter(error)
+    }
+}
+
+impl From<SumError> for Error {
+    fn from(error: SumError) -> Self {
+        Self::parameter(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cause.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.cause.source()
+    }
+}
+
+/// Returns an [`ErrorKind::Parameter`] error with this message, unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err($crate::Error::parameter(format!($($message)+)));
+        }
+    };
+}
+pub(crate) use require;
