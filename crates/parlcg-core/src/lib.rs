@@ -69,11 +69,11 @@ pub mod prelude {
 pub mod internal {
     pub use crate::arithmetic::{Affine, Ladder, Recurrence, Word};
     pub use crate::choice::Choice;
-    pub use crate::distributions::Shaped;
     pub use crate::distributions::normal::{self, Pieces, StaticPieces};
     pub use crate::distributions::shape::{
         AnyShape, Below32, Below64, Form, Scaled, Shape, Unit, Whole128,
     };
+    pub use crate::distributions::{Ranged, Shaped};
     pub use crate::engine::{AnyEngine, Engine, Kind, Period};
     pub use crate::family::{
         Binary64, Binary128, Binary128Rule, Family, JumpOf, Modular32, Modular64, Mrg, StateOf,

@@ -36,10 +36,8 @@ impl<F: Family, S: Shape> Fill<F, S> {
     pub const GROUP: u64 = 128 / S::Bits::BITS as u64;
 
     /// The arguments for `threads` threads to store `count` values, fewer than 2^32 groups each.
-    pub fn new(mut source: Source<F, S>, count: u64, threads: u32) -> (Self, ThreadLadder<F>) {
-        if source.words.come_in_pairs(&source.start) {
-            source.words.walk = Walk::Pairs;
-        }
+    pub fn new(source: Source<F, S>, count: u64, threads: u32) -> (Self, ThreadLadder<F>) {
+        let source = source.in_pairs();
         let (words, groups) = (&source.words, count / Self::GROUP);
         let ladder = Ladder::new(words, words.hop(Self::GROUP.into()));
         let fill = Self {

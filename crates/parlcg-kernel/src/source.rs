@@ -1,6 +1,6 @@
 //! What every generating kernel starts from.
 
-use parlcg_core::internal::{Choice, Cursor, Family, Form, Pieces, Shape, Unit, Words};
+use parlcg_core::internal::{Choice, Cursor, Family, Form, Pieces, Shape, Unit, Walk, Words};
 
 /// A stream's values from some index on.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +15,14 @@ pub struct Source<F: Family, S: Shape> {
 }
 
 impl<F: Family, S: Shape> Source<F, S> {
+    /// The same values, read two at a time if each pair is one word.
+    pub fn in_pairs(mut self) -> Self {
+        if self.words.come_in_pairs(&self.start) {
+            self.words.walk = Walk::Pairs;
+        }
+        self
+    }
+
     /// The tags of the enums that select a code path.
     #[inline(always)]
     pub fn choices(&self) -> [u32; 4] {

@@ -78,7 +78,7 @@ impl<F: Family, T: Real> Sums<F, T> {
     ) {
         let words = &self.source.words;
         let skipped = (thread & !(u32::MAX << self.team_bits)) * self.run;
-        let teams_before_in_warp = thread % WARP >> self.team_bits;
+        let teams_before_in_warp = (thread % WARP) >> self.team_bits;
         let mut start = ladder.climb(words, thread.into(), self.source.start);
         let mut sum = thread >> self.team_bits;
         while sum - teams_before_in_warp < self.count {

@@ -48,6 +48,14 @@ impl Error {
         Self { kind: ErrorKind::Parameter, cause: cause.into() }
     }
 
+    /// Says what failed, unless the error is the caller's own.
+    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
+        match self.kind {
+            ErrorKind::Device => Self::device(format!("{subject}: {self}")),
+            _ => self,
+        }
+    }
+
     pub(crate) fn device(cause: impl Into<Cause>) -> Self {
         Self { kind: ErrorKind::Device, cause: cause.into() }
     }

@@ -11,7 +11,7 @@ use core::ops::{Add, Mul};
 
 pub use exponential::Exponential;
 pub use normal::Normal;
-pub use uniform::{Standard, Uniform};
+pub use uniform::{Ranged, Standard, Uniform};
 
 use crate::Value;
 use shape::{Shape, Unit};
@@ -25,6 +25,7 @@ pub trait Distribution: Shaped<Self::Value> {
 
 /// A distribution as data for the back ends.
 pub trait Shaped<T: Value> {
+    /// The map from a word to a value.
     type Shape: Shape<Bits = T::Bits>;
 
     /// The shape for a generator that makes its `f64` by `f64_unit`.

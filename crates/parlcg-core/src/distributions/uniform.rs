@@ -105,6 +105,7 @@ impl<T: Integer> Uniform<T> {
 
 /// A type that has uniform ranges.
 pub trait Ranged: Value {
+    /// What a range keeps of its upper end.
     fn width_and_greatest(low: Self, high: Self) -> (Self, Self);
 }
 

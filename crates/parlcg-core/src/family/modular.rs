@@ -66,7 +66,7 @@ impl<L: Limb> Modular<L> {
                 }
                 let scale = if W::BITS == 32 { &self.leading_32 } else { &self.leading_64 };
                 let aligned = (u128::from(leading) << 64 | u128::from(ring.fraction(x)))
-                    << scale.shift() % 64;
+                    << (scale.shift() % 64);
                 W::from_high(scale.div_rem((aligned >> 64) as u64, aligned as u64).0)
             }
             ModularRule::Quotient => {

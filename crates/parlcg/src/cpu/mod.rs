@@ -7,6 +7,7 @@
 mod lanes;
 mod normal;
 mod producer;
+mod reduce;
 mod simd;
 pub(crate) mod sums;
 #[cfg(target_arch = "x86_64")]
@@ -56,7 +57,10 @@ impl Cpu {
     /// If `threads` is zero or exceeds [`Cpu::MAX_THREADS`].
     pub fn with_threads(self, threads: usize) -> Result<Self> {
         let limit = Self::MAX_THREADS;
-        require!((1..=limit).contains(&threads), "threads must be from 1 to {limit}, not {threads}");
+        require!(
+            (1..=limit).contains(&threads),
+            "threads must be from 1 to {limit}, not {threads}"
+        );
         Ok(Self { threads, ..self })
     }
 

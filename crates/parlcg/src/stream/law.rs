@@ -1,6 +1,6 @@
 //! Streams whose distribution is known only at run time.
 
-use parlcg_core::internal::Real;
+use parlcg_core::internal::{Ranged, Real};
 
 use super::Stream;
 use crate::error::require;
@@ -99,7 +99,7 @@ where
     }
 }
 
-fn floats<T: Float>(rng: AnyGenerator, law: Law) -> Result<Stream<T>>
+fn floats<T: Float + Ranged>(rng: AnyGenerator, law: Law) -> Result<Stream<T>>
 where
     Standard<T>: Distribution<Value = T>,
     Uniform<T>: Distribution<Value = T>,

@@ -3,6 +3,7 @@
 mod law;
 mod plan;
 mod seeker;
+mod summation;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -10,9 +11,10 @@ use std::ops::RangeBounds;
 use std::sync::{Arc, OnceLock};
 
 pub use law::Law;
-use parlcg_core::internal::{Form, Kind, Running, Scaled, Shape, Unit, Whole128};
-pub(crate) use plan::{Plan, Span, past_the_end, with_shape, with_source};
+use parlcg_core::internal::{Form, Kind, Scaled, Shape, Unit, Whole128};
+pub(crate) use plan::{Plan, Span, with_shape, with_source};
 pub(crate) use seeker::Seeker;
+pub(crate) use summation::Summation;
 
 use crate::error::require;
 use crate::{AnyGenerator, Cpu, Distribution, Draw, Result, Value};

@@ -1,10 +1,9 @@
 //! A stream without its type, so that the back ends are compiled once, in this crate.
 
-use std::ops::{Bound, RangeBounds};
+use std::ops::{Bound, Range, RangeBounds};
 
 use parlcg_core::internal::{
-    AnyShape, Cursor, Engine, Family, Form, Kind, Recurrence, Running, Shape, StaticPieces, Word,
-    Words,
+    AnyShape, Cursor, Engine, Family, Kind, Recurrence, Running, Shape, StaticPieces, Word, Words,
 };
 use parlcg_core::with_engine;
 
@@ -31,6 +30,11 @@ impl Span {
     /// The index at `position` from the start.
     pub fn index(&self, position: u64) -> u128 {
         self.first + u128::from(position)
+    }
+
+    /// The indices at `positions`, of which there is at least one.
+    pub fn part(&self, positions: Range<u64>) -> Self {
+        Self { first: self.index(positions.start), count: positions.end - positions.start }
     }
 }
 
@@ -130,10 +134,6 @@ impl Plan {
         (words, words.repeat(&words.one_step(), first, origin))
     }
 
-    pub fn form(&self) -> Form {
-        with_shape!(self.shape, shape => shape.choices().0)
-    }
-
     pub fn value_size(&self) -> usize {
         fn size<S: Shape>(_: S) -> usize {
             size_of::<S::Bits>()
@@ -174,7 +174,7 @@ impl Plan {
     }
 }
 
-pub fn past_the_end() -> Error {
+fn past_the_end() -> Error {
     Error::parameter(
         "the range runs past the last index, 2^128 - 1: lower the offset, count or stride",
     )

@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 
 use bytemuck::{Pod, cast, cast_slice_mut, pod_read_unaligned};
-use fearless_simd::{Avx2, Avx512, SimdInto, f32x8, f32x16, f64x4, f64x8};
+use fearless_simd::{SimdInto, f32x8, f32x16, f64x4, f64x8};
 use parlcg_core::internal::Real;
 use parlcg_core::internal::normal::polynomial;
 

@@ -3,7 +3,6 @@
 use std::arch::x86_64::*;
 
 use bytemuck::cast_slice_mut;
-use fearless_simd::{Avx2, Avx512};
 use parlcg_core::internal::{Affine, Binary128, Binary128Rule, Cursor, Word, Words};
 
 use crate::cpu::Vectors;

@@ -1,0 +1,115 @@
+//! Making values in GPU memory.
+
+use std::ffi::c_void;
+
+use parlcg_core::internal::Window;
+
+use super::launch::{Launcher, Totals, WORTH_STAGING};
+use super::{DeviceBuffer, Gpu};
+use crate::error::require;
+use crate::stream::{Span, Summation, with_source};
+use crate::{Float, Result, Stream, Value};
+
+impl Gpu {
+    /// Queues the filling of `out` with the values from index `first` on.
+    ///
+    /// # Errors
+    /// If the values run past the last index, `out` is another GPU's, or the launch fails.
+    pub fn fill<T: Value>(
+        &self,
+        stream: &Stream<T>,
+        first: u128,
+        out: &mut DeviceBuffer<T>,
+    ) -> Result<()> {
+        let (address, queue) = (self.claim(out)?, self.queue.handle.cast());
+        // SAFETY: the buffer is ours to write, and all its other uses wait for this queue.
+        unsafe { self.fill_raw(stream, first, address, out.len(), queue) }
+    }
+
+    /// Queues on your own CUDA stream the filling of your own memory with the `count` values from
+    /// index `first` on. Nothing is copied or allocated, and nothing waits.
+    ///
+    /// The exception is the first use of a kind of stream, which compiles its kernel; the driver
+    /// may wait for the GPU then. [`Gpu::prepare`] does that in advance.
+    ///
+    /// # Safety
+    /// `address` must be memory that this GPU can write, with room for `count` values, and nothing
+    /// else may use it until the work is done. `cuda_stream` must be a `CUstream` or `cudaStream_t`
+    /// of this GPU's primary context, or null for the default stream.
+    ///
+    /// # Errors
+    /// If the values run past the last index, `address` is not aligned for `T`, or the launch fails.
+    pub unsafe fn fill_raw<T: Value>(
+        &self,
+        stream: &Stream<T>,
+        first: u128,
+        address: u64,
+        count: usize,
+        cuda_stream: *mut c_void,
+    ) -> Result<()> {
+        let span = stream.plan().span_from(first, count as u128)?;
+        let aligned = count == 0 || address.is_multiple_of(size_of::<T>() as u64);
+        require!(aligned, "the device address {address:#x} is not aligned for {}", T::TYPE);
+        let launcher = Launcher { queue: cuda_stream.cast(), ..self.launcher() };
+        // SAFETY: by the contract.
+        unsafe { launcher.fill(stream.plan(), span, address) }
+    }
+
+    /// Compiles every kernel that a fill from `stream` can need, so that no later one pauses.
+    ///
+    /// # Errors
+    /// If the driver fails.
+    pub fn prepare<T: Value>(&self, stream: &Stream<T>) -> Result<()> {
+        for (first, count) in [(0, 0), (1, 0), (0, WORTH_STAGING), (1, WORTH_STAGING)] {
+            with_source!(stream.plan(), first, it => self.launcher().fill_kernel(it, count))?;
+        }
+        Ok(())
+    }
+
+    /// Queues [`Devices::gather`](crate::Devices::gather) from and to this GPU's memory.
+    ///
+    /// # Errors
+    /// If `out` does not hold `width` values for each id, a buffer is another GPU's, or the launch
+    /// fails.
+    pub fn gather<T: Value>(
+        &self,
+        stream: &Stream<T>,
+        ids: &DeviceBuffer<u64>,
+        width: usize,
+        out: &mut DeviceBuffer<T>,
+    ) -> Result<()> {
+        crate::devices::check_gather_lengths(ids.len(), width, out.len())?;
+        let (ids, values) =
+            ((self.claim(ids)?, ids.len() as u64), (self.claim(out)?, width as u64));
+        // SAFETY: the lengths agree, and all other uses of the buffers wait for this queue.
+        unsafe { self.launcher().gather(stream.plan(), ids, values) }
+    }
+
+    /// Queues [`Devices::sums`](crate::Devices::sums) into this GPU's memory, for up to 2^24 terms
+    /// a sum. One warp makes and adds each sum's terms, and writes it once.
+    ///
+    /// # Errors
+    /// If `terms` is zero or exceeds 2^24, the terms run past the last index or are too large or
+    /// small to add, `out` is another GPU's, or the launch fails.
+    pub fn sums<T: Float>(
+        &self,
+        stream: &Stream<T>,
+        first: u128,
+        terms: u64,
+        out: &mut DeviceBuffer<f64>,
+    ) -> Result<()> {
+        const SUMS_PER_LAUNCH: u64 = 1 << 30;
+        let Summation { plan, window, span } = Summation::new(stream, first, terms, out.len())?;
+        let fits = terms <= Window::TOTAL_TERMS;
+        require!(fits, "a GPU adds up to 2^24 terms in place, not {terms}: use Devices::sums");
+        let (address, sums) = (self.claim(out)?, out.len() as u64);
+        for done in (0..sums).step_by(SUMS_PER_LAUNCH as usize) {
+            let count = SUMS_PER_LAUNCH.min(sums - done) * terms;
+            let span = Span { first: span.index(done * terms), count };
+            let totals = Totals::Rounded(address + done * size_of::<f64>() as u64);
+            // SAFETY: these sums lie within the buffer, whose other uses wait for this queue.
+            unsafe { self.launcher().sums((plan, window), span, terms as u32, totals) }?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! Consuming values where they are made.
+
+use std::ops::RangeBounds;
+
+use super::chunk::{Chunk, Store};
+use super::crew::{Grain, Part};
+use super::{Devices, Worker};
+use crate::cuda::Workspace;
+use crate::stream::Span;
+use crate::{Checksum, Result, Stream, Value};
+
+/// A chunk of this size is still in its core's cache when the closure reads it.
+pub const CPU_CHUNK: usize = 256 << 10;
+/// A GPU takes long enough over this that the pause between launches does not count.
+const GPU_CHUNK: usize = 512 << 20;
+
+impl Devices {
+    /// Hands each chunk of `range` to `step` where it was made, on that device's thread. Nothing is
+    /// copied, so this keeps up with the GPUs.
+    ///
+    /// Each worker has a state from `init`, and they are all returned. Which chunks a worker gets
+    /// varies from run to run, so combine them in a way that has no order, such as a
+    /// [`Sum`](crate::Sum).
+    ///
+    /// ```
+    /// use parlcg::{Devices, Pcg32, Place, Standard, Stream, prelude::*};
+    ///
+    /// let stream = Stream::new(Pcg32::seed_from_u64(1), Standard::<f32>::new());
+    /// let small = |values: &[f32]| values.iter().filter(|&&x| x < 0.25).count();
+    /// let counts = "2".parse::<Devices>()?.fold(&stream, 0..1_000_000, |_| Ok(0), |count, chunk| {
+    ///     *count += match chunk.place() {
+    ///         Place::Host(values) => small(values),
+    ///         // Or launch a kernel of your own on the address.
+    ///         Place::Gpu { .. } => small(&chunk.to_vec()?),
+    ///     };
+    ///     Ok(())
+    /// })?;
+    /// assert!(counts.iter().sum::<usize>().abs_diff(250_000) < 2_000);
+    /// # Ok::<(), parlcg::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If [`Stream::count`] refuses the range, a device fails, or a closure returns an error.
+    pub fn fold<T: Value, S: Send>(
+        &self,
+        stream: &Stream<T>,
+        range: impl RangeBounds<u128>,
+        init: impl Fn(&Worker) -> Result<S> + Sync,
+        step: impl Fn(&mut S, Chunk<'_, T>) -> Result<()> + Sync,
+    ) -> Result<Vec<S>> {
+        self.fold_span(stream, stream.plan().span(range)?, init, step)
+    }
+
+    pub(super) fn fold_span<T: Value, S: Send>(
+        &self,
+        stream: &Stream<T>,
+        span: Span,
+        init: impl Fn(&Worker) -> Result<S> + Sync,
+        step: impl Fn(&mut S, Chunk<'_, T>) -> Result<()> + Sync,
+    ) -> Result<Vec<S>> {
+        let (plan, devices) = (stream.plan(), self.for_job(span.count));
+        let grain = Grain::of_bytes(size_of::<T>(), CPU_CHUNK, GPU_CHUNK / devices.sharing());
+        devices.run(Part::counting(span.count), grain, |worker, parts| {
+            let (mut state, mut on_host) = (init(worker)?, Vec::new());
+            let mut on_gpu = worker.workspace(worker.part_len)?;
+            for part in parts {
+                let span = span.part(part.items);
+                let count = span.count as usize;
+                let store = if let Some(workspace) = &mut on_gpu {
+                    workspace.fill(plan, span)?;
+                    workspace.gpu().synchronize()?;
+                    Store::Gpu { workspace, start: 0, end: count }
+                } else {
+                    on_host.resize(count, T::default());
+                    worker.cpu.fill(stream, span.first, &mut on_host)?;
+                    Store::Host { cpu: worker.cpu, values: &on_host }
+                };
+                step(&mut state, Chunk { plan, first: span.first, store })?;
+            }
+            Ok(state)
+        })
+    }
+
+    /// The [`Checksum`] of the values in `range`, at the indices that they had before any striding.
+    ///
+    /// # Errors
+    /// If [`Stream::count`] refuses the range, or a device fails.
+    pub fn checksum<T: Value>(
+        &self,
+        stream: &Stream<T>,
+        range: impl RangeBounds<u128>,
+    ) -> Result<Checksum> {
+        let add = |sum: &mut Checksum, chunk: Chunk<T>| chunk.checksum().map(|it| *sum = *sum + it);
+        Ok(self.fold(stream, range, |_| Ok(Checksum::default()), add)?.into_iter().sum())
+    }
+
+    /// A power of two that is at least the most workers on one GPU, who divide its memory.
+    fn sharing(&self) -> usize {
+        let workers_on = |ordinal| self.gpus().filter(|&other| other == ordinal).count();
+        self.gpus().map(workers_on).max().unwrap_or(1).next_power_of_two()
+    }
+}
+
+impl Worker {
+    /// Room for `len` values on the worker's GPU, if it has one.
+    pub(super) fn workspace<T: Value>(&self, len: u64) -> Result<Option<Workspace<T>>> {
+        self.gpu().map(|gpu| Workspace::new(gpu, len)).transpose()
+    }
+}

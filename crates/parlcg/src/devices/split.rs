@@ -1,0 +1,93 @@
+//! Sharing out work of the caller's own.
+
+use std::ops::Range;
+
+use super::crew::{Grain, Part};
+use super::{Devices, Worker};
+use crate::error::require;
+use crate::{Cpu, Generator, Merge, Result, Substream, Substreams};
+
+impl Devices {
+    /// Shares out `items`, such as particles, for `work` to do with code or a kernel of your own.
+    ///
+    /// Each worker has a state from `init`, and they are all returned. It calls `work` on its own
+    /// thread for each range that it takes. Those vary from run to run, so tie the random values to
+    /// the items, and combine the states in a way that has no order. `auto` takes an item to be a
+    /// few dozen values' work.
+    ///
+    /// ```
+    /// let devices: parlcg::Devices = "3".parse()?;
+    /// let sums = devices.split(1..101, |_worker| Ok(0), |sum, items| {
+    ///     *sum += items.sum::<u64>();
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(sums.iter().sum::<u64>(), 5050);
+    /// # Ok::<(), parlcg::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `items` runs backwards, a device fails, or a closure returns an error.
+    pub fn split<S: Send>(
+        &self,
+        items: Range<u64>,
+        init: impl Fn(&Worker) -> Result<S> + Sync,
+        work: impl Fn(&mut S, Range<u64>) -> Result<()> + Sync,
+    ) -> Result<Vec<S>> {
+        let Range { start, end } = items;
+        require!(start <= end, "the range from {start} to {end} runs backwards");
+        let devices = self.for_job((end - start).saturating_mul(32));
+        // The cost of an item is unknown, so parts are shares of the job. A core takes hundreds of
+        // times as long as a GPU, and must not hold it up at the end.
+        let gpus = devices.gpus().count() as u64;
+        let share = |parts: u64| (end - start).div_ceil(parts.max(1)).max(1);
+        let cpu = share(64 * devices.cpu.threads() as u64 + 16_384 * gpus);
+        let grain = Grain { cpu, gpu: share(4 * gpus).max(1 << 20), per_thread: 1 };
+        devices.run(Part::counting(end - start), grain, |worker, parts| {
+            let mut state = init(worker)?;
+            for Part { items, .. } in parts {
+                work(&mut state, start + items.start..start + items.end)?;
+            }
+            Ok(state)
+        })
+    }
+}
+
+impl Cpu {
+    /// Runs `body` for each of `items`, with the substream of the same number, on all threads.
+    ///
+    /// Each thread has a tally, and they are merged. So the result has the same bits for any number
+    /// of threads. An item that may draw more than its substream holds should ask
+    /// [`Substream::overran`].
+    ///
+    /// ```
+    /// use parlcg::{Cpu, Exponential, Pcg64Dxsm, Substreams, Sum, prelude::*};
+    ///
+    /// let particles = Substreams::new(&Pcg64Dxsm::seed_from_u64(1), 1001)?;
+    /// let distance = |cpu: Cpu| {
+    ///     cpu.simulate(&particles, 0..10_000, |_id, mut rng, total: &mut Sum| {
+    ///         *total += rng.draw(&Exponential::<f64>::standard());
+    ///     })
+    /// };
+    /// assert_eq!(distance(Cpu::new())?.value(), distance(Cpu::new().with_threads(7)?)?.value());
+    /// # Ok::<(), parlcg::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `items` runs backwards or past the last substream.
+    pub fn simulate<G: Generator, Tally: Merge + Default + Send>(
+        &self,
+        substreams: &Substreams<G>,
+        items: Range<u64>,
+        body: impl Fn(u64, Substream<G>, &mut Tally) + Sync,
+    ) -> Result<Tally> {
+        drop(substreams.range(items.clone())?);
+        let work = |tally: &mut Tally, items: Range<u64>| {
+            for (item, substream) in items.clone().zip(substreams.range(items)?) {
+                body(item, substream, tally);
+            }
+            Ok(())
+        };
+        let tallies = Devices::from(*self).split(items, |_| Ok(Tally::default()), work)?;
+        Ok(super::merged(&tallies))
+    }
+}
