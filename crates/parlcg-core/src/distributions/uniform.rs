@@ -30,12 +30,16 @@ impl<T> Standard<T> {
     }
 }
 
+// One implementation for all types, so that `T` can be inferred from the value that is wanted.
+impl<T: Value> Distribution for Standard<T>
+where
+    Self: Shaped<T>,
+{
+    type Value = T;
+}
+
 macro_rules! impl_standard {
     ($form:ident: $($value:ty as $float:ty),+) => {$(
-        impl Distribution for Standard<$value> {
-            type Value = $value;
-        }
-
         impl Shaped<$value> for Standard<$value> {
             type Shape = Scaled<$float>;
 
@@ -103,6 +107,13 @@ impl<T: Integer> Uniform<T> {
     }
 }
 
+impl<T: Value> Distribution for Uniform<T>
+where
+    Self: Shaped<T>,
+{
+    type Value = T;
+}
+
 /// A type that has uniform ranges.
 pub trait Ranged: Value {
     /// What a range keeps of its upper end.
@@ -116,10 +127,6 @@ macro_rules! impl_uniform {
             fn width_and_greatest(low: Self, high: Self) -> (Self, Self) {
                 (high - low, high.next_down())
             }
-        }
-
-        impl Distribution for Uniform<$float> {
-            type Value = $float;
         }
 
         impl Shaped<$float> for Uniform<$float> {
@@ -137,10 +144,6 @@ macro_rules! impl_uniform {
             fn width_and_greatest(_low: Self, high: Self) -> (Self, Self) {
                 (0, high - 1)
             }
-        }
-
-        impl Distribution for Uniform<$integer> {
-            type Value = $integer;
         }
 
         impl Shaped<$integer> for Uniform<$integer> {
