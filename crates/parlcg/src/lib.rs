@@ -29,6 +29,8 @@
 #[cfg(target_endian = "big")]
 compile_error!("parlcg needs a little-endian host; parlcg-core does not");
 
+#[cfg(feature = "check")]
+pub mod check;
 mod cpu;
 #[allow(unsafe_code)]
 mod cuda;

@@ -16,7 +16,7 @@ pub struct Plan {
     pub shape: AnyShape,
     pub offset: u128,
     pub stride: u128,
-    kind: Kind,
+    pub kind: Kind,
 }
 
 /// Consecutive indices that all exist.
