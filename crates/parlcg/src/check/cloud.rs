@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 
 use super::basis::Vector;
 use super::count::float;
-use super::sample::LARGEST_SAMPLE;
 use super::spectral::Lattice;
 use super::usage::Usage;
 use crate::{Draw, Pcg64Dxsm, Standard};
 
 /// The most points that are drawn.
 const POINTS: usize = 3000;
+/// The fewest that make a picture.
+const FEWEST_POINTS: f64 = 300.0;
 
 /// A pair has no third coordinate, which is then zero.
 pub type Point = [f64; 3];
@@ -35,12 +36,12 @@ impl Cloud {
         let normal = normals.as_ref().map(|normals| floats(&normals.shortest()));
         let side = normal.map_or(1.0, |normal| (planes / length(normal)).min(1.0));
 
-        let expected = sample.len() as f64 * side.powi(dimension as i32);
-        let is_enough =
-            expected >= POINTS as f64 || usage.period_in_values() <= LARGEST_SAMPLE.into();
-        let Some(normals) = normals.filter(|_| !is_enough) else {
-            // Zooming in on a short cycle would leave little of it.
-            let side = if expected >= POINTS as f64 { side } else { 1.0 };
+        let period = float(&usage.period_in_values());
+        let is_whole_cycle = period <= sample.len() as f64;
+        let is_enough = sample.len() as f64 * side.powi(dimension as i32) >= POINTS as f64;
+        let Some(normals) = normals.filter(|_| !is_whole_cycle && !is_enough) else {
+            // A cycle may fill so little of its lattice that the window has to widen.
+            let side = (FEWEST_POINTS / period).powf(f64::from(dimension).recip()).clamp(side, 1.0);
             let scaled = |tuple: &[u32]| {
                 from_fn(|i| tuple.get(i).map_or(0.0, |&x| f64::from(x) / 2f64.powi(32) / side))
             };

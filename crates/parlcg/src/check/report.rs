@@ -14,12 +14,12 @@ use super::usage::{Demand, Usage};
 use super::warning::{Warning, WarningKind};
 use crate::{Algorithm, Substreams};
 
-/// About one multiplier in a hundred, picked blindly, has a spectral score below this.
+/// About one multiplier in sixty, picked blindly, has a spectral score below this.
 const LOWEST_SCORE: f64 = 0.1;
 /// A run of unstated length needs at least this many safe values.
 const MODEST_RUN: u64 = 1_000_000;
-/// The birthday spacings test starts to see a lattice of n points after about twice this many
-/// times ∛n values.
+/// A lattice of n points is safe for this many times ∛n values. The birthday spacings test, which
+/// is quick to see one, needs a few times more.
 const CUBE_ROOTS: f64 = 4.0;
 
 /// The outcome of [`Usage::report`]. It displays as the text that `lcg-gen check` prints.
@@ -44,6 +44,7 @@ pub struct Report {
     pub safe_values: Count,
     /// Everything that failed, one line each.
     pub failures: Vec<String>,
+    has_weak_low_bits: bool,
 }
 
 impl Usage {
@@ -73,6 +74,8 @@ impl Usage {
             empirical,
             safe_values: Count(BigUint::ZERO),
             failures: Vec::new(),
+            has_weak_low_bits: !self.is_permuted()
+                && self.start.parameters().is_some_and(|lcg| lcg.modulus_is_power_of_two()),
         };
         let warnings = self.warnings();
         if !warnings.iter().any(spoils_every_value) {
@@ -135,23 +138,21 @@ impl Report {
 
     /// The conclusion in plain words: how many values are safe, and what to use instead.
     pub fn verdict(&self) -> String {
+        let finding = if self.passed() { "No fault was found" } else { "It is not good enough" };
+        let bits = if self.has_weak_low_bits { ", if you rely on their high bits" } else { "" };
         let safe = match self.safe_values.to_u128() {
-            Some(0 | 1) => "It is not safe for any run".to_owned(),
-            _ => format!("About {} values are safe", rough(&self.safe_values.0)),
+            Some(0 | 1) => "No number of values is safe".to_owned(),
+            _ => format!("About {} values are safe{bits}", rough(&self.safe_values.0)),
         };
         let best = Algorithm::default();
-        match (self.passed(), self.algorithm) {
-            (true, Algorithm::Pcg64Dxsm | Algorithm::Pcg64 | Algorithm::Mrg32k3a) => {
-                format!("No fault was found. {safe}.")
-            }
-            (true, _) => format!("No fault was found. {safe}; for more, use {best}."),
-            (false, own) if own == best => {
-                format!("This use of the generator fails. {safe}. Change the run as advised.")
-            }
-            (false, _) => format!(
-                "This generator fails. {safe}. Use {best}, unless you must reproduce this sequence."
-            ),
-        }
+        let is_ample = [best, Algorithm::Pcg64, Algorithm::Mrg32k3a].contains(&self.algorithm);
+        let advice = match (self.passed(), is_ample) {
+            (true, true) => String::new(),
+            (true, false) => format!(" For more, use {best}."),
+            (false, true) => " Keep the generator, but change how the run uses it.".to_owned(),
+            (false, false) => format!(" Use {best}, unless you must reproduce this sequence."),
+        };
+        format!("{finding}. {safe}.{advice}")
     }
 
     /// The spectral tests that count, each with a name for what it tests.

@@ -53,3 +53,9 @@ fn a_short_cycle_shows_each_of_its_points() {
     assert_eq!(dots(&lcg([137, 187, 256], 0)).map(|dots| dots.len()), [256; 2]);
     assert_eq!(dots(&lcg([0, 1, 2], 0)).map(|dots| dots.len()), [1; 2]);
 }
+
+#[test]
+fn a_cycle_that_fits_in_the_sample_is_magnified_too() {
+    let [pairs, _] = dots(&lcg([1_664_525, 1, 1 << 22], 0));
+    assert!(matches!(lines(&pairs), Some(25..=45)));
+}

@@ -39,6 +39,7 @@ fn a_good_but_small_lattice_passes_only_for_a_small_run() {
 fn a_run_longer_than_is_safe_fails_although_its_sample_passes() {
     let report = report(native(&lcg(MMIX, 1)), 100_000_000_000);
     assert_eq!(report.failures, ["100000000000 values are more than is safe"]);
+    assert!(report.verdict().contains("high bits"));
 }
 
 #[test]
@@ -55,6 +56,12 @@ fn correlated_substreams_show_in_the_values() {
     assert_eq!(substreams(1 << 32).safe_values.to_u128(), Some(0));
     assert!(substreams(152_917).passed());
     assert!(failed_tests(&substreams(5)).is_empty());
+}
+
+#[test]
+fn a_sound_generator_is_not_blamed_for_a_bad_stride() {
+    let report = report(strided(&seeded(Algorithm::Pcg64), 1 << 64), 100_000);
+    assert!(!failed_tests(&report).is_empty() && report.verdict().contains("Keep the generator"));
 }
 
 #[test]
