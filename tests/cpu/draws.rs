@@ -1,0 +1,116 @@
+//! Values drawn one at a time, from each generator's own type and from `AnyGenerator`.
+
+use parlcg::ValueType::{F32, F64, I32, I64, U32, U64};
+use parlcg::{
+    Algorithm, AnyGenerator, Exponential, Integer, Law, Normal, ParameterError, Standard, Uniform,
+    prelude::*,
+};
+use parlcg_tests::{Case, Subject, assert_same, bits};
+
+/// Calls `$check::<G>($name)` for the type of every named generator.
+macro_rules! for_each_generator_type {
+    ($check:ident) => {
+        for_each_generator_type!($check: Pcg64Dxsm Pcg64 Pcg32 Mrg32k3a Rand48 Java Minstd Minstd0
+            Npb Mcnp Mcnp48 OpenMc Musl Msvc)
+    };
+    ($check:ident: $($name:ident)+) => {{
+        assert_eq!([$(parlcg::Algorithm::$name),+], parlcg::Algorithm::NAMED);
+        $($check::<parlcg::$name>(parlcg::Algorithm::$name);)+
+    }};
+}
+pub(crate) use for_each_generator_type;
+
+/// The bits of the next value of `case`.
+pub fn draw(rng: &mut impl Draw, case: &Case) -> u128 {
+    fn integers<T: Integer>(low: i128, high: i128) -> Uniform<T> {
+        let [low, last] = [low, high - 1].map(|end| T::try_from(end).ok().unwrap());
+        Uniform::new_inclusive(low, last).unwrap()
+    }
+    macro_rules! float {
+        ($float:ty) => {
+            bits::<$float>(match case.law {
+                Law::Floats(low, high) => rng.draw(&Uniform::new(low as _, high as _).unwrap()),
+                Law::Normal(mean, sd) => rng.draw(&Normal::new(mean as _, sd as _).unwrap()),
+                Law::ExponentialRate(rate) => rng.draw(&Exponential::new(rate as _).unwrap()),
+                _ => rng.draw(&Standard::new()),
+            })
+        };
+    }
+    macro_rules! integer {
+        ($integer:ty) => {
+            bits::<$integer>(match case.law {
+                Law::Integers(low, high) => rng.draw(&integers(low, high)),
+                _ => rng.draw(&Standard::new()),
+            })
+        };
+    }
+    match case.value_type {
+        _ if case.law == Law::Native => bits(rng.next_native()),
+        F32 => float!(f32),
+        F64 => float!(f64),
+        U32 => integer!(u32),
+        U64 => integer!(u64),
+        I32 => integer!(i32),
+        I64 => integer!(i64),
+        other => unreachable!("{other} is only native"),
+    }
+}
+
+fn assert_draws_are_the_stream(rng: &impl Draw, subject: &Subject) {
+    for case in subject.cases() {
+        // A generator keeps no spare half of a step.
+        let stride = if case.steps_per_pair() == 1 { 2 } else { 1 };
+        let expected: Vec<_> = case.expected(0, 40 * stride).into_iter().step_by(stride).collect();
+        let mut rng = rng.clone();
+        assert_same(&[(); 40].map(|()| draw(&mut rng, &case)), &expected, &case);
+    }
+}
+
+#[test]
+fn draws_from_any_generator_are_the_stream() {
+    for subject in Subject::all() {
+        assert_draws_are_the_stream(&subject.rng, &subject);
+    }
+}
+
+#[test]
+fn draws_from_a_generators_own_type_are_the_stream() {
+    fn check<G: Generator + SeedableRng>(algorithm: Algorithm) {
+        let mut rng = G::seed_from_u64(42);
+        rng.jump_steps(1 << 70);
+        assert_draws_are_the_stream(&rng, &Subject::named(algorithm.name(), 42).jumped(1 << 70));
+    }
+    for_each_generator_type!(check);
+}
+
+#[test]
+fn one_seed_means_one_generator() {
+    fn check<G>(algorithm: Algorithm)
+    where
+        G: Generator + SeedableRng + TryFrom<AnyGenerator, Error = ParameterError>,
+    {
+        for seed in [0, 1, 42, 1 << 63, u64::MAX] {
+            let by_name = algorithm.seed(seed).unwrap();
+            assert_eq!(G::seed_from_u64(seed).into(), by_name);
+            assert_eq!(G::try_from(by_name), Ok(G::seed_from_u64(seed)));
+        }
+        assert!(G::try_from(Subject::mmix(1).rng).is_err());
+    }
+    for_each_generator_type!(check);
+}
+
+#[test]
+fn no_seed_of_bytes_leaves_a_generator_stuck() {
+    fn check<G: Generator + SeedableRng>(algorithm: Algorithm) {
+        for byte in [0, 0x80, 0xFE, 0xFF] {
+            let mut seed = G::Seed::default();
+            seed.as_mut().fill(byte);
+            let mut rng = G::from_seed(seed);
+            let any: AnyGenerator = rng.clone().into();
+            assert_eq!(algorithm.at_state(&any.state()), Ok(any));
+            let values: std::collections::HashSet<_> = (0..100).map(|_| rng.next_u64()).collect();
+            assert_eq!(values.len(), 100, "{algorithm} from bytes of {byte}");
+        }
+    }
+    for_each_generator_type!(check);
+}

@@ -1,0 +1,23 @@
+//! `docs/generators.md`, written out slowly in big integers. It uses no code of parlcg.
+
+mod generator;
+mod quantiles;
+mod recurrence;
+mod reductions;
+mod seeding;
+
+pub use generator::Generator;
+pub use quantiles::{Precision, exponential, normal};
+pub use reductions::{checksum, exact_sum, windowed_sum};
+
+use num_bigint::BigInt;
+
+/// 2^`exponent`.
+pub fn two_to(exponent: u32) -> BigInt {
+    BigInt::from(1) << exponent
+}
+
+/// `x` modulo 2^`bits`, for up to 128 bits.
+pub fn low_bits(x: &BigInt, bits: u32) -> u128 {
+    (x & (two_to(bits) - 1u8)).try_into().unwrap()
+}
