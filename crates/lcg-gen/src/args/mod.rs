@@ -1,0 +1,155 @@
+//! The command line. Its doc comments are the text of `--help`.
+
+pub mod number;
+pub mod parse;
+mod stream;
+
+use std::path::PathBuf;
+
+use clap::{ArgAction, Args, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use parlcg::Checksum;
+pub use stream::{DeviceArgs, RangeArgs, SourceArgs, StreamArgs};
+
+use crate::failure::{Failure, Result};
+use crate::format::{Endian, Format};
+use crate::shard::ShardChoice;
+
+const EXAMPLES: &str = "\
+Examples:
+  lcg-gen -g pcg64 -s 42 -t f64 -n 3        NumPy's default_rng(42).random(3)
+  lcg-gen --lcg 16807,0,2^31-1 --offset 1e12
+  lcg-gen --dist normal -n 1e7 -o noise.npy --resume
+  lcg-gen verify noise.npy                  Compare a file with its record, noise.npy.json
+  lcg-gen verify --devices 1 --devices 2    Show that two layouts give the same values
+  lcg-gen stats --dist exponential:2
+  lcg-gen sums --terms 1000 -n 5
+
+Whole numbers may be written as 1000000, 1_000_000, 1e6, 1M, 0xF4240, 2^20 or 2^31-1.
+Exit status: 0 done, 1 a mismatch or failed check, 2 bad arguments, 3 a device or I/O failure.";
+
+const VERIFY_EXAMPLES: &str = "\
+Examples:
+  lcg-gen verify -n 1e9 --devices 1 --devices 2
+  lcg-gen verify part-*.npy                 Shards, each with its record
+  lcg-gen verify -g rand48 -s 1 -t f64 printed-by-c.txt
+  lcg-gen verify -g java -s 42 -t f64 --endian big written-by-java.bin";
+
+/// Random values from linear congruential generators, the same on any number of GPUs or cores
+#[derive(Parser)]
+#[command(name = "lcg-gen", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Hide notes and the progress bar; given twice, warnings too
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    pub quiet: u8,
+    #[command(flatten)]
+    pub stream: StreamArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show that layouts of devices agree, or that files hold the right values
+    #[command(after_help = VERIFY_EXAMPLES)]
+    Verify(VerifyArgs),
+    /// Print the mean, variance, extremes and a histogram, reduced on the devices
+    Stats {
+        #[command(flatten)]
+        report: Report,
+        #[command(flatten)]
+        stream: StreamArgs,
+    },
+    /// Write N sums, each of K consecutive floats, without storing the floats
+    Sums {
+        /// The number of values in each sum
+        #[arg(long, value_name = "K", value_parser = number::positive::<u64>)]
+        #[arg(allow_negative_numbers = true)]
+        terms: u64,
+        #[command(flatten)]
+        stream: StreamArgs,
+        #[command(flatten)]
+        output: OutputArgs,
+    },
+    /// List the generators
+    List(Report),
+    /// List the GPUs and the CPU, or say why no GPU is usable
+    Devices(Report),
+    /// Print a script that completes lcg-gen's arguments in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Report {
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// Write FILE and its record, FILE.json; {shard} in the name becomes the shard's number
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// [default: text; with -o, npy for .npy, text for .txt and .csv, and otherwise bin]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Continue an interrupted FILE, start a missing one, and leave a finished one alone
+    #[arg(long, requires = "output")]
+    pub resume: bool,
+    /// Write only part I (from 0) of N; auto takes both from mpirun or srun
+    #[arg(long, value_name = "I/N|auto", allow_hyphen_values = true)]
+    pub shard: Option<ShardChoice>,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// Files to compare with their records, or with the stream that the flags give; - is stdin
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The checksum that the values must have, as printed on another machine
+    #[arg(long, value_name = "CHECKSUM", value_parser = parse::checksum)]
+    pub expect: Option<Checksum>,
+    /// The files' format [default: from the record, or else the extension]
+    #[arg(long, ignore_case = true, requires = "files")]
+    pub format: Option<Format>,
+    /// The byte order of bin files; Java writes big [default: little]
+    #[arg(long, ignore_case = true, requires = "files")]
+    pub endian: Option<Endian>,
+    #[command(flatten)]
+    pub report: Report,
+    #[command(flatten)]
+    pub stream: StreamArgs,
+}
+
+impl Cli {
+    /// The arguments of this process. `--help` and `--version` end it here.
+    pub fn read() -> Result<Self> {
+        Self::try_parse()
+            .map_err(|error| if error.use_stderr() { Failure::from(error) } else { error.exit() })
+    }
+
+    pub fn completions(shell: Shell) -> String {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Self::command(), "lcg-gen", &mut script);
+        String::from_utf8_lossy(&script).trim_end().to_owned()
+    }
+}
+
+/// The error and its tips, on one line.
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Self {
+        let text = error.to_string();
+        let paragraphs = text.trim_start_matches("error: ").split("\n\n");
+        let kept = paragraphs.filter(|it| !it.starts_with("Usage:") && !it.starts_with("For more"));
+        let lines = kept.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
+        Self::Input(lines.collect::<Vec<_>>().join("; ").replace("tip: ", ""))
+    }
+}

@@ -1,0 +1,184 @@
+//! The values that arguments take.
+
+use std::ffi::OsStr;
+use std::str::FromStr;
+
+use clap::ValueEnum;
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+use num_bigint::BigInt;
+use parlcg::{Algorithm, Checksum, Law, Lcg, ParameterError, Seed, ValueType};
+
+use super::number::{self, Parsed};
+
+/// How many outputs; `None` for no end.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Count(pub Option<u64>);
+
+impl FromStr for Count {
+    type Err = String;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        let endless = ["inf", "infinity"].iter().any(|it| text.trim().eq_ignore_ascii_case(it));
+        Ok(Self(if endless { None } else { Some(number::whole(text)?) }))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Type {
+    Native,
+    U32,
+    U64,
+    I32,
+    I64,
+    F32,
+    F64,
+}
+
+impl Type {
+    /// The type, unless it depends on the generator.
+    pub fn fixed(self) -> Option<ValueType> {
+        match self {
+            Self::Native => None,
+            Self::U32 => Some(ValueType::U32),
+            Self::U64 => Some(ValueType::U64),
+            Self::I32 => Some(ValueType::I32),
+            Self::I64 => Some(ValueType::I64),
+            Self::F32 => Some(ValueType::F32),
+            Self::F64 => Some(ValueType::F64),
+        }
+    }
+}
+
+/// A distribution. The ends of a range stay text until the type says how to read them.
+#[derive(Clone, PartialEq)]
+pub enum Dist {
+    Range(String, String),
+    Other(Law),
+}
+
+impl Dist {
+    pub fn law(&self, value_type: ValueType) -> Parsed<Law> {
+        let integer = |text: &str| {
+            let end =
+                number::evaluate(text).map_err(|it| format!("{text} as {value_type}: {it}"))?;
+            i128::try_from(end).map_err(|_| format!("{text} does not fit {value_type}"))
+        };
+        Ok(match self {
+            Self::Range(low, high) if value_type.is_float() => Law::Floats(real(low)?, real(high)?),
+            Self::Range(low, high) => Law::Integers(integer(low)?, integer(high)?),
+            Self::Other(law) => *law,
+        })
+    }
+
+    /// Text that reads back as `law`, if `--dist` is needed for it.
+    pub fn spelling(law: Law) -> Option<String> {
+        match law {
+            Law::Floats(low, high) => Some(format!("uniform:{low:?},{high:?}")),
+            Law::Integers(low, high) => Some(format!("uniform:{low},{high}")),
+            Law::Normal(mean, sd) => Some(format!("normal:{mean:?},{sd:?}")),
+            Law::ExponentialRate(rate) => Some(format!("exponential:{rate:?}")),
+            _ => None,
+        }
+    }
+}
+
+impl FromStr for Dist {
+    type Err = String;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        let (name, numbers) = match text.split_once(':') {
+            Some((name, numbers)) => (name, numbers.split(',').map(str::trim).collect()),
+            None => (text, Vec::new()),
+        };
+        let form = |form| Err(format!("write {form}, with a point as the decimal mark"));
+        Ok(match (one_of(name, &["uniform", "normal", "exponential"])?, &numbers[..]) {
+            ("uniform", []) => Self::Other(Law::Standard),
+            ("uniform", &[low, high]) => Self::Range(low.into(), high.into()),
+            ("uniform", _) => return form("uniform or uniform:LO,HI"),
+            ("normal", []) => Self::Other(Law::Normal(0.0, 1.0)),
+            ("normal", [mean, sd]) => Self::Other(Law::Normal(real(mean)?, real(sd)?)),
+            ("normal", _) => return form("normal or normal:MEAN,SD"),
+            (_, []) => Self::Other(Law::ExponentialRate(1.0)),
+            (_, [rate]) => Self::Other(Law::ExponentialRate(real(rate)?)),
+            _ => return form("exponential or exponential:RATE"),
+        })
+    }
+}
+
+/// A float, or a whole number in any of its forms.
+fn real(text: &str) -> Parsed<f64> {
+    let plain = text.replace('_', "").replace('−', "-").parse().ok();
+    let number = plain.or_else(|| number::evaluate(text).ok()?.to_string().parse().ok());
+    number.ok_or_else(|| format!("{text:?} is not a number"))
+}
+
+/// The one of `names` that `text` is, in any letter case. The error suggests the nearest.
+fn one_of(text: &str, names: &[&'static str]) -> Parsed<&'static str> {
+    let text = text.trim().to_lowercase();
+    let distance = |name: &&str| strsim::damerau_levenshtein(&text, name);
+    match names.iter().copied().min_by_key(distance) {
+        Some(name) if name == text => Ok(name),
+        Some(name) if 2 * distance(&name) <= name.len() || name.starts_with(&text) => {
+            Err(format!("did you mean {name}?"))
+        }
+        _ => Err(format!("choose from {}", names.join(", "))),
+    }
+}
+
+/// Reads a generator's name, and tells shell completions which there are.
+#[derive(Clone)]
+pub struct GeneratorName;
+
+impl TypedValueParser for GeneratorName {
+    type Value = Algorithm;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        text: &OsStr,
+    ) -> Result<Algorithm, clap::Error> {
+        let find = |text: String| {
+            let names: Vec<_> = Algorithm::NAMED.iter().map(|it| it.name()).collect();
+            one_of(&text, &names).map(|name| Algorithm::from_name(name).expect("it is listed"))
+        };
+        StringValueParser::new().try_map(find).parse_ref(command, arg, text)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Algorithm::NAMED.iter().map(|it| PossibleValue::new(it.name()))))
+    }
+}
+
+pub fn lcg(text: &str) -> Parsed<Lcg> {
+    let [a, c, m] = text.split(',').collect::<Vec<_>>()[..] else {
+        return Err("write three numbers, such as 16807,0,2^31-1".into());
+    };
+    let a = number::whole(a).map_err(|cause| format!("the multiplier: {cause}"))?;
+    let c = number::whole(c).map_err(|cause| format!("the increment: {cause}"))?;
+    let m = number::evaluate(m).map_err(|cause| format!("the modulus: {cause}"))?;
+    let lcg = match u128::try_from(&m) {
+        Ok(m) => Lcg::new(a, c, m),
+        Err(_) if m == BigInt::from(1) << 128 => Lcg::with_power_of_two(a, c, 128),
+        Err(_) => Err(ParameterError::Modulus),
+    };
+    lcg.map_err(|error| error.to_string())
+}
+
+pub fn bits(text: &str) -> Parsed<(u32, u32)> {
+    let (high, low) =
+        text.split_once(':').ok_or("write the highest and lowest bit, as in 30:16")?;
+    Ok((number::whole(high)?, number::whole(low)?))
+}
+
+pub fn seed(text: &str) -> Parsed<Seed> {
+    let seed = number::evaluate(text)?;
+    let fitted = u128::try_from(&seed).map(Seed::from).or(i128::try_from(&seed).map(Seed::from));
+    fitted.map_err(|_| "a seed has at most 128 bits".into())
+}
+
+pub fn checksum(text: &str) -> Parsed<Checksum> {
+    let text = text.trim().to_ascii_lowercase();
+    let digits = Some(text.strip_prefix("0x").unwrap_or(&text)).filter(|it| it.len() == 32);
+    digits.and_then(|it| it.parse().ok()).ok_or("a checksum is 32 hexadecimal digits".into())
+}

@@ -1,0 +1,96 @@
+//! Why a run ends early, and with which exit status.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::process::ExitCode;
+
+use parlcg::ParameterError;
+
+use crate::console;
+
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+/// Each message is one line that names the cause and, where there is one, the remedy.
+#[derive(Debug)]
+pub enum Failure {
+    /// Values differ, or a check failed.
+    Mismatch(String),
+    /// The arguments, or a file that they name, cannot be used.
+    Input(String),
+    /// A device or the file system failed.
+    Machine(String),
+    /// The reader has had enough, which is no fault.
+    ClosedPipe,
+}
+
+impl Failure {
+    /// Prints the message, and gives the exit status.
+    pub fn report(self) -> ExitCode {
+        let status = match self {
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+            Self::Mismatch(_) => 1,
+            Self::Input(_) => 2,
+            Self::Machine(_) => 3,
+        };
+        console::error(self);
+        ExitCode::from(status)
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Mismatch(message) | Self::Input(message) | Self::Machine(message) => {
+                f.write_str(message)
+            }
+            Self::ClosedPipe => f.write_str("the pipe was closed"),
+        }
+    }
+}
+
+impl From<parlcg::Error> for Failure {
+    fn from(error: parlcg::Error) -> Self {
+        match error.kind() {
+            parlcg::ErrorKind::Parameter => Self::Input(error.to_string()),
+            _ => Self::Machine(error.to_string()),
+        }
+    }
+}
+
+impl From<ParameterError> for Failure {
+    fn from(error: ParameterError) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+/// Turns an I/O error into a [`Failure`].
+pub trait Attempt<T> {
+    /// Says what could not be done to what.
+    fn to(self, verb: &str, object: impl Display) -> Result<T>;
+}
+
+impl<T> Attempt<T> for io::Result<T> {
+    fn to(self, verb: &str, object: impl Display) -> Result<T> {
+        use io::ErrorKind as Kind;
+        self.map_err(|error| {
+            let remedy = match error.kind() {
+                Kind::BrokenPipe => return Failure::ClosedPipe,
+                Kind::StorageFull | Kind::QuotaExceeded => "; free some space",
+                Kind::FileTooLarge => "; raise the limit on a file's size, or use --shard",
+                Kind::NotFound | Kind::NotADirectory => "; check the name and its folder",
+                Kind::PermissionDenied => "; check its permissions and its folder's",
+                Kind::IsADirectory => "; name a file",
+                _ => "",
+            };
+            Failure::Machine(format!("cannot {verb} {object}: {error}{remedy}"))
+        })
+    }
+}
+
+/// Returns a [`Failure::Input`] with this message.
+macro_rules! refuse {
+    ($($message:tt)+) => {
+        return Err($crate::failure::Failure::Input(format!($($message)+)))
+    };
+}
+pub(crate) use refuse;

@@ -1,0 +1,124 @@
+//! Which outputs are wanted.
+
+use std::ops::Range;
+
+use parlcg::check::Usage;
+use parlcg::{Stream, Value, ValueType, with_value_type};
+
+use crate::args::parse::{Count, Type};
+use crate::args::{RangeArgs, SourceArgs, StreamArgs};
+use crate::console;
+use crate::failure::{Result, refuse};
+use crate::source::{Flags, Source};
+
+/// Output j is the value at index `offset + j·stride`, or the sum of the j-th `terms` such values.
+#[derive(Clone, PartialEq)]
+pub struct Job {
+    pub source: Source,
+    pub offset: u128,
+    pub stride: u128,
+    /// `None` for no end.
+    pub count: Option<u64>,
+    pub terms: Option<u64>,
+}
+
+impl Job {
+    /// A job whose every output exists, with no end unless `range` gives one.
+    pub fn new(source: &SourceArgs, range: RangeArgs, terms: Option<u64>) -> Result<Self> {
+        let value_type = source.value_type.or(terms.map(|_| Type::F64));
+        let job = Self {
+            source: Source::new(&SourceArgs { value_type, ..source.clone() })?,
+            offset: range.offset.unwrap_or(0),
+            stride: range.stride.unwrap_or(1),
+            count: range.count.and_then(|it| it.0),
+            terms,
+        };
+        if terms.is_some() && !job.source.value_type.is_float() {
+            refuse!("sums adds floats, not {}: use --type f32 or f64", job.source.value_type);
+        }
+        let values = u128::from(job.count.unwrap_or(1)) * u128::from(job.values_per_output());
+        with_value_type!(job.source.value_type, T => job.stream::<T>()?.count(0..values))?;
+        Ok(job)
+    }
+
+    /// The job that the user typed, after any warnings about it.
+    pub fn from_args(args: &StreamArgs, terms: Option<u64>, default_count: u64) -> Result<Self> {
+        let count = args.range.count.or(Some(Count(Some(default_count))));
+        let job = Self::new(&args.source, RangeArgs { count, ..args.range }, terms)?;
+        job.warn()?;
+        Ok(job)
+    }
+
+    fn warn(&self) -> Result<()> {
+        self.source.warn_of_lost_seed_bits();
+        let values = self.count.map(|count| count * self.values_per_output());
+        self.usage()?.with_count(values).warnings().iter().for_each(console::warn);
+        Ok(())
+    }
+
+    /// How the job uses its generator, apart from the count.
+    pub fn usage(&self) -> Result<Usage> {
+        let usage = with_value_type!(self.source.value_type, T => Usage::new(&self.stream::<T>()?));
+        Ok(match self.source.substream {
+            Some((index, length)) => usage.with_substream(index, length),
+            None => usage,
+        })
+    }
+
+    /// The values from `offset` on, `stride` apart. `T` is the source's type.
+    pub fn stream<T: Value>(&self) -> Result<Stream<T>> {
+        Ok(self.source.stream::<T>()?.strided(self.offset, self.stride)?)
+    }
+
+    /// The count, for a `purpose` that needs an end.
+    pub fn finite_count(&self, purpose: &str) -> Result<u64> {
+        let Some(count) = self.count else {
+            refuse!("--count inf is for a pipe: {purpose} needs a number")
+        };
+        Ok(count)
+    }
+
+    /// The count, or for a job with no end as many outputs as exist.
+    pub fn reach(&self) -> u64 {
+        let values = ((u128::MAX - self.offset) / self.stride).saturating_add(1);
+        let outputs = values / u128::from(self.values_per_output());
+        self.count.unwrap_or(outputs.try_into().unwrap_or(u64::MAX))
+    }
+
+    pub fn output_type(&self) -> ValueType {
+        if self.terms.is_some() { ValueType::F64 } else { self.source.value_type }
+    }
+
+    pub fn values_per_output(&self) -> u64 {
+        self.terms.unwrap_or(1)
+    }
+
+    /// The indices from one output to the next. It saturates only where there is no next.
+    pub fn spacing(&self) -> u128 {
+        self.stride.saturating_mul(self.values_per_output().into())
+    }
+
+    /// The index of an output; for a sum, of its first term.
+    pub fn index_of(&self, output: u64) -> u128 {
+        self.offset.saturating_add(self.spacing().saturating_mul(output.into()))
+    }
+
+    /// The job of making only `outputs`.
+    pub fn part(&self, outputs: Range<u64>) -> Self {
+        let count = Some(outputs.end - outputs.start);
+        Self { offset: self.index_of(outputs.start), count, ..self.clone() }
+    }
+
+    /// The STREAM flags that give this job.
+    pub fn flags(&self) -> Flags {
+        let count = self.count.map_or("inf".into(), |it| it.to_string());
+        let range = [
+            ("offset", self.offset.to_string()),
+            ("stride", self.stride.to_string()),
+            ("count", count),
+        ];
+        let mut flags = self.source.flags();
+        flags.extend(range.map(|(name, value)| (name.into(), value)));
+        flags
+    }
+}

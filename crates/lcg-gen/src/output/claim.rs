@@ -1,0 +1,102 @@
+//! The sole right to write a file and its record.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use crate::console;
+use crate::failure::{Attempt, Failure, Result};
+use crate::record::{self, Record, with_suffix};
+
+const UNFINISHED: &str = ".part";
+
+/// A lock on the record's temporary file, which is the last thing that a run renames. The system
+/// releases it however the run ends.
+pub struct Claim {
+    pub file: PathBuf,
+    pub part: PathBuf,
+    pub record: PathBuf,
+    draft: PathBuf,
+    /// `None` once the draft has become the record.
+    lock: Option<Handle>,
+}
+
+impl Claim {
+    pub fn new(path: &Path) -> Result<Self> {
+        let (file, record) = (record::behind_links(path), record::path_for(path));
+        let draft = with_suffix(&record, UNFINISHED);
+        let Some(lock) = lock(&draft).to("write", path.display())? else {
+            let advice = "wait for it, or choose another name";
+            return Err(Failure::Machine(format!(
+                "another run is writing {}: {advice}",
+                path.display()
+            )));
+        };
+        Ok(Self { part: with_suffix(&file, UNFINISHED), file, record, draft, lock: Some(lock) })
+    }
+
+    /// Gives the synced `part` its final name, and puts `record` beside it.
+    pub fn publish_both(self, record: &Record) -> Result<()> {
+        self.draft(record).to("write", self.record.display())?;
+        // A crash may leave a file without a record, but never with the record of another.
+        remove(&self.record).to("replace", self.record.display())?;
+        fs::rename(&self.part, &self.file).to("replace", self.file.display())?;
+        self.finish()
+    }
+
+    /// Puts `record` beside a file that is in place.
+    pub fn publish_record(self, record: &Record) -> Result<()> {
+        self.draft(record).to("write", self.record.display())?;
+        self.finish()
+    }
+
+    fn draft(&self, record: &Record) -> io::Result<()> {
+        let mut file = self.lock.as_ref().expect("it is not yet published").as_file();
+        file.set_len(0)?;
+        file.write_all(record.to_json().as_bytes())?;
+        file.sync_all()
+    }
+
+    fn finish(mut self) -> Result<()> {
+        fs::rename(&self.draft, &self.record).to("replace", self.record.display())?;
+        self.lock = None;
+        // The new names are safe once their folder is synced, where the system can do that.
+        let _ = File::open(self.record.with_file_name(".")).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        if self.lock.is_some() {
+            // One that is left behind does no harm: the next run takes it over.
+            let _ = fs::remove_file(&self.draft);
+        }
+    }
+}
+
+/// The file at `path`, locked, unless another process has locked it.
+fn lock(path: &Path) -> io::Result<Option<Handle>> {
+    let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => return Ok(None),
+        Err(TryLockError::Error(error)) if error.kind() == io::ErrorKind::Unsupported => {
+            console::warn("this file system has no locks: start no other run on the same name");
+        }
+        Err(TryLockError::Error(error)) => return Err(error),
+    }
+    // Its last owner may have renamed it between our opening and our locking.
+    let locked = Handle::from_file(file)?;
+    Ok(Handle::from_path(path).is_ok_and(|named| named == locked).then_some(locked))
+}
+
+/// Removes a file, if there is one.
+pub fn remove(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}

@@ -1,0 +1,140 @@
+//! Writing values or sums: the main command, and `sums`.
+
+mod claim;
+mod file;
+mod overlay;
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use parlcg::Checksum;
+
+use crate::args::{OutputArgs, StreamArgs};
+use crate::blocks::{self, Block, Extras};
+use crate::console::{self, Progress};
+use crate::failure::{Attempt, Result, refuse};
+use crate::format::{self, Format};
+use crate::hardware::Hardware;
+use crate::job::Job;
+use crate::record::Contents;
+use crate::{npy, shard};
+
+const DEFAULT_COUNT: u64 = 10;
+/// A GPU does not repay copying sums of fewer terms.
+const TERMS_FOR_A_GPU: u64 = 16;
+
+pub fn run(stream: &StreamArgs, terms: Option<u64>, args: &OutputArgs) -> Result<()> {
+    let whole = Job::from_args(stream, terms, DEFAULT_COUNT)?;
+    let path = args.output.as_deref().unwrap_or("-".as_ref());
+    let format = args.format.unwrap_or(Format::of(path));
+    let (mut contents, mut path, mut seat) =
+        (Contents { job: whole.clone(), format, shard: None }, path.to_owned(), None);
+    if let Some(choice) = args.shard {
+        let shard;
+        (shard, seat) = choice.settle()?;
+        if seat.is_some() && shard.of > 1 {
+            check_that_ranks_are_apart(&path)?;
+        }
+        path = shard.name(&path);
+        contents.job = whole.part(shard.outputs(whole.finite_count("--shard")?));
+        contents.shard = Some((shard, whole));
+    } else if shard::has_placeholder(&path) {
+        refuse!("the name {} has {{shard}} in it: add --shard I/N or --shard auto", path.display());
+    }
+
+    let job = &contents.job;
+    let header = match format {
+        Format::Npy => npy::header(job.output_type(), job.finite_count("npy")?)?,
+        Format::Text | Format::Bin => Vec::new(),
+    };
+    let values = job.reach().saturating_mul(job.values_per_output());
+    let hardware = match seat {
+        Some(seat) => Hardware::for_rank(&stream.devices, seat, values)?,
+        None if terms >= Some(TERMS_FOR_A_GPU) => {
+            Hardware::new(&stream.devices)?.preferring_gpus(values)
+        }
+        None => Hardware::new(&stream.devices)?,
+    };
+    Writer { contents, header, hardware }.write(&path, args.resume)
+}
+
+fn check_that_ranks_are_apart(path: &Path) -> Result<()> {
+    if format::is_standard(path) {
+        console::warn("the launcher may mix the ranks' output: pass -o with {shard} in the name");
+    } else if !shard::has_placeholder(path) && path != Path::new("/dev/null") {
+        refuse!("every rank would write {}: put {{shard}} in the name", path.display());
+    }
+    Ok(())
+}
+
+/// All that is needed to make a file's bytes.
+struct Writer {
+    contents: Contents,
+    header: Vec<u8>,
+    hardware: Hardware,
+}
+
+impl Writer {
+    fn write(&self, path: &Path, resume: bool) -> Result<()> {
+        // A limit on file size then gives an error, as a full disk does, and not a core dump.
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
+            .to("catch", "SIGXFSZ")?;
+        if format::is_standard(path) {
+            return self.pour(io::stdout().lock(), "standard output");
+        }
+        if file::is_regular(path)? {
+            return file::write(self, path, resume);
+        }
+        let name = path.display().to_string();
+        self.pour(File::options().append(true).open(path).to("write", &name)?, &name)
+    }
+
+    /// Writes straight to a pipe or device.
+    fn pour(&self, mut out: impl Write + IsTerminal, name: &str) -> Result<()> {
+        let progress = match self.contents.format {
+            _ if !out.is_terminal() => self.progress(),
+            Format::Text => Progress::hidden(),
+            _ => refuse!("binary data would garble the terminal: redirect it, or pass -o FILE"),
+        };
+        let mut put =
+            |bytes: &[u8]| out.write_all(bytes).map(ControlFlow::Continue).to("write", name);
+        self.emit(false, progress, &mut put)?;
+        out.flush().to("write", name)
+    }
+
+    fn progress(&self) -> Progress {
+        Progress::new(self.contents.job.count)
+    }
+
+    /// Hands `put` the bytes in order, until it breaks off. Gives their values' `checksum` if asked.
+    fn emit(
+        &self,
+        checksum: bool,
+        mut progress: Progress,
+        put: &mut dyn FnMut(&[u8]) -> Result<ControlFlow<()>>,
+    ) -> Result<Checksum> {
+        let extras = Extras { text: self.contents.format == Format::Text, checksum };
+        let mut total = Checksum::default();
+        if put(&self.header)?.is_break() {
+            return Ok(total);
+        }
+        let mut consume = |block: Block| {
+            total = total + block.checksum();
+            progress.advance(block.count);
+            if !extras.text {
+                return put(block.values);
+            }
+            for piece in &block.pieces {
+                if put(&piece.text)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        };
+        blocks::produce(&self.contents.job, &self.hardware, extras, &mut consume)?;
+        Ok(total)
+    }
+}

@@ -1,0 +1,191 @@
+//! `FILE.json`, which says how to make the values of `FILE` again.
+//!
+//! Records are kept for years: a field of version 1 may never change its meaning.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+use parlcg::Checksum;
+use serde::{Deserialize, Serialize};
+
+use crate::args::parse::{self, Count};
+use crate::args::{RangeArgs, SourceArgs, number};
+use crate::failure::{Attempt, Failure, Result, refuse};
+use crate::format::Format;
+use crate::job::Job;
+use crate::shard::Shard;
+use crate::source::Flags;
+
+const VERSION: u64 = 1;
+const MOST_BYTES: u64 = 64 << 10;
+pub const SUFFIX: &str = ".json";
+
+/// What a file holds.
+#[derive(Clone, PartialEq)]
+pub struct Contents {
+    /// The file's own outputs.
+    pub job: Job,
+    pub format: Format,
+    /// Which part they are, and of which job.
+    pub shard: Option<(Shard, Job)>,
+}
+
+impl Contents {
+    /// Whether both describe the same bytes.
+    pub fn is_same_file_as(&self, other: &Self) -> bool {
+        (&self.job, self.format) == (&other.job, other.format)
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Record {
+    pub contents: Contents,
+    pub checksum: Checksum,
+}
+
+/// A record as JSON. A number that can exceed 2^53 is a string.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u64,
+    written_by: String,
+    stream: Flags,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    terms: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<StoredShard>,
+    format: Format,
+    /// For other programs, which cannot tell what `native` is.
+    value_type: String,
+    checksum: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredShard {
+    index: u64,
+    of: u64,
+    whole_offset: String,
+    whole_count: String,
+}
+
+/// A record's stream goes through the same checks as a command line.
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct StoredStream {
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    range: RangeArgs,
+}
+
+impl Record {
+    pub fn to_json(&self) -> String {
+        let Contents { job, format, shard } = &self.contents;
+        let stored = Stored {
+            version: VERSION,
+            written_by: concat!("lcg-gen ", env!("CARGO_PKG_VERSION")).into(),
+            stream: job.flags(),
+            terms: job.terms.map(|it| it.to_string()),
+            shard: shard.as_ref().map(|(shard, whole)| StoredShard {
+                index: shard.index,
+                of: shard.of,
+                whole_offset: whole.offset.to_string(),
+                whole_count: whole.reach().to_string(),
+            }),
+            format: *format,
+            value_type: job.output_type().to_string(),
+            checksum: self.checksum.to_string(),
+        };
+        serde_json::to_string_pretty(&stored).expect("the keys are strings") + "\n"
+    }
+
+    /// The record at `path`, if there is a file.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        let Some(json) = read_json(path)? else { return Ok(None) };
+        let name = path.display();
+        if let Some(version) = json.as_ref().ok().and_then(|it| it["version"].as_u64())
+            && version > VERSION
+        {
+            refuse!(
+                "{name} is a record of version {version}, newer than {VERSION}: upgrade lcg-gen"
+            );
+        }
+        let stored = json.and_then(serde_json::from_value).map_err(|error| error.to_string());
+        match stored.and_then(Self::from_stored) {
+            Ok(record) => Ok(Some(record)),
+            Err(cause) => refuse!(
+                "the record {name} is damaged ({cause}): restore it, or delete it and give the flags"
+            ),
+        }
+    }
+
+    /// Whether `path` holds JSON that some other program wrote.
+    pub fn is_foreign(path: &Path) -> Result<bool> {
+        Ok(matches!(read_json(path)?, Some(Ok(json)) if json.get("written_by").is_none()))
+    }
+
+    fn from_stored(stored: Stored) -> Result<Self, String> {
+        let as_text = |failure: Failure| failure.to_string();
+        let flags = stored.stream.iter().map(|(name, value)| format!("--{name}={value}"));
+        let StoredStream { source, range } =
+            StoredStream::try_parse_from(flags).map_err(|error| as_text(error.into()))?;
+        let terms = stored.terms.as_deref().map(number::positive).transpose()?;
+        let job = Job::new(&source, range, terms).map_err(as_text)?;
+        if stored.version != VERSION || job.count.is_none() {
+            return Err("it lacks a version or a count".into());
+        }
+        let mut shard = None;
+        if let Some(StoredShard { index, of, whole_offset, whole_count }) = stored.shard {
+            let (offset, count) = (number::whole(&whole_offset)?, number::whole(&whole_count)?);
+            let range =
+                RangeArgs { offset: Some(offset), count: Some(Count(Some(count))), ..range };
+            let (part, whole) =
+                (Shard::new(index, of)?, Job::new(&source, range, terms).map_err(as_text)?);
+            if whole.part(part.outputs(count)) != job {
+                return Err("its range is not that of its shard".into());
+            }
+            shard = Some((part, whole));
+        }
+        let contents = Contents { job, format: stored.format, shard };
+        Ok(Self { contents, checksum: parse::checksum(&stored.checksum)? })
+    }
+}
+
+fn read_json(path: &Path) -> Result<Option<serde_json::Result<serde_json::Value>>> {
+    let file = match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        opened => opened.to("read", path.display())?,
+    };
+    let mut json = Vec::new();
+    decoded(file).take(MOST_BYTES + 1).read_to_end(&mut json).to("read", path.display())?;
+    if json.len() as u64 > MOST_BYTES {
+        refuse!("{} exceeds a record's limit of {MOST_BYTES} bytes: move it away", path.display());
+    }
+    Ok(Some(serde_json::from_slice(&json)))
+}
+
+/// Text as UTF-8, without a byte-order mark.
+pub fn decoded(text: impl Read) -> impl Read {
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    decoder.utf8_passthru(true).strip_bom(true).build(text)
+}
+
+/// Where the record of `file` is.
+pub fn path_for(file: &Path) -> PathBuf {
+    with_suffix(&behind_links(file), SUFFIX)
+}
+
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// The path that a symbolic link leads to, whether or not a file is there yet.
+pub fn behind_links(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), follow);
+    chain.take(MOST_LINKS).last().expect("the chain starts with `path`")
+}

@@ -1,0 +1,136 @@
+//! The generator and the distribution, which decide the value at each index.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigInt;
+use parlcg::{
+    Algorithm, AnyGenerator, Law, ParameterError, Seed, Stream, Substreams, Value, ValueType,
+};
+
+use crate::args::parse::{Dist, Type};
+use crate::args::{SourceArgs, number};
+use crate::console;
+use crate::failure::{Failure, Result, refuse};
+
+/// Long flags without their dashes, and their values.
+pub type Flags = BTreeMap<String, String>;
+
+#[derive(Clone)]
+pub struct Source {
+    /// Where index 0 stands.
+    rng: AnyGenerator,
+    law: Law,
+    pub value_type: ValueType,
+    /// Its number and length.
+    pub substream: Option<(u128, u128)>,
+    args: SourceArgs,
+}
+
+impl Source {
+    pub fn new(args: &SourceArgs) -> Result<Self> {
+        let (rng, substream) = enter_substream(seeded(args)?, args)?;
+        let default_type = if args.dist.is_some() { Type::F64 } else { Type::Native };
+        let (value_type, law) = match (args.value_type.unwrap_or(default_type).fixed(), &args.dist)
+        {
+            (None, None) => (rng.native_type(), Law::Native),
+            (None, Some(_)) => refuse!("--type native has no distribution: drop --type or --dist"),
+            (Some(fixed), None) => (fixed, Law::Standard),
+            (Some(fixed), Some(dist)) => (fixed, dist.law(fixed).map_err(about("--dist"))?),
+        };
+        Ok(Self { rng, law, value_type, substream, args: args.clone() })
+    }
+
+    /// `T` is the type that `value_type` names.
+    pub fn stream<T: Value>(&self) -> Result<Stream<T>> {
+        Ok(Stream::from_law(self.rng.clone(), self.law)?)
+    }
+
+    /// The flags that give this source, with no default left out and each number in plain form.
+    pub fn flags(&self) -> Flags {
+        let Self { args, .. } = self;
+        let algorithm = self.rng.algorithm();
+        let words: Vec<_> = args.state.iter().map(BigInt::to_string).collect();
+        let seed = args.seed.unwrap_or(algorithm.default_seed());
+        let value_type = if self.law == Law::Native { "native" } else { self.value_type.name() };
+        let flags = [
+            ("generator", args.lcg.is_none().then(|| algorithm.to_string())),
+            ("lcg", args.lcg.map(|it| it.to_string())),
+            ("bits", args.bits.map(|(high, low)| format!("{high}:{low}"))),
+            ("seed", words.is_empty().then(|| seed.to_string())),
+            ("pcg-stream", args.pcg_stream.map(|it| it.to_string())),
+            ("state", (!words.is_empty()).then(|| words.join(","))),
+            ("substream", args.substream.map(|it| it.to_string())),
+            ("substream-length", args.substream_length.map(|it| it.to_string())),
+            ("type", Some(value_type.into())),
+            ("dist", Dist::spelling(self.law)),
+        ];
+        flags.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
+    }
+
+    /// Warns if the seed is so long that it stands for a shorter one.
+    pub fn warn_of_lost_seed_bits(&self) {
+        let (algorithm, Some(seed)) = (self.rng.algorithm(), self.args.seed) else { return };
+        let number: BigInt = seed.to_string().parse().expect("a seed prints as a whole number");
+        // A negative seed is as long as its two's complement.
+        let bits = if number < BigInt::ZERO { (!number).bits() + 1 } else { number.bits() };
+        let kept = algorithm.seed_bits();
+        if bits > kept.into() {
+            console::warn(format!(
+                "the seed {seed} has {bits} bits, but {algorithm} keeps {kept}, so a shorter seed \
+                 gives the same values"
+            ));
+        }
+    }
+}
+
+/// Sources are equal if their values are, however they were asked for.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.rng, self.law, self.value_type) == (&other.rng, other.law, other.value_type)
+    }
+}
+
+fn seeded(args: &SourceArgs) -> Result<AnyGenerator> {
+    let algorithm = match (args.lcg, args.bits) {
+        (Some(lcg), Some((high, low))) => Algorithm::Lcg(lcg.with_native_bits(high, low)?),
+        (Some(lcg), None) => Algorithm::Lcg(lcg),
+        (None, _) => args.generator.unwrap_or_default(),
+    };
+    if !args.state.is_empty() {
+        let words = args.state.iter().map(|word| match i32::try_from(word) {
+            // R shows its state as signed integers.
+            Ok(signed) if algorithm == Algorithm::Mrg32k3a => Ok(signed.cast_unsigned().into()),
+            _ => number::unsigned(word.clone()).map_err(about("a word of --state")),
+        });
+        return Ok(algorithm.at_state(&words.collect::<Result<Vec<_>>>()?)?);
+    }
+    let seed: Seed = args.seed.unwrap_or(algorithm.default_seed());
+    Ok(match args.pcg_stream {
+        Some(stream) => algorithm.seed_pcg_stream(seed, stream)?,
+        None => algorithm.seed(seed)?,
+    })
+}
+
+fn enter_substream(
+    rng: AnyGenerator,
+    args: &SourceArgs,
+) -> Result<(AnyGenerator, Option<(u128, u128)>)> {
+    let substreams = match (args.substream, args.substream_length) {
+        (None, None) => return Ok((rng, None)),
+        (_, Some(length)) => Substreams::new(&rng, length)?,
+        (Some(_), None) => match Substreams::standard(&rng) {
+            Err(ParameterError::NoSubstreamLength(name)) => {
+                refuse!("{name} defines no substreams of its own: give --substream-length")
+            }
+            standard => standard?,
+        },
+    };
+    let index = args.substream.unwrap_or(0);
+    // A stream is the public way from a substream to its starting state.
+    let start = Stream::<u32>::from_law(substreams.try_get(index)?, Law::Standard)?;
+    Ok((start.generator().clone(), Some((index, substreams.length()))))
+}
+
+fn about(subject: &str) -> impl Fn(String) -> Failure {
+    move |cause| Failure::Input(format!("{subject}: {cause}"))
+}
