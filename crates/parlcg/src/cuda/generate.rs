@@ -48,8 +48,7 @@ impl Gpu {
         cuda_stream: *mut c_void,
     ) -> Result<()> {
         let span = stream.plan().span_from(first, count as u128)?;
-        let aligned = count == 0 || address.is_multiple_of(size_of::<T>() as u64);
-        require!(aligned, "the device address {address:#x} is not aligned for {}", T::TYPE);
+        check_alignment::<T>(address, count)?;
         let launcher = Launcher { queue: cuda_stream.cast(), ..self.launcher() };
         // SAFETY: by the contract.
         unsafe { launcher.fill(stream.plan(), span, address) }
@@ -79,10 +78,35 @@ impl Gpu {
         out: &mut DeviceBuffer<T>,
     ) -> Result<()> {
         crate::devices::check_gather_lengths(ids.len(), width, out.len())?;
-        let (ids, values) =
-            ((self.claim(ids)?, ids.len() as u64), (self.claim(out)?, width as u64));
+        let (list, address) = (self.claim(ids)?, self.claim(out)?);
         // SAFETY: the lengths agree, and all other uses of the buffers wait for this queue.
-        unsafe { self.launcher().gather(stream.plan(), ids, values) }
+        unsafe {
+            self.gather_raw(stream, list, ids.len(), width, address, self.queue.handle.cast())
+        }
+    }
+
+    /// [`Gpu::gather`] for your own memory and CUDA stream, as [`Gpu::fill_raw`] is for a fill.
+    ///
+    /// # Safety
+    /// `ids` must be the address of `id_count` values of `u64` that this GPU can read. The rest is
+    /// as for [`Gpu::fill_raw`], with room for `width` values for each id.
+    ///
+    /// # Errors
+    /// If an address is not aligned for its values, or the launch fails.
+    pub unsafe fn gather_raw<T: Value>(
+        &self,
+        stream: &Stream<T>,
+        ids: u64,
+        id_count: usize,
+        width: usize,
+        address: u64,
+        cuda_stream: *mut c_void,
+    ) -> Result<()> {
+        check_alignment::<u64>(ids, id_count)?;
+        check_alignment::<T>(address, id_count.min(width))?;
+        let launcher = Launcher { queue: cuda_stream.cast(), ..self.launcher() };
+        // SAFETY: by the contract.
+        unsafe { launcher.gather(stream.plan(), (ids, id_count as u64), (address, width as u64)) }
     }
 
     /// Queues [`Devices::sums`](crate::Devices::sums) into this GPU's memory, for up to 2^24 terms
@@ -112,4 +136,10 @@ impl Gpu {
         }
         Ok(())
     }
+}
+
+fn check_alignment<T: Value>(address: u64, count: usize) -> Result<()> {
+    let aligned = count == 0 || address.is_multiple_of(size_of::<T>() as u64);
+    require!(aligned, "the device address {address:#x} is not aligned for {}", T::TYPE);
+    Ok(())
 }
