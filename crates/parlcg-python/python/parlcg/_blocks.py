@@ -1,0 +1,60 @@
+"""Any rectangular block of an array, made without the rest."""
+
+import itertools
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._laws import Law
+from ._stream import Stream
+
+_LONG_ROW = 256
+"""A row of this many values repays the jump to its start."""
+
+
+class Blocks:
+    """The blocks into which `chunks` cuts the array whose first value has index `first`."""
+
+    def __init__(
+        self, stream: Stream, law: Law, dtype: str, first: int, chunks: tuple[tuple[int, ...], ...]
+    ) -> None:
+        self.stream, self.law, self.dtype, self.first = stream, law, dtype, first
+        self.edges = [[0, *itertools.accumulate(lengths)] for lengths in chunks]
+
+    def __call__(self, block_id: tuple[int, ...] = ()) -> NDArray[Any]:
+        """Makes the block at this position."""
+        first, lengths, strides = self.first, [], []
+        for axis, (edges, position) in enumerate(zip(self.edges, block_id, strict=True)):
+            strides.append(math.prod(later[-1] for later in self.edges[axis + 1 :]))
+            lengths.append(edges[position + 1] - edges[position])
+            first += edges[position] * strides[-1]
+        if 0 in lengths:
+            return np.empty(lengths, self.dtype)
+        return self._lines(first, _joined(lengths, strides)).reshape(lengths)
+
+    def _lines(self, first: int, axes: list[tuple[int, int]]) -> NDArray[Any]:
+        """Each line costs a jump, so they run along the longest axis where the rows are short."""
+        along = len(axes) - 1 if axes[-1][0] >= _LONG_ROW else axes.index(max(axes))
+        length, stride = axes.pop(along)
+        starts = np.zeros((), np.uint64)
+        for count, step in axes:
+            starts = np.add.outer(starts, np.arange(count, dtype=np.uint64) * np.uint64(step))
+        lines = np.empty((*starts.shape, length), self.dtype)
+        values = self.law.values(self.stream._generator, self.dtype)
+        _native.fill_lines(values, first, starts.ravel(), stride, lines.ravel().view(np.uint8))
+        return np.ascontiguousarray(np.moveaxis(lines, -1, along))
+
+
+def _joined(lengths: list[int], strides: list[int]) -> list[tuple[int, int]]:
+    """Returns each axis's length and stride, once those that continue each other are one."""
+    axes = [(1, 1)]
+    for length, stride in zip(reversed(lengths), reversed(strides), strict=True):
+        inner_length, inner_stride = axes[0]
+        if stride == inner_length * inner_stride:
+            axes[0] = (length * inner_length, inner_stride)
+        else:
+            axes.insert(0, (length, stride))
+    return axes

@@ -1,0 +1,86 @@
+"""Filling arrays of PyTorch and CuPy, neither of which is imported here.
+
+The work is queued on the library's current stream for the array's own device, as one of its own
+operations would be. So it needs no waiting, before or after.
+"""
+
+import sys
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+
+Ids = NDArray[np.uint64] | None
+
+
+class Place(NamedTuple):
+    """Where an array lies, and the CUDA stream that orders the work on it."""
+
+    ordinal: int
+    address: int
+    cuda_stream: int
+
+
+def is_tensor(array: Any) -> bool:
+    """Whether `array` is PyTorch's."""
+    return isinstance(array, getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
+def is_cupy(array: Any) -> bool:
+    """Whether `array` is CuPy's."""
+    return isinstance(array, getattr(sys.modules.get("cupy"), "ndarray", ()))
+
+
+def ordinal(array: Any) -> int | None:
+    """Returns the number of the GPU that holds `array`, if one does."""
+    if is_cupy(array):
+        return int(array.device.id)
+    return int(array.device.index) if is_tensor(array) and array.is_cuda else None
+
+
+def to_host(array: Any) -> NDArray[Any]:
+    """Returns anything like an array as NumPy's."""
+    if is_tensor(array):
+        return np.asarray(array.detach().cpu())
+    return np.asarray(array.get() if is_cupy(array) else array)
+
+
+def claim(tensor: Any) -> Any:
+    """Returns a view to write through, by PyTorch's rules for changing a tensor in place."""
+    torch = sys.modules["torch"]
+    if tensor.device.type not in ("cpu", "cuda"):
+        raise ValueError(f"out is on {tensor.device}, but must be on the CPU or an NVIDIA GPU")
+    if tensor.requires_grad and torch.is_grad_enabled():
+        raise RuntimeError("out requires grad: fill it under torch.no_grad()")
+    if tensor.layout != torch.strided or not tensor.is_contiguous():
+        raise ValueError("out must be dense and contiguous, in C order")
+    if tensor.is_neg() or (tensor.numel() > 0 and tensor.data_ptr() == 0):
+        raise ValueError("out must hold its values in memory of its own")
+    # A backward pass that saved the old values then fails, and does not use the new ones.
+    torch.autograd.graph.increment_version(tensor)
+    return tensor.detach()
+
+
+def fill(values: _native.Values, first: int, ids: Ids, width: int, out: Any) -> None:
+    """Queues the writing of `width` values, or of that many for each of `ids`."""
+    if is_tensor(out):
+        torch = sys.modules["torch"]
+        # PyTorch's __cuda_array_interface__ names no stream.
+        cuda_stream = torch.cuda.current_stream(out.device).cuda_stream
+        place = Place(out.device.index, claim(out).data_ptr(), cuda_stream)
+        copy = None if ids is None else torch.tensor(ids.view(np.int64), device=out.device)
+        listed = None if copy is None else (copy.data_ptr(), len(copy))
+    else:
+        cupy = sys.modules["cupy"]
+        if not out.flags.c_contiguous:
+            raise ValueError("out must be contiguous, in C order")
+        # The interface names the current device's stream: 1 for the legacy default and 2 for the
+        # per-thread one, which are the driver's own handles. Its version 2 names none.
+        with out.device:
+            named = out.__cuda_array_interface__.get("stream")
+            place = Place(out.device.id, out.data.ptr, named or cupy.cuda.get_current_stream().ptr)
+            copy = None if ids is None else cupy.asarray(ids)
+        listed = None if copy is None else (copy.data.ptr, len(copy))
+    _native.fill_gpu(values, first, listed, width, place)

@@ -1,0 +1,49 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._gpu import Place
+
+__all__ = ["NAMES", "VERSION", "Devices", "Generator", "Values", "fill_gpu", "fill_lines"]
+
+VERSION: str
+NAMES: list[str]
+
+@final
+class Generator:
+    def __new__(
+        cls,
+        choice: str | tuple[int, int, int, tuple[int, ...] | None],
+        seed: int | None,
+        pcg_stream: int | None,
+        state: tuple[int, ...] | None,
+    ) -> Generator: ...
+    def substream(self, index: int, length: int | None) -> tuple[Generator, bool]: ...
+    def state(self) -> list[int]: ...
+    def native_type(self) -> str: ...
+
+@final
+class Values:
+    def __new__(cls, rng: Generator, law: str, numbers: tuple[float, ...], name: str) -> Values: ...
+
+@final
+class Devices:
+    def __new__(cls, text: str, threads: int | None) -> Devices: ...
+    def note(self) -> str | None: ...
+    def fill(self, values: Values, first: int, out: NDArray[np.uint8]) -> None: ...
+    def gather(
+        self,
+        values: Values,
+        first: int,
+        ids: NDArray[np.uint64],
+        width: int,
+        out: NDArray[np.uint8],
+    ) -> None: ...
+
+def fill_lines(
+    values: Values, first: int, starts: NDArray[np.uint64], stride: int, out: NDArray[np.uint8]
+) -> None: ...
+def fill_gpu(
+    values: Values, first: int, ids: tuple[int, int] | None, width: int, place: Place
+) -> None: ...

@@ -1,0 +1,46 @@
+//! Filling another library's GPU memory.
+
+use std::ffi::c_void;
+
+use parlcg::{Gpu, Stream};
+use pyo3::prelude::*;
+
+use crate::exception;
+use crate::values::{Values, with_stream};
+
+/// Where an array lies, and the CUDA stream that orders the work on it.
+#[derive(FromPyObject)]
+pub struct Place {
+    ordinal: usize,
+    address: u64,
+    cuda_stream: usize,
+}
+
+/// Queues the writing of `width` values, or of that many for each id in a list on the same GPU,
+/// which is given as an address and a length.
+#[pyfunction]
+pub fn fill_gpu(
+    py: Python<'_>,
+    values: &Values,
+    first: u128,
+    ids: Option<(u64, usize)>,
+    width: usize,
+    place: Place,
+) -> PyResult<()> {
+    let Place { ordinal, address, cuda_stream } = place;
+    // This stays on the calling thread, as a per-thread default stream needs.
+    py.detach(|| {
+        let (gpu, queue) = (Gpu::open(ordinal)?, cuda_stream as *mut c_void);
+        // SAFETY: `_gpu.py`, the only caller, reads these addresses, lengths and streams from live,
+        // contiguous arrays of the right type. Their allocators reuse memory in stream order.
+        with_stream!(values, it => unsafe {
+            match ids {
+                None => gpu.fill_raw(&it, first, address, width, queue),
+                Some((ids, count)) => {
+                    gpu.gather_raw(&it.strided(first, 1)?, ids, count, width, address, queue)
+                }
+            }
+        })
+    })
+    .map_err(exception)
+}

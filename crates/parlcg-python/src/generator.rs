@@ -1,0 +1,95 @@
+//! Choosing and seeding a generator.
+
+use parlcg::{Algorithm, AnyGenerator, Draw, Lcg, Seed, Substreams};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::exception;
+
+/// A generator at a fixed state.
+#[pyclass(frozen, eq, module = "parlcg._native")]
+#[derive(PartialEq)]
+pub struct Generator(pub AnyGenerator);
+
+#[derive(FromPyObject)]
+enum Choice {
+    Name(String),
+    /// a, c, m - 1 (which unlike m always fits), and the bits of the native output.
+    Lcg(u128, u128, u128, Option<(u32, u32)>),
+}
+
+impl Choice {
+    fn algorithm(self) -> PyResult<Algorithm> {
+        match self {
+            Self::Name(name) => Algorithm::from_name(&name).ok_or(PyValueError::new_err(name)),
+            Self::Lcg(a, c, largest, bits) => {
+                let lcg = match largest.checked_add(1) {
+                    Some(m) => Lcg::new(a, c, m),
+                    None => Lcg::with_power_of_two(a, c, u128::BITS),
+                };
+                let narrow = |lcg: Lcg| bits.map_or(Ok(lcg), |it| lcg.with_native_bits(it.0, it.1));
+                lcg.and_then(narrow).map(Algorithm::Lcg).map_err(exception)
+            }
+        }
+    }
+}
+
+#[derive(FromPyObject)]
+enum AnySeed {
+    Unsigned(u128),
+    Signed(i128),
+}
+
+impl From<AnySeed> for Seed {
+    fn from(seed: AnySeed) -> Self {
+        match seed {
+            AnySeed::Unsigned(seed) => seed.into(),
+            AnySeed::Signed(seed) => seed.into(),
+        }
+    }
+}
+
+#[pymethods]
+impl Generator {
+    #[new]
+    fn new(
+        choice: Choice,
+        seed: Option<AnySeed>,
+        pcg_stream: Option<u128>,
+        state: Option<Vec<u128>>,
+    ) -> PyResult<Self> {
+        let algorithm = choice.algorithm()?;
+        let seed = seed.map_or(algorithm.default_seed(), Seed::from);
+        let rng = match (state, pcg_stream) {
+            (Some(words), _) => algorithm.at_state(&words),
+            (None, Some(stream)) => algorithm.seed_pcg_stream(seed, stream),
+            (None, None) => algorithm.seed(seed),
+        };
+        rng.map(Self).map_err(exception)
+    }
+
+    /// The start of a substream, and whether it lies past the period.
+    fn substream(&self, index: u128, length: Option<u128>) -> PyResult<(Self, bool)> {
+        let substreams = match length {
+            Some(length) => Substreams::new(&self.0, length),
+            None => Substreams::standard(&self.0),
+        };
+        let substreams = substreams.map_err(exception)?;
+        let start = Self::at(substreams.try_get(index).map_err(exception)?);
+        Ok((start, index >= substreams.count()))
+    }
+
+    fn state(&self) -> Vec<u128> {
+        self.0.state().to_vec()
+    }
+
+    fn native_type(&self) -> &'static str {
+        self.0.native_type().name()
+    }
+}
+
+impl Generator {
+    fn at(rng: impl Draw) -> Self {
+        Self(rng.to_any())
+    }
+}

@@ -1,0 +1,70 @@
+//! Filling host memory, which arrives as bytes, while other Python threads run.
+
+use bytemuck::cast_slice_mut;
+use numpy::{PyReadonlyArray1, PyReadwriteArray1};
+use parlcg::{Cpu, Stream};
+use pyo3::prelude::*;
+
+use crate::exception;
+use crate::values::{Values, with_stream};
+
+/// The devices that share a job.
+#[pyclass(frozen, module = "parlcg._native")]
+pub struct Devices(parlcg::Devices);
+
+#[pymethods]
+impl Devices {
+    #[new]
+    fn new(py: Python<'_>, text: &str, threads: Option<usize>) -> PyResult<Self> {
+        let cpu = threads.map_or(Ok(Cpu::new()), |threads| Cpu::new().with_threads(threads));
+        let cpu = cpu.map_err(exception)?;
+        let devices: parlcg::Devices = py.detach(|| text.parse()).map_err(exception)?;
+        Ok(Self(devices.with_cpu(cpu)))
+    }
+
+    fn note(&self) -> Option<&str> {
+        self.0.note()
+    }
+
+    fn fill(&self, values: &Values, first: u128, mut out: PyReadwriteArray1<u8>) -> PyResult<()> {
+        let (py, out) = (out.py(), out.as_slice_mut()?);
+        py.detach(|| with_stream!(values, it => self.0.fill(&it, first, cast_slice_mut(out))))
+            .map_err(exception)
+    }
+
+    fn gather(
+        &self,
+        values: &Values,
+        first: u128,
+        ids: PyReadonlyArray1<u64>,
+        width: usize,
+        mut out: PyReadwriteArray1<u8>,
+    ) -> PyResult<()> {
+        let (py, ids, out) = (out.py(), ids.as_slice()?, out.as_slice_mut()?);
+        py.detach(|| {
+            with_stream!(values, it => {
+                self.0.gather(&it.strided(first, 1)?, ids, width, cast_slice_mut(out))
+            })
+        })
+        .map_err(exception)
+    }
+}
+
+/// Gives each of `starts` an equal share of `out`: every `stride`-th value from `first + start` on.
+#[pyfunction]
+pub fn fill_lines(
+    values: &Values,
+    first: u128,
+    starts: PyReadonlyArray1<u64>,
+    stride: u128,
+    mut out: PyReadwriteArray1<u8>,
+) -> PyResult<()> {
+    let (py, starts, out) = (out.py(), starts.as_slice()?, out.as_slice_mut()?);
+    let mut lines = starts.iter().zip(out.chunks_mut(out.len() / starts.len()));
+    py.detach(|| {
+        with_stream!(values, it => lines.try_for_each(|(&start, line)| {
+            it.strided(first + u128::from(start), stride)?.fill(0, cast_slice_mut(line))
+        }))
+    })
+    .map_err(exception)
+}

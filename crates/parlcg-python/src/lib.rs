@@ -1,0 +1,32 @@
+//! `parlcg._native`: the library with its types erased. The Python code checks the arguments.
+
+#![cfg(feature = "extension")]
+
+#[allow(unsafe_code)]
+mod cuda;
+mod generator;
+mod host;
+mod values;
+
+use parlcg::{Algorithm, Error, ErrorKind};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("NAMES", Algorithm::NAMED.iter().map(|it| it.name()).collect::<Vec<_>>())?;
+    module.add_class::<generator::Generator>()?;
+    module.add_class::<host::Devices>()?;
+    module.add_class::<values::Values>()?;
+    module.add_function(wrap_pyfunction!(host::fill_lines, module)?)?;
+    module.add_function(wrap_pyfunction!(cuda::fill_gpu, module)?)
+}
+
+fn exception(error: impl Into<Error>) -> PyErr {
+    let error = error.into();
+    match error.kind() {
+        ErrorKind::Parameter => PyValueError::new_err(error.to_string()),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}

@@ -1,0 +1,89 @@
+"""Lazy arrays."""
+
+import itertools
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+from numpy.testing import assert_array_equal
+
+import parlcg.dask
+from parlcg import Stream
+
+STREAM = Stream("pcg64", seed=42)
+
+
+@pytest.mark.parametrize(
+    ("size", "chunks"),
+    [
+        ((), ()),
+        (0, 5),
+        ((4, 0, 3), 2),
+        (10_001, 777),
+        (10_001, "auto"),
+        ((101, 1003), (13, 301)),
+        ((101, 1003), "16 kB"),
+        ((1003, 3), (500, 1)),
+        ((5, 9), ((1, 0, 4), (2, 7))),
+        ((3, 4, 5, 6), {1: 3, 3: 4}),
+        *(((5, 6, 7), chunks) for chunks in itertools.product([1, 4, -1], repeat=3)),
+    ],
+    ids=str,
+)
+def test_any_chunks_give_numpys_values(size, chunks):
+    # Two of these values share each step, so odd starts and strides are the hard case.
+    for dtype in (np.float64, np.float32):
+        lazy = parlcg.dask.random(STREAM, size, chunks=chunks, dtype=dtype)
+        expected = np.random.default_rng(42).random(size, dtype)
+        assert (lazy.shape, lazy.dtype) == (expected.shape, dtype)
+        assert_array_equal(lazy.compute(), expected, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments", "keywords"),
+    [
+        ("random", (), {}),
+        ("uniform", (-1, 4), {}),
+        ("normal", (2, 3), {"dtype": "f4"}),
+        ("exponential", (2,), {}),
+        ("integers", (1, 6), {"endpoint": True}),
+        ("raw", (), {}),
+        ("bits", (), {"dtype": "i4"}),
+    ],
+)
+def test_each_method_has_a_sibling(method, arguments, keywords):
+    stream, keywords = Stream("java", 1).substream(2, 99), {"offset": 2**100, **keywords}
+    lazy = getattr(parlcg.dask, method)(stream, *arguments, (30, 20), chunks=7, **keywords)
+    eager = getattr(stream, method)(*arguments, (30, 20), **keywords)
+    assert_array_equal(lazy.compute(), eager, strict=True)
+
+
+def test_a_corner_of_a_huge_array_costs_one_block():
+    lazy = parlcg.dask.raw(STREAM, (10**6, 10**6), chunks=((10**6 - 2, 2), (10**6 - 3, 3)))
+    assert_array_equal(lazy[-1, -3:], np.random.PCG64(42).advance(10**12 - 3).random_raw(3))
+
+
+def test_names_differ_exactly_when_the_arrays_do():
+    def name(stream=STREAM, loc=0, **keywords):
+        return parlcg.dask.normal(stream, loc, **{"size": 8, "chunks": 4, **keywords}).name
+
+    others = [name(Stream()), name(STREAM.substream(1)), name(loc=1), name(offset=1)]
+    others += [name(size=9), name(chunks=2), name(dtype="f4")]
+    assert len({name(), name(), *others}) == 1 + len(others)
+
+
+def test_wrong_arguments_fail_before_computing():
+    with pytest.raises(ValueError, match="must be 0 or more"):
+        parlcg.dask.normal(STREAM, 0, -1, 10)
+    with pytest.raises(ValueError, match="past the last index"):
+        parlcg.dask.random(STREAM, 10, offset=2**128 - 9)
+    with pytest.raises(TypeError, match=r"must be a parlcg\.Stream"):
+        parlcg.dask.random((10, 10))
+
+
+@pytest.mark.parametrize(("workers", "chunks"), [(1, (100, -1)), (3, (37, 111))])
+def test_a_cluster_gives_the_same_values(workers, chunks):
+    lazy = parlcg.dask.random(STREAM, (300, 500), chunks=chunks)
+    options = {"threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=workers, **options) as cluster, Client(cluster):
+        assert_array_equal(lazy.compute(), np.random.default_rng(42).random((300, 500)))

@@ -1,0 +1,230 @@
+"""Arrays of PyTorch and CuPy. This file needs no other, and skips what the machine lacks."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from parlcg import Stream
+
+STREAM = Stream("pcg64", seed=42)
+COUNT = 3_000_001
+SPIN_CYCLES = 400_000_000
+"""Keeps a stream busy for long enough that work on any other would overtake it."""
+
+
+def expected(size, dtype="float64"):
+    return np.random.default_rng(42).random(size, dtype)
+
+
+def to_numpy(array):
+    return array.get() if hasattr(array, "get") else array.detach().cpu().numpy()
+
+
+@pytest.fixture
+def torch():
+    return pytest.importorskip("torch")
+
+
+@pytest.fixture
+def cuda(torch):
+    if not torch.cuda.is_available():
+        pytest.skip("PyTorch sees no GPU")
+    return torch.cuda
+
+
+@pytest.fixture
+def cupy():
+    cupy = pytest.importorskip("cupy")
+    if not cupy.is_available():
+        pytest.skip("CuPy sees no GPU")
+    return cupy
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def device(request):
+    if request.param == "cuda":
+        request.getfixturevalue("cuda")
+    return request.param
+
+
+@pytest.fixture(params=["torch-cpu", "torch-cuda", "cupy"])
+def convert(request):
+    """Copies a NumPy array to one library and device."""
+    library, _, device = request.param.partition("-")
+    module = request.getfixturevalue(library)
+    if device == "cuda":
+        request.getfixturevalue("cuda")
+    return (lambda array: module.tensor(array, device=device)) if device else module.asarray
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+@pytest.mark.parametrize("size", [(), 0, 5, (3, 1001), COUNT])
+def test_an_array_holds_numpys_values(convert, size, dtype):
+    out = convert(np.zeros(size, dtype))
+    assert STREAM.random(out=out) is out
+    assert_array_equal(to_numpy(out), expected(size, dtype), strict=True)
+
+
+def test_uniform_is_numpys(convert):
+    out = STREAM.uniform(-3.7, 11.1, out=convert(np.zeros(COUNT)))
+    assert_array_equal(to_numpy(out), np.random.default_rng(42).uniform(-3.7, 11.1, COUNT))
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments", "dtype"),
+    [
+        ("normal", (1, 2), "float32"),
+        ("normal", (), "float64"),
+        ("exponential", (3,), "float64"),
+        ("integers", (-5, 1000), "int32"),
+        ("integers", (10**12,), "int64"),
+        ("bits", (), "int64"),
+        ("raw", (), "uint64"),
+    ],
+)
+def test_every_method_gives_the_cpus_values(convert, method, arguments, dtype):
+    make = getattr(STREAM, method)
+    out = convert(np.zeros(COUNT, dtype))
+    make(*arguments, out=out, dtype=out.dtype, offset=2**100 + 1)
+    on_cpu = make(*arguments, size=COUNT, dtype=dtype, offset=2**100 + 1)
+    assert_array_equal(to_numpy(out), on_cpu, strict=True)
+
+
+def test_a_view_is_filled_and_its_neighbours_are_not(convert):
+    memory = convert(np.full(1003, -1, "float32"))
+    STREAM.random(out=memory[1:-1])
+    assert_array_equal(to_numpy(memory), [-1, *expected(1001, "float32"), -1])
+
+
+@pytest.mark.parametrize("width", [0, 1, 3, 1001])
+def test_ids_may_be_on_any_device(convert, width):
+    ids = np.random.default_rng(1).integers(2000, size=777)
+    for listed in (ids, convert(ids)):
+        out = STREAM.take(listed).random(out=convert(np.zeros((777, width))), offset=5)
+        assert_array_equal(to_numpy(out), expected(5 + 2000 * width)[5:].reshape(2000, width)[ids])
+
+
+def test_a_wrong_out_is_left_alone(convert):
+    for out, error, message in [
+        (convert(np.zeros(4, "int64")), TypeError, "not int64"),
+        (convert(np.zeros(4, "float16")), TypeError, "not float16"),
+        (convert(np.zeros(8))[::2], ValueError, "contiguous"),
+        (convert(np.zeros((2, 3))).T, ValueError, "C order"),
+    ]:
+        with pytest.raises(error, match=message):
+            STREAM.random(out=out)
+        assert not to_numpy(out).any()
+
+
+def test_a_gpu_array_takes_no_other_devices(cupy):
+    with pytest.raises(ValueError, match="out is on cuda:0"):
+        STREAM.random(out=cupy.zeros(4), devices="cpu")
+
+
+def test_gpus_can_fill_host_memory(cupy):
+    assert_array_equal(STREAM.random(COUNT, devices="cuda:0,cuda:0,cpu"), expected(COUNT))
+
+
+def test_a_parameter_is_filled_only_under_no_grad(torch, device):
+    weights = torch.nn.Parameter(torch.zeros(9, device=device))
+    with pytest.raises(RuntimeError, match="no_grad"):
+        STREAM.random(out=weights)
+    assert not weights.any()
+    with torch.no_grad():
+        STREAM.random(out=weights)
+    assert_array_equal(to_numpy(weights), expected(9, "float32"))
+
+
+def test_autograd_notices_that_saved_values_changed(torch, device):
+    noise = torch.ones(9, device=device)
+    loss = (torch.ones(9, device=device, requires_grad=True) * noise).sum()
+    STREAM.random(out=noise)
+    with pytest.raises(RuntimeError, match="inplace operation"):
+        loss.backward()
+
+
+def test_inference_mode_works(torch, device):
+    with torch.inference_mode():
+        out = STREAM.random(out=torch.zeros(9, device=device))
+    assert_array_equal(to_numpy(out), expected(9, "float32"))
+
+
+def test_tensors_without_plain_memory_are_refused(torch, device):
+    with pytest.raises(ValueError, match="dense"):
+        STREAM.random(out=torch.zeros(3, device=device).to_sparse())
+    with pytest.raises(ValueError, match="on meta"):
+        STREAM.random(out=torch.zeros(3, device="meta"))
+
+
+@pytest.mark.parametrize("own_stream", [False, True])
+def test_work_is_in_order_with_pytorchs(torch, cuda, own_stream):
+    with cuda.stream(cuda.Stream() if own_stream else cuda.default_stream()):
+        out = torch.empty(COUNT, device="cuda")
+        # The first round loads the kernels, which may wait for the whole GPU.
+        for _ in range(2):
+            cuda._sleep(SPIN_CYCLES)
+            out.fill_(-1)
+            after = STREAM.random(out=out).clone()
+            busy = not cuda.current_stream().query()
+            assert_array_equal(to_numpy(after), expected(COUNT, "float32"))
+    assert busy, "the call waited for the GPU"
+
+
+def test_a_cuda_graph_can_hold_a_fill(torch, cuda):
+    out, graph = STREAM.random(out=torch.empty(999, device="cuda")), cuda.CUDAGraph()
+    with cuda.graph(graph):
+        STREAM.random(out=out)
+    out.zero_()
+    graph.replay()
+    assert_array_equal(to_numpy(out), expected(999, "float32"))
+
+
+@pytest.mark.parametrize("kind", ["default", "legacy", "per-thread", "own"])
+def test_work_is_in_order_with_cupys(cupy, kind):
+    source = """extern "C" __global__ void spin(long long cycles) {
+        for (long long start = clock64(); clock64() - start < cycles;) {}
+    }"""
+    spin, streams = cupy.RawKernel(source, "spin"), cupy.cuda.Stream
+    choices = {
+        "legacy": streams.null,
+        "per-thread": streams.ptds,
+        "own": streams(non_blocking=True),
+    }
+    with choices.get(kind, cupy.cuda.get_current_stream()) as current:
+        out = cupy.empty(COUNT)
+        for _ in range(2):
+            spin((1,), (1,), (np.int64(SPIN_CYCLES),))
+            out.fill(-1)
+            after = STREAM.random(out=out).copy()
+            busy = not current.done
+            assert_array_equal(after.get(), expected(COUNT))
+    assert busy, "the call waited for the GPU"
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        ("CUPY_CUDA_PER_THREAD_DEFAULT_STREAM", "1"),
+        ("CUPY_CUDA_ARRAY_INTERFACE_EXPORT_VERSION", "2"),
+    ],
+)
+def test_cupys_settings_keep_the_order(cupy, setting):
+    test = f"{__file__}::test_work_is_in_order_with_cupys"
+    subprocess.run(
+        [sys.executable, "-m", "pytest", test], env=os.environ | dict([setting]), check=True
+    )
+
+
+def test_an_array_is_filled_on_its_own_device(torch, cuda, cupy):
+    if cuda.device_count() < 2:
+        pytest.skip("needs two GPUs")
+    with cupy.cuda.Device(1):
+        array = cupy.zeros(COUNT)
+    for out in (array, torch.zeros(COUNT, dtype=torch.float64, device="cuda:1")):
+        STREAM.random(out=out)
+        assert cuda.current_device() == cupy.cuda.Device().id == 0
+        assert_array_equal(to_numpy(out), expected(COUNT))
