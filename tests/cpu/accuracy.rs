@@ -2,7 +2,8 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
-use parlcg::{Exponential, Float, Lcg, Normal, Stream, prelude::*};
+use parlcg::{Exponential, Float, Law, Lcg, Normal, Stream, ValueType, prelude::*};
+use parlcg_tests::Subject;
 use parlcg_tests::reference::{self, Precision};
 use rayon::prelude::*;
 
@@ -108,13 +109,9 @@ fn the_tails_and_the_centre_have_the_bits_of_the_reference() {
 /// Vector units look pieces up in their own way, and random words rarely reach the far ones.
 #[test]
 fn every_path_has_the_bits_of_the_reference_in_every_octave() {
-    use parlcg::{Law, ValueType};
-
     for (value_type, width) in [(ValueType::F32, 32), (ValueType::F64, 64)] {
         for shift in 0..width - 5 {
-            // These words count up through zero, so from one tail into the other.
-            let start = (1 << width) - (100 << shift) % (1 << width);
-            let counter = parlcg_tests::Subject::binary(1, 1 << shift, width, start);
+            let counter = Subject::crossing_zero(width, shift, 100);
             for law in [Law::Normal(0.0, 1.0), Law::ExponentialRate(1.0)] {
                 crate::streams::assert_matches_reference(&counter.case(value_type, law), 0, 200);
             }

@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parlcg::{
-    Cpu, Device, Devices, ErrorKind, Exponential, Gpu, Law, Pcg64Dxsm, Substream, Substreams, Sum,
-    ValueType, prelude::*,
+    Cpu, Device, Devices, ErrorKind, Exponential, Gpu, Pcg64Dxsm, Substream, Substreams, Sum,
+    prelude::*,
 };
 use parlcg_tests::jobs::halves;
-use parlcg_tests::{Subject, assert_refused, cpu_paths, serial};
+use parlcg_tests::{Subject, assert_refused, assert_same, cpu_paths, serial};
 use rayon::prelude::*;
 
 fn workers(count: usize) -> Devices {
@@ -42,29 +42,13 @@ fn workers_stay_a_few_chunks_ahead_of_a_slow_consumer() {
 }
 
 #[test]
-fn a_histogram_of_few_integers_has_a_bin_for_each() {
-    let dice = Subject::mmix(1).case(ValueType::I32, Law::Integers(-2, 4)).stream::<i32>();
-    let throws = serial(&dice, 0, 6_000);
-    let count = |face| throws.iter().filter(|&&throw| throw == face).count() as u64;
-    let expected = (-2..4).map(|face| (f64::from(face), f64::from(face + 1), count(face)));
-    let stats = Devices::default().stats(&dice, ..6_000).unwrap();
-    assert!(stats.histogram.iter().map(|bin| (bin.low, bin.high, bin.count)).eq(expected));
-}
-
-#[test]
-fn stats_tell_apart_neighbours_beyond_2_to_the_53() {
-    let counter = Subject::binary(1, 1, 64, u128::from(u64::MAX) - 101).native().stream::<u64>();
-    let stats = Devices::default().stats(&counter, ..101).unwrap();
-    assert_eq!((stats.min, stats.max, stats.variance), (u64::MAX - 100, u64::MAX, 850.0));
-}
-
-#[test]
-fn stats_cover_the_whole_range_of_f64() {
-    let wide = Subject::mmix(1).case(ValueType::F64, Law::Normal(0.0, f64::MAX / 9.2));
-    let stats = Devices::default().stats(&wide.stream::<f64>(), ..100_000).unwrap();
-    assert!(stats.mean.abs() < 1e306 && stats.variance == f64::INFINITY, "{stats:?}");
-    assert!(stats.histogram.iter().all(|bin| bin.low < bin.high && bin.high.is_finite()));
-    assert!(stats.histogram[10].count > 10_000);
+fn a_gather_wider_than_any_part_gives_each_id_its_values() {
+    let width = (16 << 20) + 1;
+    let mut values = vec![0; 2 * width];
+    workers(3).gather(&halves(), &[9, 2], width, &mut values).unwrap();
+    for (id, row) in [9, 2].into_iter().zip(values.chunks(width)) {
+        assert_same(row, &serial(&halves(), id * width as u128, width), id);
+    }
 }
 
 #[test]

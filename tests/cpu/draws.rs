@@ -99,17 +99,28 @@ fn one_seed_means_one_generator() {
     for_each_generator_type!(check);
 }
 
+/// The PCG generators' rule is `rand_pcg`'s, and is compared with that crate.
 #[test]
-fn no_seed_of_bytes_leaves_a_generator_stuck() {
+fn a_seed_of_bytes_gives_the_documented_state() {
     fn check<G: Generator + SeedableRng>(algorithm: Algorithm) {
-        for byte in [0, 0x80, 0xFE, 0xFF] {
+        for (first, step) in [(0, 0), (0xFF, 0), (0xFE, 0), (2, 37)] {
             let mut seed = G::Seed::default();
-            seed.as_mut().fill(byte);
-            let mut rng = G::from_seed(seed);
-            let any: AnyGenerator = rng.clone().into();
-            assert_eq!(algorithm.at_state(&any.state()), Ok(any));
-            let values: std::collections::HashSet<_> = (0..100).map(|_| rng.next_u64()).collect();
-            assert_eq!(values.len(), 100, "{algorithm} from bytes of {byte}");
+            seed.as_mut()
+                .iter_mut()
+                .zip(0u32..)
+                .for_each(|(byte, n)| *byte = (first + n * step) as u8);
+            let word = |bytes: &[u8]| bytes.iter().rfold(0, |v, &byte| v << 8 | u128::from(byte));
+            let (bytes, rng): (_, AnyGenerator) =
+                (seed.as_ref().to_vec(), G::from_seed(seed).into());
+            let expected = match rng.parameters() {
+                _ if algorithm.name().starts_with("pcg") => return,
+                None => bytes.chunks(4).map(|it| 1 + word(it) % 4_294_944_442).collect(),
+                Some(lcg) if lcg.modulus_is_power_of_two() => {
+                    vec![word(&bytes) & lcg.largest_state() | u128::from(lcg.increment() == 0)]
+                }
+                Some(lcg) => vec![1 + word(&bytes) % lcg.largest_state()],
+            };
+            assert_eq!(*rng.state(), expected, "{algorithm} from {bytes:?}");
         }
     }
     for_each_generator_type!(check);

@@ -44,9 +44,10 @@ fn the_pcg_generators_agree_with_rand_pcg() {
                 ours.jump_steps(seed as _);
                 theirs.advance(seed);
                 assert_eq!(transcript(ours), transcript(theirs));
-                let (ours, theirs) = (Ours::rand_pcg_seed_from_u64(short), Theirs::seed_from_u64(short));
-                assert_eq!(transcript(ours), transcript(theirs));
-                assert_eq!(transcript(Ours::from_seed(bytes)), transcript(Theirs::from_seed(bytes)));
+                let ours = Ours::rand_pcg_seed_from_u64(short);
+                assert_eq!(transcript(ours), transcript(Theirs::seed_from_u64(short)));
+                let ours = Ours::from_seed(bytes);
+                assert_eq!(transcript(ours), transcript(Theirs::from_seed(bytes)));
             }
         })+};
     }

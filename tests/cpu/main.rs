@@ -12,6 +12,7 @@ mod kernels;
 mod manual;
 mod parameters;
 mod saved;
+mod stats;
 mod streams;
 mod substreams;
 mod sum;

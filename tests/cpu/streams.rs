@@ -36,9 +36,8 @@ fn the_pinned_checksums_hold_on_every_path() {
     }
 }
 
-/// The other tests run each path that the CPU has; this one says which that leaves out.
 #[test]
-#[ignore = "needs a CPU with AVX-512"]
+#[ignore = "needs AVX-512; the other tests run every path that this CPU has"]
 fn no_path_is_left_untested() {
     assert!(Simd::available().eq([Simd::Avx512, Simd::Avx2, Simd::Portable]));
 }

@@ -1,6 +1,6 @@
 //! What the `cpu` and `gpu` test programs share.
 //!
-//! Trust runs one way. Other programs' outputs, in `vectors/`, vouch for the [`reference`](mod@reference). That
+//! Trust runs one way. Other programs' outputs, in `vectors/`, vouch for the naive reference. That
 //! vouches for `Stream::at` and `Stream::fill`, which are fast enough to vouch for long runs.
 
 mod case;

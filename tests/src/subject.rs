@@ -38,6 +38,12 @@ impl Subject {
         Self::binary(6_364_136_223_846_793_005, 1_442_695_040_888_963_407, 64, seed)
     }
 
+    /// Words of `width` bits that count up by 2^`shift`, and wrap to zero after `lead` steps. So
+    /// they go from a distribution's upper tail into its lower one.
+    pub fn crossing_zero(width: u32, shift: u32, lead: u128) -> Self {
+        Self::binary(1, 1 << shift, width, (lead << shift).wrapping_neg())
+    }
+
     /// Every named generator, and an LCG for each arithmetic and each way to make a word.
     pub fn all() -> Vec<Self> {
         const WIDE: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;

@@ -42,9 +42,10 @@ pub fn a_fill_of_many_parts_equals_the_serial_run(layouts: &[Devices]) {
 pub fn gathers_give_each_id_its_values(layouts: &[Devices]) {
     let scattered = |n: u64| n.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (n % 64);
     let ids: Vec<u64> = [7, 0, u64::MAX, 7].into_iter().chain((1..3_000).map(scattered)).collect();
+    let shapes = [(0, 3), (5, 0), (1, 1), (3_001, 3), (50, 33), (9, 257), (3, 5_001)];
     for case in Case::sample() {
         with_stream!(case, stream => {
-            for (count, width) in [(0, 3), (5, 0), (1, 1), (3_001, 3), (50, 33), (9, 257), (3, 5_001)] {
+            for (count, width) in shapes {
                 let row = |&id: &u64| (0..width).map(move |at| u128::from(id) * width + at);
                 let indices = ids[..count].iter().flat_map(row);
                 let expected: Vec<_> = indices.map(|index| stream.at(index)).collect();

@@ -11,8 +11,9 @@ use crate::{Case, Subject, assert_same, serial, with_stream};
 
 /// A strided stream's values count at the indices that they had before.
 pub fn checksums_equal_the_serial_one(layouts: &[Devices]) {
+    let ranges = [(0, 1), (5, 1), (70_001, 1), (9_001, 3)];
     for case in Case::sample() {
-        with_stream!(case, stream => for (count, stride) in [(0, 1), (5, 1), (70_001, 1), (9_001, 3)] {
+        with_stream!(case, stream => for (count, stride) in ranges {
             let strided = stream.strided(FAR, stride).unwrap();
             let expected = Checksum::of(FAR + stride, stride, &serial(&strided, 1, count));
             for devices in layouts {

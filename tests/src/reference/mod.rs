@@ -5,10 +5,12 @@ mod quantiles;
 mod recurrence;
 mod reductions;
 mod seeding;
+mod summary;
 
 pub use generator::Generator;
 pub use quantiles::{Precision, exponential, normal};
 pub use reductions::{checksum, exact_sum, windowed_sum};
+pub use summary::Summary;
 
 use num_bigint::BigInt;
 
