@@ -3,6 +3,7 @@
 use std::fmt;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use super::correlation::nearest_correlated;
@@ -88,7 +89,7 @@ impl Usage {
             Demand::Values(_) if !laps.is_one() => format!("repeats {laps} times"),
             _ => "repeats".to_owned(),
         };
-        let remedy = if self.stride > 1 && period < self.period {
+        let remedy = if !self.period.gcd(&self.stride.into()).is_one() {
             "a stride that shares no factor with the generator's period".to_owned()
         } else {
             longer_period()

@@ -25,6 +25,16 @@ fn a_long_run_is_told_how_often_it_repeats() {
 }
 
 #[test]
+fn a_stride_is_blamed_only_if_it_shortens_the_period() {
+    let pairs = Stream::new(seeded(Algorithm::Minstd), Standard::<u32>::new());
+    let is_blamed = |stride| {
+        let usage = Usage::new(&pairs.strided(0, stride).unwrap()).with_count(None);
+        usage.warnings()[0].to_string().contains("stride")
+    };
+    assert_eq!((is_blamed(5), is_blamed(7)), (false, true));
+}
+
+#[test]
 fn the_period_is_counted_in_values() {
     let minstd = seeded(Algorithm::Minstd);
     assert_repeats_after(native(&minstd), (1 << 31) - 2);
