@@ -6,6 +6,7 @@
 mod args;
 mod blocks;
 mod catalogue;
+mod check;
 mod console;
 mod failure;
 mod format;
@@ -36,6 +37,7 @@ fn run() -> Result<()> {
         Some(Command::Sums { stream, terms, output }) => output::run(&stream, Some(terms), &output),
         Some(Command::Verify(args)) => verify::run(&args),
         Some(Command::Stats { stream, report }) => stats::run(&stream, report),
+        Some(Command::Check(args)) => check::run(&args),
         Some(Command::List(report)) => catalogue::generators(report),
         Some(Command::Devices(report)) => catalogue::devices(report),
         Some(Command::Completions { shell }) => console::print(Cli::completions(shell)),

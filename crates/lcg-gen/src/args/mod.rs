@@ -24,6 +24,7 @@ Examples:
   lcg-gen verify --devices 1 --devices 2    Show that two layouts give the same values
   lcg-gen stats --dist exponential:2
   lcg-gen sums --terms 1000 -n 5
+  lcg-gen check --lcg 65539,0,2^31 --plot randu.svg
 
 Whole numbers may be written as 1000000, 1_000_000, 1e6, 1M, 0xF4240, 2^20 or 2^31-1.
 Exit status: 0 done, 1 a mismatch or failed check, 2 bad arguments, 3 a device or I/O failure.";
@@ -74,6 +75,8 @@ pub enum Command {
         #[command(flatten)]
         output: OutputArgs,
     },
+    /// Tell whether a generator is good enough, by its period, its lattice and statistical tests
+    Check(CheckArgs),
     /// List the generators
     List(Report),
     /// List the GPUs and the CPU, or say why no GPU is usable
@@ -123,6 +126,17 @@ pub struct VerifyArgs {
     /// The byte order of bin files; Java writes big [default: little]
     #[arg(long, ignore_case = true, requires = "files")]
     pub endian: Option<Endian>,
+    #[command(flatten)]
+    pub report: Report,
+    #[command(flatten)]
+    pub stream: StreamArgs,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Draw successive pairs and triples, so that a lattice shows
+    #[arg(long, value_name = "FILE.svg", value_parser = parse::svg_path)]
+    pub plot: Option<PathBuf>,
     #[command(flatten)]
     pub report: Report,
     #[command(flatten)]

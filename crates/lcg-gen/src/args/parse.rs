@@ -1,6 +1,7 @@
 //! The values that arguments take.
 
 use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::ValueEnum;
@@ -181,4 +182,10 @@ pub fn checksum(text: &str) -> Parsed<Checksum> {
     let text = text.trim().to_ascii_lowercase();
     let digits = Some(text.strip_prefix("0x").unwrap_or(&text)).filter(|it| it.len() == 32);
     digits.and_then(|it| it.parse().ok()).ok_or("a checksum is 32 hexadecimal digits".into())
+}
+
+/// Any other extension asks for a format that we do not draw, or names a file of values.
+pub fn svg_path(text: &str) -> Parsed<PathBuf> {
+    let is_svg = text.to_ascii_lowercase().ends_with(".svg");
+    is_svg.then(|| text.into()).ok_or("the picture is SVG, so its name must end in .svg".into())
 }
