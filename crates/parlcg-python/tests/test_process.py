@@ -37,8 +37,16 @@ def test_other_threads_run_during_a_fill():
     assert seen[0] == 0 < out[-1]
 
 
+@pytest.fixture
+def interruptible():
+    """A shell's background job starts with Ctrl-C ignored."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
 @pytest.mark.parametrize("gathered", [False, True])
-def test_ctrl_c_interrupts_a_long_call(gathered):
+def test_ctrl_c_interrupts_a_long_call(gathered, interruptible):
     rows = np.zeros((4096, _host.PIECE // 8 // 1024))
     out = rows.reshape(-1)
     source = SLOW.take(range(len(rows))) if gathered else SLOW
