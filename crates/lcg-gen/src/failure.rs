@@ -75,6 +75,11 @@ impl<T> Attempt<T> for io::Result<T> {
         self.map_err(|error| {
             let remedy = match error.kind() {
                 Kind::BrokenPipe => return Failure::ClosedPipe,
+                Kind::InvalidData => {
+                    return Failure::Input(format!(
+                        "cannot {verb} {object}: {error}; check --format"
+                    ));
+                }
                 Kind::StorageFull | Kind::QuotaExceeded => "; free some space",
                 Kind::FileTooLarge => "; raise the limit on a file's size, or use --shard",
                 Kind::NotFound | Kind::NotADirectory => "; check the name and its folder",

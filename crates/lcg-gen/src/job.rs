@@ -26,16 +26,21 @@ impl Job {
     /// A job whose every output exists, with no end unless `range` gives one.
     pub fn new(source: &SourceArgs, range: RangeArgs, terms: Option<u64>) -> Result<Self> {
         let value_type = source.value_type.or(terms.map(|_| Type::F64));
-        let job = Self {
-            source: Source::new(&SourceArgs { value_type, ..source.clone() })?,
-            offset: range.offset.unwrap_or(0),
-            stride: range.stride.unwrap_or(1),
-            count: range.count.and_then(|it| it.0),
-            terms,
-        };
-        if terms.is_some() && !job.source.value_type.is_float() {
-            refuse!("sums adds floats, not {}: use --type f32 or f64", job.source.value_type);
+        let source = Source::new(&SourceArgs { value_type, ..source.clone() })?;
+        if terms.is_some() && !source.value_type.is_float() {
+            refuse!("sums adds floats, not {}: use --type f32 or f64", source.value_type);
         }
+        Self { source, offset: 0, stride: 1, count: None, terms }.with_range(range)
+    }
+
+    /// The same job, changed by whichever flags `range` has.
+    pub fn with_range(&self, range: RangeArgs) -> Result<Self> {
+        let job = Self {
+            offset: range.offset.unwrap_or(self.offset),
+            stride: range.stride.unwrap_or(self.stride),
+            count: range.count.map_or(self.count, |it| it.0),
+            ..self.clone()
+        };
         let values = u128::from(job.count.unwrap_or(1)) * u128::from(job.values_per_output());
         with_value_type!(job.source.value_type, T => job.stream::<T>()?.count(0..values))?;
         Ok(job)
@@ -49,7 +54,8 @@ impl Job {
         Ok(job)
     }
 
-    fn warn(&self) -> Result<()> {
+    /// Warns of values that repeat or are correlated.
+    pub fn warn(&self) -> Result<()> {
         self.source.warn_of_lost_seed_bits();
         let values = self.count.map(|count| count * self.values_per_output());
         self.usage()?.with_count(values).warnings().iter().for_each(console::warn);

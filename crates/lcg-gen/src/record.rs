@@ -139,9 +139,8 @@ impl Record {
         if let Some(StoredShard { index, of, whole_offset, whole_count }) = stored.shard {
             let (offset, count) = (number::whole(&whole_offset)?, number::whole(&whole_count)?);
             let range =
-                RangeArgs { offset: Some(offset), count: Some(Count(Some(count))), ..range };
-            let (part, whole) =
-                (Shard::new(index, of)?, Job::new(&source, range, terms).map_err(as_text)?);
+                RangeArgs { offset: Some(offset), count: Some(Count(Some(count))), stride: None };
+            let (part, whole) = (Shard::new(index, of)?, job.with_range(range).map_err(as_text)?);
             if whole.part(part.outputs(count)) != job {
                 return Err("its range is not that of its shard".into());
             }

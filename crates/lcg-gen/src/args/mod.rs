@@ -6,12 +6,13 @@ mod stream;
 
 use std::path::PathBuf;
 
-use clap::{ArgAction, Args, CommandFactory, Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 use parlcg::Checksum;
 pub use stream::{DeviceArgs, RangeArgs, SourceArgs, StreamArgs};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, refuse};
 use crate::format::{Endian, Format};
 use crate::shard::ShardChoice;
 
@@ -38,13 +39,15 @@ Examples:
 
 /// Random values from linear congruential generators, the same on any number of GPUs or cores
 #[derive(Parser)]
+#[group(skip)]
 #[command(name = "lcg-gen", version, after_help = EXAMPLES, max_term_width = 100)]
-#[command(args_conflicts_with_subcommands = true)]
+#[command(override_usage = "lcg-gen [OPTIONS]\n       lcg-gen <COMMAND> [OPTIONS]")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     /// Hide notes and the progress bar; given twice, warnings too
     #[arg(short, long, global = true, action = ArgAction::Count)]
+    #[arg(help_heading = "Options")]
     pub quiet: u8,
     #[command(flatten)]
     pub stream: StreamArgs,
@@ -126,6 +129,9 @@ pub struct VerifyArgs {
     /// The byte order of bin files; Java writes big [default: little]
     #[arg(long, ignore_case = true, requires = "files")]
     pub endian: Option<Endian>,
+    /// The files hold sums of K values each
+    #[arg(long, value_name = "K", value_parser = number::positive::<u64>, requires = "files")]
+    pub terms: Option<u64>,
     #[command(flatten)]
     pub report: Report,
     #[command(flatten)]
@@ -146,8 +152,17 @@ pub struct CheckArgs {
 impl Cli {
     /// The arguments of this process. `--help` and `--version` end it here.
     pub fn read() -> Result<Self> {
-        Self::try_parse()
-            .map_err(|error| if error.use_stderr() { Failure::from(error) } else { error.exit() })
+        let matches = Self::command().try_get_matches().map_err(|error| {
+            if error.use_stderr() { Failure::from(error) } else { error.exit() }
+        })?;
+        // A subcommand would never see what stands before it, apart from the global --quiet.
+        let is_typed = |id: &str| matches.value_source(id) == Some(ValueSource::CommandLine);
+        if let Some(name) = matches.subcommand_name()
+            && matches.ids().any(|id| id != "quiet" && is_typed(id.as_str()))
+        {
+            refuse!("put the flags after the subcommand: lcg-gen {name} [OPTIONS]");
+        }
+        Ok(Self::from_arg_matches(&matches)?)
     }
 
     pub fn completions(shell: Shell) -> String {

@@ -61,9 +61,10 @@ pub fn compare(args: &VerifyArgs) -> Result<Findings> {
     let difference = wrong.as_ref().map(|it| &it.json);
     let values = counted(count, "value");
     Ok(Findings {
-        text: console::table(rows),
+        table: console::table(rows),
         json: json!({ "count": json_number(count), "layouts": entries, "difference": difference }),
         checksum: layouts[0].checksum,
+        remarks: Vec::new(),
         faults: wrong.into_iter().map(|it| it.message).collect(),
         verdict: match layouts.len() {
             1 => format!("1 layout made {values}"),

@@ -1,6 +1,13 @@
 //! `verify`: of layouts of devices, or of files.
 
+mod coverage;
+mod file;
+mod files;
 mod layouts;
+mod printed;
+mod reader;
+mod text;
+mod words;
 
 use parlcg::Checksum;
 use serde_json::Value;
@@ -11,10 +18,11 @@ use crate::failure::{Failure, Result};
 
 /// What was found, for people and for programs.
 struct Findings {
-    text: String,
-    /// An object.
+    table: String,
+    /// The table as an object.
     json: Value,
     checksum: Checksum,
+    remarks: Vec<String>,
     /// What is wrong, the most telling first.
     faults: Vec<String>,
     /// What to say if nothing is.
@@ -22,27 +30,39 @@ struct Findings {
 }
 
 pub fn run(args: &VerifyArgs) -> Result<()> {
-    if !args.files.is_empty() {
-        crate::failure::refuse!("files cannot be verified yet");
-    }
-    let Findings { mut text, mut json, checksum, mut faults, mut verdict } =
-        layouts::compare(args)?;
+    let compare = if args.files.is_empty() { layouts::compare } else { files::compare };
+    let mut findings = compare(args)?;
+    let checksum = findings.checksum;
     match args.expect {
-        Some(expected) if expected == checksum => verdict += ", with the expected checksum",
-        Some(expected) if faults.is_empty() => faults.push(format!(
+        Some(expected) if expected == checksum => {
+            findings.verdict += "; the checksum is as expected"
+        }
+        Some(expected) if findings.faults.is_empty() => findings.faults.push(format!(
             "the checksum is {checksum}, but {expected} was expected: check that the flags and the \
              count are the same"
         )),
         _ => {}
     }
-    json["ok"] = faults.is_empty().into();
-    json["checksum"] = checksum.to_string().into();
-    json["faults"] = faults.clone().into();
-    if faults.is_empty() {
-        text += &format!("\nok: {verdict}");
-    }
-    faults.iter().for_each(|fault| text += &format!("\nFAILED: {}", console::one_line(fault)));
-    let printed = console::print(if args.report.json { format!("{json:#}") } else { text });
+    let printed =
+        console::print(if args.report.json { findings.to_json() } else { findings.to_text() });
     // A reader that has gone must not turn a mismatch into a success.
-    faults.into_iter().next().map_or(printed, |fault| Err(Failure::Mismatch(fault)))
+    findings.faults.into_iter().next().map_or(printed, |fault| Err(Failure::Mismatch(fault)))
+}
+
+impl Findings {
+    fn to_json(&self) -> String {
+        let mut json = self.json.clone();
+        json["ok"] = self.faults.is_empty().into();
+        json["checksum"] = self.checksum.to_string().into();
+        json["remarks"] = self.remarks.clone().into();
+        json["faults"] = self.faults.clone().into();
+        format!("{json:#}")
+    }
+
+    fn to_text(&self) -> String {
+        let faults = self.faults.iter().map(|fault| format!("FAILED: {fault}"));
+        let verdict = self.faults.is_empty().then(|| format!("ok: {}", self.verdict));
+        let lines = self.remarks.iter().cloned().chain(faults).chain(verdict);
+        lines.fold(self.table.clone(), |text, line| text + "\n" + &console::one_line(line))
+    }
 }

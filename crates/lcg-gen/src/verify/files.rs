@@ -1,0 +1,149 @@
+//! Verifying files, from their records or from flags.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use serde_json::json;
+
+use super::file::{Input, Outcome, Wanted};
+use super::{Findings, coverage};
+use crate::args::parse::Type;
+use crate::args::{RangeArgs, SourceArgs, VerifyArgs};
+use crate::console::{self, counted, json_number};
+use crate::failure::{Attempt, Result, refuse};
+use crate::format::{self, Format};
+use crate::hardware::Hardware;
+use crate::job::Job;
+use crate::record::{self, Contents, Record};
+
+pub fn compare(args: &VerifyArgs) -> Result<Findings> {
+    let paths = data_files(&args.files);
+    let has_flags = args.stream.source != SourceArgs::default() || args.terms.is_some();
+    let has_range = args.stream.range != RangeArgs::default();
+    let records = paths.iter().map(|path| if has_flags { Ok(None) } else { record_of(path) });
+    let records = records.collect::<Result<Vec<_>>>()?;
+    let hardware = Hardware::new(&args.stream.devices)?;
+
+    if has_flags || has_range && records.iter().all(Option::is_none) {
+        return Ok(report(&from_flags(&paths, args, &hardware)?, Vec::new(), Vec::new()));
+    }
+    let require = |(path, record): (&PathBuf, Option<Record>)| match record {
+        Some(record) => Ok(record),
+        None => refuse!(
+            "{} has no record: give the flags of its stream, such as --generator and --seed",
+            path.display()
+        ),
+    };
+    let records = paths.iter().zip(records).map(require).collect::<Result<Vec<_>>>()?;
+    let compare = |(path, record): (&PathBuf, _)| from_record(path, record, args, &hardware);
+    let outcomes = paths.iter().zip(&records).map(compare).collect::<Result<Vec<_>>>()?;
+    let named = outcomes.iter().zip(&records).map(|(it, record)| (&*it.name, &record.contents));
+    let (faults, remarks) = coverage::survey(&named.collect::<Vec<_>>());
+    Ok(report(&outcomes, faults, remarks))
+}
+
+/// A record stands for its file, so that `verify part-*` does what it seems to.
+fn data_files(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let given: std::collections::HashSet<_> = paths.iter().map(PathBuf::as_path).collect();
+    let data_file = |path: &PathBuf| match path
+        .to_str()
+        .and_then(|it| it.strip_suffix(record::SUFFIX))
+        .map(Path::new)
+    {
+        Some(file) if given.contains(file) => None,
+        Some(file) if matches!(Record::read(path), Ok(Some(_))) => Some(file.to_owned()),
+        _ => Some(path.clone()),
+    };
+    paths.iter().filter_map(data_file).collect()
+}
+
+fn record_of(path: &Path) -> Result<Option<Record>> {
+    if format::is_standard(path) {
+        return Ok(None);
+    }
+    path.metadata().to("read", path.display())?;
+    Record::read(&record::path_for(path))
+}
+
+fn from_record(
+    path: &Path,
+    record: &Record,
+    args: &VerifyArgs,
+    hardware: &Hardware,
+) -> Result<Outcome> {
+    let Contents { job: own, format, .. } = &record.contents;
+    let job = own.with_range(args.stream.range)?;
+    let recorded = (job == *own).then_some(record.checksum);
+    let input = Input::open(path, args.format.unwrap_or(*format), args.endian)?;
+    input.compare(&Wanted { job, may_end_early: false, recorded }, hardware)
+}
+
+/// The files are consecutive parts of one stream, so the first fault ends the comparison.
+fn from_flags(paths: &[PathBuf], args: &VerifyArgs, hardware: &Hardware) -> Result<Vec<Outcome>> {
+    let mut whole = Job::new(&args.stream.source, args.stream.range, args.terms)?;
+    let (mut outcomes, mut done) = (Vec::<Outcome>::new(), 0);
+    for (path, later) in paths.iter().zip((0..paths.len()).rev()) {
+        let input = Input::open(path, args.format.unwrap_or(Format::of(path)), args.endian)?;
+        let source = &args.stream.source;
+        if let Some(header) = input.header.filter(|it| it.value_type != whole.output_type())
+            && outcomes.is_empty()
+            && source.value_type.is_none()
+        {
+            let value_type = Type::from_str(header.value_type.name(), false).ok();
+            whole = Job::new(
+                &SourceArgs { value_type, ..source.clone() },
+                args.stream.range,
+                args.terms,
+            )?;
+        }
+        let count = whole.count.map(|count| count - done);
+        let job = Job { offset: whole.index_of(done), count, ..whole.clone() };
+        let outcome =
+            input.compare(&Wanted { job, may_end_early: later > 0, recorded: None }, hardware)?;
+        done += outcome.count();
+        outcomes.push(outcome);
+        if outcomes.iter().any(|it| it.fault.is_some()) {
+            break;
+        }
+    }
+    whole.part(0..done).warn()?;
+    Ok(outcomes)
+}
+
+/// `faults` and `remarks` are about the files as a set.
+fn report(outcomes: &[Outcome], faults: Vec<String>, remarks: Vec<String>) -> Findings {
+    let mut rows =
+        vec![["FILE", "STATUS", "FROM INDEX", "RIGHT VALUES", "CHECKSUM"].map(String::from)];
+    let mut entries = Vec::new();
+    for outcome @ Outcome { name, right, checksum, caveat, fault } in outcomes {
+        let (status, count) = (fault.as_ref().map_or("ok", |it| it.kind), outcome.count());
+        let checksum = checksum.to_string();
+        entries.push(json!({
+            "file": name,
+            "status": status,
+            "offset": json_number(right.offset),
+            "right_values": json_number(count),
+            "checksum": checksum,
+            "at_printed_precision": caveat.is_some(),
+            "difference": fault.as_ref().and_then(|it| it.difference.as_ref()),
+        }));
+        let (name, offset) = (console::one_line(name), right.offset.to_string());
+        rows.push([name, status.into(), offset, count.to_string(), checksum]);
+    }
+    let caveats =
+        outcomes.iter().filter_map(|it| Some(format!("{}: {}", it.name, it.caveat.as_ref()?)));
+    let own_faults = outcomes
+        .iter()
+        .filter_map(|it| Some(format!("{} {}", it.name, it.fault.as_ref()?.message)));
+    let count = outcomes.iter().map(Outcome::count).sum();
+    let checksum = outcomes.iter().map(|it| it.checksum).sum();
+    let (values, files) = (counted(count, "right value"), counted(outcomes.len() as u64, "file"));
+    Findings {
+        table: console::table(rows),
+        json: json!({ "count": json_number(count), "files": entries }),
+        checksum,
+        remarks: caveats.chain(remarks).collect(),
+        faults: own_faults.chain(faults).collect(),
+        verdict: format!("{values} in {files}, checksum {checksum}"),
+    }
+}
