@@ -132,8 +132,9 @@ impl Record {
             StoredStream::try_parse_from(flags).map_err(|error| as_text(error.into()))?;
         let terms = stored.terms.as_deref().map(number::positive).transpose()?;
         let job = Job::new(&source, range, terms).map_err(as_text)?;
-        if stored.version != VERSION || job.count.is_none() {
-            return Err("it lacks a version or a count".into());
+        let lacks_flags = job.flags().keys().any(|name| !stored.stream.contains_key(name));
+        if stored.version != VERSION || job.count.is_none() || lacks_flags {
+            return Err("it lacks a version, a count or another flag".into());
         }
         let mut shard = None;
         if let Some(StoredShard { index, of, whole_offset, whole_count }) = stored.shard {

@@ -83,6 +83,9 @@ impl Writer {
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
             .to("catch", "SIGXFSZ")?;
         if format::is_standard(path) {
+            if resume {
+                refuse!("--resume cannot continue standard output: give -o a file's name");
+            }
             return self.pour(io::stdout().lock(), "standard output");
         }
         if file::is_regular(path)? {
