@@ -1,5 +1,6 @@
 //! How values are laid out in a file.
 
+use std::io::Read;
 use std::path::Path;
 
 use clap::ValueEnum;
@@ -35,6 +36,12 @@ impl Format {
 
 pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// Text as UTF-8, without its byte-order mark. Each read gives whole characters.
+pub fn decoded(text: impl Read) -> impl Read {
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true).build(text)
 }
 
 /// The little-endian `values`, one a line, with floats in the shortest form that reads back exactly.

@@ -1,16 +1,15 @@
 //! The header of NumPy's `.npy` format.
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use parlcg::ValueType;
 
-use crate::failure::{Attempt, Failure, Result, refuse};
+use crate::failure::{Result, refuse};
 use crate::format::Endian;
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 /// A multiple of 64, so that a memory map of the values is aligned.
 const HEADER_BYTES: usize = 128;
-const MOST_HEADER_BYTES: usize = 64 << 10;
 
 const DTYPES: [(ValueType, &str); 6] = [
     (ValueType::U32, "u4"),
@@ -43,34 +42,40 @@ pub struct Header {
     pub length: u64,
 }
 
+/// Why a header cannot be used.
+#[derive(Clone, Copy)]
+pub enum Flaw {
+    Truncated,
+    /// The rest of a sentence that starts with the file's name.
+    Invalid(&'static str),
+}
+
 impl Header {
     /// Leaves `input` at the first value.
-    pub fn read(input: &mut dyn Read, name: &str) -> Result<Self> {
-        let mut take = |count: usize| {
-            let mut bytes = Vec::new();
-            input.take(count as u64).read_to_end(&mut bytes).to("read", name)?;
-            let truncated = || Failure::Mismatch(format!("{name} is truncated within its header"));
-            (bytes.len() == count).then_some(bytes).ok_or_else(truncated)
-        };
-        let start = take(MAGIC.len() + 2)?;
+    pub fn read(input: &mut dyn Read) -> io::Result<Result<Self, Flaw>> {
+        match Self::read_whole(input) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(Err(Flaw::Truncated)),
+            read => read.map(|header| header.map_err(Flaw::Invalid)),
+        }
+    }
+
+    fn read_whole(input: &mut dyn Read) -> io::Result<Result<Self, &'static str>> {
+        const DAMAGED: &str =
+            "has a damaged header, or is not of 32-bit or 64-bit numbers in C order";
+        let (mut start, mut length) = ([0; MAGIC.len() + 2], [0; 4]);
+        input.read_exact(&mut start)?;
         let width = match start.strip_prefix(MAGIC) {
             Some([1, _]) => 2,
             Some([2 | 3, _]) => 4,
-            _ => {
-                return Err(Failure::Mismatch(format!("{name} is not an npy file: check --format")));
-            }
+            _ => return Ok(Err("is not an npy file: check --format")),
         };
-        let length = take(width)?.iter().rev().fold(0, |high, &low| high << 8 | usize::from(low));
-        if length > MOST_HEADER_BYTES {
-            refuse!("the header of {name} exceeds the limit of {MOST_HEADER_BYTES} bytes");
-        }
-        let fields: String = String::from_utf8_lossy(&take(length)?).split_whitespace().collect();
-        Self::parse(&fields.replace('"', "'"), (start.len() + width + length) as u64).ok_or_else(
-            || {
-                let kinds = "32-bit or 64-bit numbers in C order";
-                Failure::Mismatch(format!("the header of {name} is damaged, or is not of {kinds}"))
-            },
-        )
+        input.read_exact(&mut length[..width])?;
+        let Ok(length) = u16::try_from(u32::from_le_bytes(length)) else { return Ok(Err(DAMAGED)) };
+        let mut fields = vec![0; length.into()];
+        input.read_exact(&mut fields)?;
+        let length = (start.len() + width + fields.len()) as u64;
+        let fields: String = String::from_utf8_lossy(&fields).split_whitespace().collect();
+        Ok(Self::parse(&fields.replace('"', "'"), length).ok_or(DAMAGED))
     }
 
     /// `fields` is a Python dictionary, without spaces.

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::args::parse::{self, Count};
 use crate::args::{RangeArgs, SourceArgs, number};
 use crate::failure::{Attempt, Failure, Result, refuse};
-use crate::format::Format;
+use crate::format::{Format, decoded};
 use crate::job::Job;
 use crate::shard::Shard;
 use crate::source::Flags;
@@ -163,12 +163,6 @@ fn read_json(path: &Path) -> Result<Option<serde_json::Result<serde_json::Value>
         refuse!("{} exceeds a record's limit of {MOST_BYTES} bytes: move it away", path.display());
     }
     Ok(Some(serde_json::from_slice(&json)))
-}
-
-/// Text as UTF-8, without a byte-order mark.
-pub fn decoded(text: impl Read) -> impl Read {
-    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    decoder.utf8_passthru(true).strip_bom(true).build(text)
 }
 
 /// Where the record of `file` is.

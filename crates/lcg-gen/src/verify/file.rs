@@ -1,31 +1,18 @@
-//! Making one file's values again, and saying how the file differs.
+//! Making one file's values again, and finding how the file differs.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use parlcg::Checksum;
-use serde_json::{Value, json};
 
-use super::reader::{Binary, Reader, Stop};
-use super::text::Text;
+use super::fault::Fault;
+use super::input::Input;
+use super::reader::{Reader, Stop};
 use crate::blocks::{self, Block, Extras};
-use crate::console::{Progress, counted, json_number};
-use crate::failure::{Attempt, Result, refuse};
-use crate::format::{self, Endian, Format};
+use crate::console::{Progress, counted};
+use crate::failure::{Attempt, Result};
+use crate::format;
 use crate::hardware::Hardware;
 use crate::job::Job;
-use crate::npy;
-
-/// A file, open at its first value.
-pub struct Input {
-    pub name: String,
-    bytes: Box<dyn Read>,
-    format: Format,
-    endian: Endian,
-    pub header: Option<npy::Header>,
-}
 
 /// What a file should hold.
 pub struct Wanted {
@@ -39,84 +26,34 @@ pub struct Wanted {
 
 pub struct Outcome {
     pub name: String,
-    /// The outputs that were right.
-    pub right: Job,
+    pub offset: u128,
+    /// How many outputs were right before any fault, and their checksum.
+    pub count: u64,
     pub checksum: Checksum,
     pub caveat: Option<String>,
     pub fault: Option<Fault>,
 }
 
-pub struct Fault {
-    /// A word for programs.
-    pub kind: &'static str,
-    pub message: String,
-    pub difference: Option<Value>,
-}
-
-impl Input {
-    pub fn open(path: &Path, format: Format, endian: Option<Endian>) -> Result<Self> {
-        let (name, mut bytes): (_, Box<dyn Read>) = match path.display().to_string() {
-            _ if format::is_standard(path) => ("standard input".into(), Box::new(io::stdin())),
-            name => (name.clone(), Box::new(File::open(path).to("read", name)?)),
-        };
-        if endian.is_some() && format != Format::Bin {
-            refuse!("{name} is not read as bin: drop --endian, or add --format bin");
+pub fn compare(input: Input, wanted: &Wanted, hardware: &Hardware) -> Result<Outcome> {
+    let (job, name, stated) = (&wanted.job, input.name.clone(), input.header().map(|it| it.count));
+    let (checksum, caveat, fault) = Default::default();
+    let mut outcome = Outcome { name, offset: job.offset, count: 0, checksum, caveat, fault };
+    let mut reader = match input.reader(job.output_type(), wanted.recorded.is_none()) {
+        Ok(reader) => reader,
+        Err(fault) => return Ok(Outcome { fault: Some(fault), ..outcome }),
+    };
+    let fault = match outcome.follow(&mut *reader, job, hardware)? {
+        Some((stop, expected)) => outcome.explain(stop, expected, wanted, stated),
+        None => {
+            let excess = reader.excess().to("read", &outcome.name)?;
+            excess.map(|place| Fault::Excess { count: outcome.count, place })
         }
-        let header = (format == Format::Npy).then(|| npy::Header::read(&mut bytes, &name));
-        let header = header.transpose()?;
-        let endian = header.as_ref().map(|it| it.endian).or(endian).unwrap_or(Endian::Little);
-        Ok(Self { name, bytes, format, endian, header })
-    }
-
-    pub fn compare(self, wanted: &Wanted, hardware: &Hardware) -> Result<Outcome> {
-        let (Self { name, header, .. }, job) = (&self, &wanted.job);
-        let (name, header, value_type) = (name.clone(), *header, job.output_type());
-        let mut outcome = Outcome::new(name, job);
-        if let Some(found) = header.map(|it| it.value_type).filter(|&it| it != value_type) {
-            outcome.fault =
-                fault("header", format!("holds {found}, not {value_type}: check --type"));
-            return Ok(outcome);
-        }
-        let mut reader: Box<dyn Reader> = match self.format {
-            Format::Text => Box::new(Text::new(self.bytes, value_type, wanted.recorded.is_none())),
-            Format::Bin | Format::Npy => {
-                let position = header.map_or(0, |it| it.length);
-                Box::new(Binary::new(self.bytes, position, value_type, self.endian))
-            }
-        };
-        let promised = job.count.filter(|_| !wanted.may_end_early).or(header.map(|it| it.count));
-        outcome.fault = match outcome.follow(&mut *reader, job, hardware)? {
-            Some((stop, expected)) => outcome.explain(stop, &expected, promised, wanted),
-            None => reader.excess().to("read", &outcome.name)?.and_then(|place| {
-                let values = counted(job.reach(), "value");
-                fault("excess", format!("is too long: after its {values} it goes on at {place}"))
-            }),
-        };
-        outcome.fault = outcome.fault.take().or_else(|| outcome.check_totals(header, wanted));
-        outcome.caveat = reader.caveat();
-        Ok(outcome)
-    }
-}
-
-fn fault(kind: &'static str, message: String) -> Option<Fault> {
-    Some(Fault { kind, message, difference: None })
+    };
+    let fault = fault.or_else(|| outcome.check_totals(wanted, stated));
+    Ok(Outcome { fault, caveat: reader.caveat(), ..outcome })
 }
 
 impl Outcome {
-    fn new(name: String, job: &Job) -> Self {
-        Self {
-            name,
-            right: job.part(0..0),
-            checksum: Checksum::default(),
-            caveat: None,
-            fault: None,
-        }
-    }
-
-    pub fn count(&self) -> u64 {
-        self.right.reach()
-    }
-
     /// Counts and sums values while they agree. Gives why they stopped, and the value due there.
     fn follow(
         &mut self,
@@ -125,76 +62,66 @@ impl Outcome {
         hardware: &Hardware,
     ) -> Result<Option<(Stop, String)>> {
         let (value_type, mut progress) = (job.output_type(), Progress::new(job.count));
-        let (mut count, mut stopped) = (0, None);
+        let mut stopped = None;
         let mut consume = |block: Block| {
             progress.advance(block.count);
             let Some((agreed, stop)) = reader.compare(block.values).to("read", &self.name)? else {
                 self.checksum = self.checksum + block.checksum();
-                count += block.count;
+                self.count += block.count;
                 return Ok(ControlFlow::Continue(()));
             };
             let (right, rest) = block.values.split_at(agreed * value_type.size());
-            self.checksum = self.checksum + blocks::checksum(job, hardware.cpu, count, right);
-            count += agreed as u64;
+            self.checksum = self.checksum + blocks::checksum(job, hardware.cpu, self.count, right);
+            self.count += agreed as u64;
             stopped = Some((stop, format::show(value_type, &rest[..value_type.size()])));
             Ok(ControlFlow::Break(()))
         };
         blocks::produce(job, hardware, Extras { text: false, checksum: true }, &mut consume)?;
-        self.right = job.part(0..count);
         Ok(stopped)
     }
 
+    /// `stated` is the count in the file's header.
     fn explain(
         &self,
         stop: Stop,
-        expected: &str,
-        promised: Option<u64>,
+        expected: String,
         wanted: &Wanted,
+        stated: Option<u64>,
     ) -> Option<Fault> {
-        let (count, index) = (self.count(), self.right.index_of(self.count()));
-        let remedy = match wanted.recorded {
-            Some(_) => "write it again",
-            None if count == 0 => "check the stream's flags, --type and --format",
-            None => "the values before it are right",
-        };
-        match stop {
-            Stop::End { within_value: false } if promised.is_none_or(|it| count >= it) => None,
+        let (count, index) = (self.count, wanted.job.index_of(self.count));
+        let promised = wanted.job.count.filter(|_| !wanted.may_end_early).or(stated);
+        Some(match stop {
+            Stop::End { within_value: false } if promised.is_none_or(|it| count >= it) => {
+                return None;
+            }
             Stop::End { within_value } => {
                 let of = promised.map_or(String::new(), |it| format!(" of {it}"));
                 let place = if within_value { "within" } else { "before" };
                 let right = counted(count, "right value");
-                fault(
-                    "truncated",
-                    format!("is truncated: after {right}{of} it ends {place} index {index}"),
-                )
+                Fault::Truncated(format!("after {right}{of}: it ends {place} index {index}"))
             }
-            Stop::Differs { found, place, hint } => Some(Fault {
-                kind: "corrupt",
-                message: format!(
-                    "differs at index {index} ({place}): found {found}, expected {expected}; {}",
-                    hint.unwrap_or(remedy)
-                ),
-                difference: Some(json!({
-                    "index": json_number(index),
-                    "found": json_number(found),
-                    "expected": json_number(expected),
-                })),
-            }),
-            Stop::Unreadable(cause) => fault("unreadable", format!("at index {index}: {cause}")),
-        }
+            Stop::Differs { found, place, hint } => {
+                let advice = hint.unwrap_or(match wanted.recorded {
+                    Some(_) => "it is corrupt, so write it again",
+                    None if count == 0 => "check the stream's flags, --type and --format",
+                    None => "the values before it are right",
+                });
+                Fault::Corrupt { index, place, found, expected, advice }
+            }
+            Stop::Unreadable(cause) => Fault::Unreadable { index, cause },
+        })
     }
 
     /// What can still be wrong when every value is right.
-    fn check_totals(&self, header: Option<npy::Header>, wanted: &Wanted) -> Option<Fault> {
-        let (count, checksum) = (self.count(), self.checksum);
-        if let Some(stated) = header.map(|it| it.count).filter(|&it| it != count) {
-            let values = counted(count, "value");
-            return fault("header", format!("holds {values}, but its header says {stated}"));
+    fn check_totals(&self, wanted: &Wanted, stated: Option<u64>) -> Option<Fault> {
+        if let Some(stated) = stated.filter(|&it| it != self.count) {
+            let values = counted(self.count, "value");
+            return Some(Fault::Header(format!("holds {values}, but its header says {stated}")));
         }
-        if count == 0 && wanted.job.count.is_none() {
-            return fault("truncated", "holds no values".into());
+        if self.count == 0 && wanted.job.count.is_none() {
+            return Some(Fault::Truncated("to nothing: it holds no values".into()));
         }
-        let recorded = wanted.recorded.filter(|&it| it != checksum)?;
-        fault("record", format!("has the checksum {checksum}, but its record says {recorded}"))
+        let recorded = wanted.recorded.filter(|&it| it != self.checksum)?;
+        Some(Fault::Record { found: self.checksum, recorded })
     }
 }

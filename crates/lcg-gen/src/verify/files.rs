@@ -1,11 +1,14 @@
 //! Verifying files, from their records or from flags.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use serde_json::json;
 
-use super::file::{Input, Outcome, Wanted};
+use super::fault::Fault;
+use super::file::{self, Outcome, Wanted};
+use super::input::Input;
 use super::{Findings, coverage};
 use crate::args::parse::Type;
 use crate::args::{RangeArgs, SourceArgs, VerifyArgs};
@@ -44,7 +47,7 @@ pub fn compare(args: &VerifyArgs) -> Result<Findings> {
 
 /// A record stands for its file, so that `verify part-*` does what it seems to.
 fn data_files(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let given: std::collections::HashSet<_> = paths.iter().map(PathBuf::as_path).collect();
+    let given: HashSet<_> = paths.iter().map(PathBuf::as_path).collect();
     let data_file = |path: &PathBuf| match path
         .to_str()
         .and_then(|it| it.strip_suffix(record::SUFFIX))
@@ -75,7 +78,7 @@ fn from_record(
     let job = own.with_range(args.stream.range)?;
     let recorded = (job == *own).then_some(record.checksum);
     let input = Input::open(path, args.format.unwrap_or(*format), args.endian)?;
-    input.compare(&Wanted { job, may_end_early: false, recorded }, hardware)
+    file::compare(input, &Wanted { job, may_end_early: false, recorded }, hardware)
 }
 
 /// The files are consecutive parts of one stream, so the first fault ends the comparison.
@@ -85,7 +88,7 @@ fn from_flags(paths: &[PathBuf], args: &VerifyArgs, hardware: &Hardware) -> Resu
     for (path, later) in paths.iter().zip((0..paths.len()).rev()) {
         let input = Input::open(path, args.format.unwrap_or(Format::of(path)), args.endian)?;
         let source = &args.stream.source;
-        if let Some(header) = input.header.filter(|it| it.value_type != whole.output_type())
+        if let Some(header) = input.header().filter(|it| it.value_type != whole.output_type())
             && outcomes.is_empty()
             && source.value_type.is_none()
         {
@@ -98,9 +101,12 @@ fn from_flags(paths: &[PathBuf], args: &VerifyArgs, hardware: &Hardware) -> Resu
         }
         let count = whole.count.map(|count| count - done);
         let job = Job { offset: whole.index_of(done), count, ..whole.clone() };
-        let outcome =
-            input.compare(&Wanted { job, may_end_early: later > 0, recorded: None }, hardware)?;
-        done += outcome.count();
+        let outcome = file::compare(
+            input,
+            &Wanted { job, may_end_early: later > 0, recorded: None },
+            hardware,
+        )?;
+        done += outcome.count;
         outcomes.push(outcome);
         if outcomes.iter().any(|it| it.fault.is_some()) {
             break;
@@ -115,27 +121,26 @@ fn report(outcomes: &[Outcome], faults: Vec<String>, remarks: Vec<String>) -> Fi
     let mut rows =
         vec![["FILE", "STATUS", "FROM INDEX", "RIGHT VALUES", "CHECKSUM"].map(String::from)];
     let mut entries = Vec::new();
-    for outcome @ Outcome { name, right, checksum, caveat, fault } in outcomes {
-        let (status, count) = (fault.as_ref().map_or("ok", |it| it.kind), outcome.count());
+    for Outcome { name, offset, count, checksum, caveat, fault } in outcomes {
+        let status = fault.as_ref().map_or("ok", Fault::status);
         let checksum = checksum.to_string();
         entries.push(json!({
             "file": name,
             "status": status,
-            "offset": json_number(right.offset),
+            "offset": json_number(offset),
             "right_values": json_number(count),
             "checksum": checksum,
             "at_printed_precision": caveat.is_some(),
-            "difference": fault.as_ref().and_then(|it| it.difference.as_ref()),
+            "difference": fault.as_ref().and_then(Fault::difference),
         }));
-        let (name, offset) = (console::one_line(name), right.offset.to_string());
+        let (name, offset) = (console::one_line(name), offset.to_string());
         rows.push([name, status.into(), offset, count.to_string(), checksum]);
     }
     let caveats =
         outcomes.iter().filter_map(|it| Some(format!("{}: {}", it.name, it.caveat.as_ref()?)));
-    let own_faults = outcomes
-        .iter()
-        .filter_map(|it| Some(format!("{} {}", it.name, it.fault.as_ref()?.message)));
-    let count = outcomes.iter().map(Outcome::count).sum();
+    let own_faults =
+        outcomes.iter().filter_map(|it| Some(format!("{} {}", it.name, it.fault.as_ref()?)));
+    let count = outcomes.iter().map(|it| it.count).sum();
     let checksum = outcomes.iter().map(|it| it.checksum).sum();
     let (values, files) = (counted(count, "right value"), counted(outcomes.len() as u64, "file"));
     Findings {

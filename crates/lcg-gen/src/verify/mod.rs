@@ -1,8 +1,10 @@
 //! `verify`: of layouts of devices, or of files.
 
 mod coverage;
+mod fault;
 mod file;
 mod files;
+mod input;
 mod layouts;
 mod printed;
 mod reader;

@@ -23,8 +23,6 @@ pub fn compare(word: &str, value_type: ValueType, expected: &[u8]) -> Likeness {
     if reads_back {
         return Likeness::Exact;
     }
-    // Files that were joined keep their byte-order marks, and web pages have their own signs.
-    let word = word.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let word = word.to_ascii_lowercase().replace('−', "-");
     // Fortran writes an exponent with D.
     let float = || word.replace('d', "e");

@@ -32,12 +32,10 @@ impl Text {
 
     fn compare_word(&mut self, expected: &[u8]) -> Option<Stop> {
         let Words { word, line, neighbours, .. } = &self.words;
-        let word = String::from_utf8_lossy(word);
-        let is_cut_off = || {
-            neighbours[1].is_none() && format::show(self.value_type, expected).starts_with(&*word)
-        };
+        let is_cut_off =
+            || neighbours[1].is_none() && format::show(self.value_type, expected).starts_with(word);
         let quoted = || word.chars().take(QUOTED).collect::<String>();
-        match printed::compare(&word, self.value_type, expected) {
+        match printed::compare(word, self.value_type, expected) {
             Likeness::Exact => self.exact += 1,
             // After values in full, a short one at the very end was cut, even if it rounds well.
             Likeness::Rounded(digits)
@@ -52,7 +50,7 @@ impl Text {
                 return Some(Stop::Unreadable(cause + ": remove it, or start its line with #"));
             }
             Likeness::Rounded(_) | Likeness::Different => {
-                let may_be_split = neighbours.contains(&Some(b','))
+                let may_be_split = neighbours.contains(&Some(','))
                     && !word.contains('.')
                     && (self.value_type.is_float() || word.len() <= 4);
                 let hint = "a comma separates values, so save numbers with no comma inside them";

@@ -1,31 +1,37 @@
 //! Cutting text into the words that should be numbers.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 
-use crate::record;
+use crate::format;
 
 /// Enough for every digit of any `f64`. Lines may have any length, since none is held.
 const MOST_BYTES: usize = 4096;
 
 pub struct Words {
-    input: BufReader<Box<dyn Read>>,
+    input: Box<dyn Read>,
+    /// What was read last, and how much of it has been used.
+    text: String,
+    used: usize,
     /// The current word.
-    pub word: Vec<u8>,
+    pub word: String,
     /// Its line, from 1.
     pub line: u64,
-    /// The bytes before and after it; `None` at the file's ends.
-    pub neighbours: [Option<u8>; 2],
+    /// The characters before and after it; `None` at the file's ends.
+    pub neighbours: [Option<char>; 2],
 }
 
-/// Whether `byte` stands between numbers, in tables or in lists as programs print them.
-fn separates(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || b",;\"'[](){}|#".contains(&byte)
+/// Whether `c` stands between numbers, in tables or in lists as programs print them.
+fn separates(c: char) -> bool {
+    let is_invisible = matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}');
+    let is_mark =
+        matches!(c, ',' | ';' | '|' | '"' | '\'' | '[' | ']' | '(' | ')' | '{' | '}' | '#');
+    c.is_whitespace() || is_invisible || is_mark
 }
 
 impl Words {
     pub fn new(input: Box<dyn Read>) -> Self {
-        let input = BufReader::with_capacity(1 << 16, Box::new(record::decoded(input)) as _);
-        Self { input, word: Vec::new(), line: 1, neighbours: [None; 2] }
+        let (input, text, word) = (Box::new(format::decoded(input)), String::new(), String::new());
+        Self { input, text, used: 0, word, line: 1, neighbours: [None; 2] }
     }
 
     /// Moves to the next word, and says whether there is one.
@@ -33,17 +39,17 @@ impl Words {
         self.skip_separators()?;
         self.word.clear();
         loop {
-            let bytes = self.input.fill_buf()?;
-            let length = bytes.iter().position(|&it| separates(it)).unwrap_or(bytes.len());
-            self.word.extend_from_slice(&bytes[..length]);
-            self.neighbours[1] = bytes.get(length).copied();
-            self.input.consume(length);
+            self.neighbours[1] = self.peek()?;
+            if self.neighbours[1].is_none_or(separates) {
+                return Ok(!self.word.is_empty());
+            }
+            let rest = &self.text[self.used..];
+            let length = rest.find(separates).unwrap_or(rest.len());
+            self.word += &rest[..length];
+            self.used += length;
             if self.word.len() > MOST_BYTES {
                 let cause = format!("line {} has a word of over {MOST_BYTES} bytes", self.line);
                 return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
-            }
-            if length == 0 || self.neighbours[1].is_some() {
-                return Ok(!self.word.is_empty());
             }
         }
     }
@@ -51,15 +57,31 @@ impl Words {
     /// Also skips comments, which run from `#` to the end of the line.
     fn skip_separators(&mut self) -> io::Result<()> {
         let (mut in_comment, mut previous) = (false, None);
-        while let Some(&byte) = self.input.fill_buf()?.first()
-            && (in_comment || separates(byte))
+        while let Some(c) = self.peek()?
+            && (in_comment || separates(c))
         {
-            self.line += u64::from(byte == b'\r' || byte == b'\n' && previous != Some(b'\r'));
-            in_comment = (in_comment || byte == b'#') && !matches!(byte, b'\r' | b'\n');
-            previous = Some(byte);
-            self.input.consume(1);
+            self.line += u64::from(c == '\r' || c == '\n' && previous != Some('\r'));
+            in_comment = (in_comment || c == '#') && !matches!(c, '\r' | '\n');
+            previous = Some(c);
+            self.used += c.len_utf8();
         }
         self.neighbours[0] = previous;
+        Ok(())
+    }
+
+    #[inline]
+    fn peek(&mut self) -> io::Result<Option<char>> {
+        if self.used == self.text.len() {
+            self.refill()?;
+        }
+        Ok(self.text[self.used..].chars().next())
+    }
+
+    fn refill(&mut self) -> io::Result<()> {
+        let mut bytes = vec![0; 1 << 14];
+        let length = self.input.read(&mut bytes)?;
+        bytes.truncate(length);
+        (self.text, self.used) = (String::from_utf8(bytes).map_err(io::Error::other)?, 0);
         Ok(())
     }
 }

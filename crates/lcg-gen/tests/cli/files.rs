@@ -9,15 +9,20 @@ fn the_extension_chooses_the_format() {
         lab.ok(&format!("lcg-gen -o {name}; lcg-gen --format {format} | cmp - {name}"));
     }
     lab.ok("lcg-gen --format text -o b.npy; lcg-gen -o - | cmp - b.npy; lcg-gen verify b.npy");
-    assert_eq!(lab.listing(), "a a.CSV a.CSV.json a.json a.npy a.npy.json a.txt a.txt.json b.npy b.npy.json");
+    assert_eq!(
+        lab.listing(),
+        "a a.CSV a.CSV.json a.json a.npy a.npy.json a.txt a.txt.json b.npy b.npy.json"
+    );
 }
 
 #[test]
 #[ignore = "needs python3 with NumPy"]
 fn numpy_reads_our_npy_and_we_verify_its() {
     let lab = Lab::new();
-    lab.ok("for t in u32 u64 i32 i64 f32 f64; do lcg-gen -g pcg64 -s 42 -t $t -n 600 -o $t.npy; done
-        lcg-gen -n 0 -o empty.npy");
+    lab.ok(
+        "for t in u32 u64 i32 i64 f32 f64; do lcg-gen -g pcg64 -s 42 -t $t -n 600 -o $t.npy; done
+        lcg-gen -n 0 -o empty.npy",
+    );
     let script = "
 import numpy as np
 rng = lambda: np.random.default_rng(42)
@@ -49,7 +54,9 @@ fn pipes_and_devices_are_written_directly() {
     let lab = Lab::new();
     lab.ok("mkfifo pipe; lcg-gen -o pipe & cat pipe > got; wait $!; test -p pipe");
     lab.ok("lcg-gen --format bin | cmp - got; lcg-gen -o /dev/null --resume");
-    let log = lab.ok("echo first > log; lcg-gen -g minstd -n 1 --format text -o /dev/stdout >> log; cat log");
+    let log = lab.ok(
+        "echo first > log; lcg-gen -g minstd -n 1 --format text -o /dev/stdout >> log; cat log",
+    );
     assert_eq!(log, "first\n48271\n");
     assert_eq!(lab.listing(), "got log pipe");
 }

@@ -109,7 +109,11 @@ impl Ran {
         let is_aside = |line: &&str| line.starts_with("note: ") || line.starts_with("warning: ");
         let lines: Vec<_> = ran.stderr.lines().filter(|line| !is_aside(line)).collect();
         let is_right = matches!(lines[..], [it] if it.starts_with("error: ") && it.contains(words));
-        assert!(is_right, "{}\nwanted one error with {words:?}, but got\n{}", ran.script, ran.stderr);
+        assert!(
+            is_right,
+            "{}\nwanted one error with {words:?}, but got\n{}",
+            ran.script, ran.stderr
+        );
         ran
     }
 

@@ -46,8 +46,7 @@ fn stats_of_a_count_from_one_to_ten() {
     let command = "lcg-gen stats --lcg 1,1,100 -s 0 -n 10";
     let mut report = lab.json(&format!("{command} --json"));
     let histogram = report["histogram"].take();
-    let figures =
-        json!({ "count": 10, "mean": 5.5, "variance": 8.25, "min": 1, "max": 10, "histogram": null });
+    let figures = json!({ "count": 10, "mean": 5.5, "variance": 8.25, "min": 1, "max": 10, "histogram": null });
     assert_eq!(report, figures);
     assert_eq!(histogram[9], json!({ "low": 10.0, "high": 11.0, "count": 1 }));
     lab.run(command).says("variance  8.25").says("10 to 11  1  ########");
@@ -87,8 +86,9 @@ fn devices_lists_gpus_or_says_why_not() {
 #[test]
 fn a_terminal_gets_progress_but_no_binary_data() {
     let lab = Lab::new();
-    let on_terminal =
-        |command: &str| lab.run(&format!("TERM=xterm script -qec 'stty cols 100; {command}' /dev/null"));
+    let on_terminal = |command: &str| {
+        lab.run(&format!("TERM=xterm script -qec 'stty cols 100; {command}' /dev/null"))
+    };
     on_terminal("lcg-gen --format bin").exits(2).says("terminal");
     on_terminal("lcg-gen --format npy -o /dev/tty").exits(2).says("terminal");
     on_terminal("lcg-gen -g minstd -n 1").exits(0).says("48271");

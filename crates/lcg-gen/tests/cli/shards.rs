@@ -12,7 +12,8 @@ fn shards_in_order_are_the_whole_stream() {
             for i in $(seq 0 10); do lcg-gen {job} --shard $i/11 -o part-{{shard}}.bin; done
             cat part-00.bin part-0[1-9].bin part-10.bin | cmp - whole"
         ));
-        let checksum = |files| lab.json(&format!("lcg-gen verify --json {files}"))["checksum"].take();
+        let checksum =
+            |files| lab.json(&format!("lcg-gen verify --json {files}"))["checksum"].take();
         assert_eq!(checksum("part-*"), checksum("whole"), "{job}");
     }
     let lengths = lab.ok("for i in 0 1 2 3; do lcg-gen --shard $i/4 | wc -l; done");

@@ -48,7 +48,8 @@ fn saved_forms_verify_like_a_clean_file() {
 fn short_floats_are_compared_at_their_precision() {
     let said = "4 values compared at the printed precision, down to 3 digits on line 3";
     verify("0.773956\n0.438878\n8.59e-01\n0.697368").exits(0).says(said);
-    verify("0.773956\n0.438879\n").fails(1, "index 1 (line 2): found 0.438879, expected 0.43887843");
+    verify("0.773956\n0.438879\n")
+        .fails(1, "index 1 (line 2): found 0.438879, expected 0.43887843");
     // This would round well, but only a cut explains one short value after three long ones.
     verify("<0>\n<1>\n<2>\n0.697368").fails(1, "ends within index 3");
 

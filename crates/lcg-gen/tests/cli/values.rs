@@ -26,7 +26,9 @@ fn flags(preset: &str, case: &Json) -> Option<String> {
         ("init", 2) => format!("--seed {} --substream {}", arg("seed"), arg("particle")),
         ("state", 2) => format!("--state {},{}", arg("state"), arg("inc")),
         ("state" | "seed48", 1) => match case["args"]["state"].as_array() {
-            Some(words) => format!("--state {}", words.iter().map(text).collect::<Vec<_>>().join(",")),
+            Some(words) => {
+                format!("--state {}", words.iter().map(text).collect::<Vec<_>>().join(","))
+            }
             None => format!("--state {}", arg("state")),
         },
         _ => return None,
@@ -50,7 +52,8 @@ fn other_programs_values_are_printed() {
             let mut far = case["at"].as_array().unwrap().iter().rev();
             let far = far.find(|it| text(&it["index"]).parse::<u128>().is_ok()).unwrap();
             let offset = text(&far["index"]);
-            let printed = lab.ok(&format!("lcg-gen {flags} -n 8; lcg-gen {flags} -n 1 --offset {offset}"));
+            let printed =
+                lab.ok(&format!("lcg-gen {flags} -n 8; lcg-gen {flags} -n 1 --offset {offset}"));
             let expected = case["first"].as_array().unwrap().iter().chain([&far["value"]]);
             assert_eq!(printed.lines().count(), 9, "{flags}");
             for (line, value) in printed.lines().zip(expected) {
@@ -83,7 +86,10 @@ fn flags_that_the_known_answers_lack() {
         ("--lcg 1,1,2^128 -s 2^128-2 -n 2", "340282366920938463463374607431768211455 0"),
         ("--lcg 1,1,2^128 -s 0 --offset 2^128-1 -n inf", "0"),
         ("--lcg 1,1,8 -s 0 --dist Uniform:-8,8 -n 3", "-6.0 -4.0 -2.0"),
-        ("--lcg 1,2^62,2^64 -s 0 --dist uniform:-2^31,2^31 -t I32 -n 3", "-1073741824 0 1073741824"),
+        (
+            "--lcg 1,2^62,2^64 -s 0 --dist uniform:-2^31,2^31 -t I32 -n 3",
+            "-1073741824 0 1073741824",
+        ),
         ("--dist normal:5,0 -n 1", "5.0"),
         ("-n 0", ""),
     ];
@@ -99,7 +105,9 @@ fn flags_that_the_known_answers_lack() {
 #[test]
 fn no_layout_changes_a_byte() {
     let lab = Lab::new();
-    for job in ["-n 1000003 --format bin", "-n 300001 --dist normal -t f32", "sums --terms 7 -n 1e5"] {
+    for job in
+        ["-n 1000003 --format bin", "-n 300001 --dist normal -t f32", "sums --terms 7 -n 1e5"]
+    {
         let hash = |layout: &str| lab.ok(&format!("lcg-gen {job} {layout} | cksum"));
         let first = hash("--threads 1");
         for layout in ["1", "2", "3", "7", "cpu", "all", "CPU,cpu --threads 5"] {
@@ -147,7 +155,9 @@ fn doubtful_runs_warn_and_go_on() {
         assert!(ran.stderr.starts_with("warning: ") && !ran.stdout.is_empty(), "{flags}");
         assert_eq!(lab.run(&format!("lcg-gen -qq {flags} | head -1")).stderr, "");
     }
-    for flags in ["", "-g java --seed -1", "-g rand48 --seed 2^32-1", "--substream 5", "-q --devices 99"] {
+    for flags in
+        ["", "-g java --seed -1", "-g rand48 --seed 2^32-1", "--substream 5", "-q --devices 99"]
+    {
         assert_eq!(lab.run(&format!("lcg-gen {flags}")).exits(0).stderr, "", "{flags}");
     }
     lab.run("lcg-gen --devices 99").exits(0).says("the values are the same");
@@ -156,7 +166,8 @@ fn doubtful_runs_warn_and_go_on() {
 #[test]
 fn a_closed_pipe_ends_the_run_silently() {
     let lab = Lab::new();
-    for job in ["-n inf", "-n 1e18 --format bin", "-n inf -o /dev/stdout", "sums --terms 3 -n inf"] {
+    for job in ["-n inf", "-n 1e18 --format bin", "-n inf -o /dev/stdout", "sums --terms 3 -n inf"]
+    {
         assert_eq!(lab.run(&format!("lcg-gen {job} | head -c 100")).exits(0).stderr, "", "{job}");
     }
 }

@@ -11,10 +11,14 @@ fn corruption_is_named_with_both_values() {
     for (name, header) in [("a.bin", 0), ("a.npy", 128)] {
         lab.ok(&format!("lcg-gen --lcg 1,1,2^32 -s 0 --offset 7 --stride 2 -n 1e5 -o {name}"));
         lab.flip_byte(name, header + 4 * 99_999);
-        let words = format!("index 200005 (byte {}): found 200007, expected 200006", header + 399_996);
+        let words =
+            format!("index 200005 (byte {}): found 200007, expected 200006", header + 399_996);
         let report = lab.run(&format!("lcg-gen verify {name} --json")).fails(1, &words).json();
         let difference = json!({ "index": 200_005, "found": 200_007, "expected": 200_006 });
-        assert_eq!((&report["ok"], &report["files"][0]["difference"]), (&json!(false), &difference));
+        assert_eq!(
+            (&report["ok"], &report["files"][0]["difference"]),
+            (&json!(false), &difference)
+        );
     }
 }
 
@@ -22,7 +26,11 @@ fn corruption_is_named_with_both_values() {
 fn truncation_and_excess_are_not_corruption() {
     let lab = Lab::new();
     let cases = [
-        ("a.bin", "truncate -s -16", "truncated: after 8 right values of 10 it ends before index 8"),
+        (
+            "a.bin",
+            "truncate -s -16",
+            "truncated after 8 right values of 10: it ends before index 8",
+        ),
         ("a.bin", "truncate -s -3", "ends within index 9"),
         ("a.bin", "truncate -s 0", "after 0 right values"),
         ("a.bin", "truncate -s +1", "too long: after its 10 values it goes on at byte 80"),
@@ -45,7 +53,9 @@ fn truncation_and_excess_are_not_corruption() {
 #[test]
 fn a_bad_file_does_not_hide_the_others() {
     let lab = Lab::new();
-    lab.ok("for f in a b c; do lcg-gen -s 0x$f -o $f.npy; done; truncate -s 9 a.npy; echo >> c.npy");
+    lab.ok(
+        "for f in a b c; do lcg-gen -s 0x$f -o $f.npy; done; truncate -s 9 a.npy; echo >> c.npy",
+    );
     let report = lab.run("lcg-gen verify --json ?.npy").exits(1).json();
     let statuses = report["files"].as_array().unwrap().iter().map(|it| &it["status"]);
     assert!(statuses.eq(["truncated", "ok", "excess"]), "{report}");
