@@ -168,7 +168,8 @@ impl Cli {
     pub fn completions(shell: Shell) -> String {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Self::command(), "lcg-gen", &mut script);
-        String::from_utf8_lossy(&script).trim_end().to_owned()
+        // For Bash, clap_complete 4.6 takes the hyphen in our name for the start of a subcommand.
+        String::from_utf8_lossy(&script).trim_end().replace("lcg__subcmd__gen", "lcg__gen")
     }
 }
 

@@ -109,7 +109,9 @@ fn the_examples_in_the_help_run() {
     let examples: Vec<_> = examples.lines().map_while(|it| it.strip_prefix("  ")).collect();
     assert!(examples.len() >= 5);
     for example in examples {
-        lab.ok(example.split("  ").next().unwrap());
+        // The example of `check` shows a generator that fails.
+        let status = example.starts_with("lcg-gen check").into();
+        lab.run(example.split("  ").next().unwrap()).exits(status);
     }
 }
 
