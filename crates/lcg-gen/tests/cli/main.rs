@@ -4,6 +4,7 @@
 #![cfg(target_os = "linux")]
 
 mod arguments;
+mod check;
 mod files;
 mod lab;
 mod records;

@@ -1,20 +1,13 @@
-//! `check`, through the real binary.
-
-use std::fs;
-use std::process::{Command, Output};
+//! `check`.
 
 use serde_json::{Value, json};
 
-fn check(args: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_lcg-gen"));
-    command.arg("check").args(args.split_whitespace());
-    command
-}
+use crate::lab::Lab;
 
 /// The exit status and the JSON report.
 fn report(args: &str) -> (Option<i32>, Value) {
-    let Output { status, stdout, .. } = check(args).arg("--json").output().unwrap();
-    (status.code(), serde_json::from_slice(&stdout).unwrap())
+    let ran = Lab::new().run(&format!("lcg-gen check --json {args}"));
+    (ran.status, ran.json())
 }
 
 #[test]
@@ -27,14 +20,11 @@ fn the_default_generator_passes() {
 
 #[test]
 fn randu_fails_with_a_picture() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut command = check("--lcg 65539,0,2^31 --plot randu.svg");
-    let output = command.current_dir(&folder).output().unwrap();
-    let text = String::from_utf8(output.stdout).unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(text.contains("Verdict: FAIL") && text.contains("too few planes"), "{text}");
-    let picture = fs::read_to_string(folder.path().join("randu.svg")).unwrap();
-    assert!(picture.contains("Planes 9.2e-2 apart"), "that is 1/√118");
+    let lab = Lab::new();
+    let ran = lab.run("lcg-gen check --lcg 65539,0,2^31 --plot randu.svg");
+    ran.fails(1, "3 faults").says("Verdict: FAIL").says("too few planes");
+    // That is 1/√118.
+    lab.run("grep -o 'Planes.*apart' randu.svg").says("Planes 9.2e-2 apart");
 }
 
 #[test]
@@ -78,10 +68,9 @@ fn degenerate_generators_get_an_answer() {
 
 #[test]
 fn a_picture_never_replaces_another_kind_of_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let values = folder.path().join("noise.npy");
-    fs::write(&values, "values").unwrap();
-    let status = |args| check(args).current_dir(&folder).output().unwrap().status.code();
-    assert_eq!((status("--plot noise.npy"), status("--plot absent/a.svg")), (Some(2), Some(3)));
-    assert_eq!(fs::read_to_string(values).unwrap(), "values");
+    let lab = Lab::new();
+    lab.write("noise.npy", "values");
+    lab.run("lcg-gen check --plot noise.npy").fails(2, "must end in .svg");
+    assert_eq!(lab.read("noise.npy"), b"values");
+    lab.run("lcg-gen check --plot absent/a.svg").fails(3, "cannot write absent/a.svg");
 }
