@@ -46,12 +46,10 @@ impl Job {
         Ok(job)
     }
 
-    /// The job that the user typed, after any warnings about it.
+    /// The job that the user typed.
     pub fn from_args(args: &StreamArgs, terms: Option<u64>, default_count: u64) -> Result<Self> {
         let count = args.range.count.or(Some(Count(Some(default_count))));
-        let job = Self::new(&args.source, RangeArgs { count, ..args.range }, terms)?;
-        job.warn()?;
-        Ok(job)
+        Self::new(&args.source, RangeArgs { count, ..args.range }, terms)
     }
 
     /// Warns of values that repeat or are correlated.

@@ -21,6 +21,8 @@ use crate::source::Flags;
 const VERSION: u64 = 1;
 const MOST_BYTES: u64 = 64 << 10;
 pub const SUFFIX: &str = ".json";
+/// What the names of a file and its record end in while they are written.
+pub const UNFINISHED: &str = ".part";
 
 /// What a file holds.
 #[derive(Clone, PartialEq)]
@@ -120,9 +122,13 @@ impl Record {
         }
     }
 
-    /// Whether `path` holds JSON that some other program wrote.
-    pub fn is_foreign(path: &Path) -> Result<bool> {
-        Ok(matches!(read_json(path)?, Some(Ok(json)) if json.get("written_by").is_none()))
+    /// Whether `path` holds something else than a record of `file`, sound or damaged.
+    pub fn is_foreign(path: &Path, file: &Path) -> Result<bool> {
+        Ok(match read_json(path)? {
+            Some(Ok(json)) => json.get("written_by").is_none(),
+            Some(Err(_)) => !file.exists(),
+            None => false,
+        })
     }
 
     fn from_stored(stored: Stored) -> Result<Self, String> {

@@ -17,6 +17,7 @@ pub fn run(args: &StreamArgs, report: Report) -> Result<()> {
     let job = Job::from_args(args, None, DEFAULT_COUNT)?;
     let range = 0..u128::from(job.finite_count("stats")?);
     let devices = Hardware::new(&args.devices)?.devices;
+    job.warn()?;
     let spinner = Progress::spinner();
     let summary = with_value_type!(job.source.value_type, T => {
         Summary::from(devices.stats(&job.stream::<T>()?, range)?)

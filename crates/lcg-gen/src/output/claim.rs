@@ -8,9 +8,7 @@ use same_file::Handle;
 
 use crate::console;
 use crate::failure::{Attempt, Failure, Result};
-use crate::record::{self, Record, with_suffix};
-
-const UNFINISHED: &str = ".part";
+use crate::record::{self, Record, UNFINISHED, with_suffix};
 
 /// A lock on the record's temporary file, which is the last thing that a run renames. The system
 /// releases it however the run ends.

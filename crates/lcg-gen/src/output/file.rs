@@ -33,31 +33,24 @@ pub fn write(writer: &Writer, path: &Path, resume: bool) -> Result<()> {
     let contents = &writer.contents;
     contents.job.finite_count("a file")?;
     let claim = Claim::new(path)?;
-    let old = old_record(&claim, contents, resume)?;
-    let record = |checksum| Record { contents: contents.clone(), checksum };
-    let name = path.display();
-
-    if resume && claim.file.exists() {
-        let other = old.as_ref().map(|it| &it.contents).filter(|it| !it.is_same_file_as(contents));
-        if other.is_some() && !claim.part.exists() {
-            refuse!("{name} was finished with other flags: drop --resume to replace it");
-        } else if other.is_none() {
-            if let Some(checksum) = checksum_if_finished(writer, &claim.file)? {
-                console::note(format!("{name} is already complete"));
-                claim::remove(&claim.part).to("remove", claim.part.display())?;
-                let record = record(checksum);
-                return if old.as_ref() == Some(&record) {
-                    Ok(())
-                } else {
-                    claim.publish_record(&record)
-                };
-            } else if old.is_some() {
-                console::warn(format!("{name} does not match its record, so it is written again"));
-            }
-        }
+    if Record::is_foreign(&claim.record, &claim.file)? {
+        let name = claim.record.display();
+        refuse!("the record would replace {name}, which is not one: move it, or change -o");
     }
+    let must_know_old = claim.file.exists() && (resume || contents.shard.is_some());
+    let old = if must_know_old { Record::read(&claim.record)? } else { None };
+    if let (Some(old), Some(_)) = (&old, &contents.shard) {
+        check_same_range(&old.contents.job, &contents.job, path)?;
+    }
+    let record = |checksum| Record { contents: contents.clone(), checksum };
 
-    let part = open_part(&claim, resume).to("write", &name)?;
+    if resume && let Some(checksum) = finished(writer, &claim, old.as_ref())? {
+        console::note(format!("{} is already complete", path.display()));
+        claim::remove(&claim.part).to("remove", claim.part.display())?;
+        let record = record(checksum);
+        return if old.as_ref() == Some(&record) { Ok(()) } else { claim.publish_record(&record) };
+    }
+    let part = open_part(&claim, resume).to("write", path.display())?;
     let checksum = write_part(writer, part, &claim.part).map_err(|failure| match failure {
         Failure::Machine(cause) => Failure::Machine(format!("{cause}; --resume will continue")),
         other => other,
@@ -65,42 +58,41 @@ pub fn write(writer: &Writer, path: &Path, resume: bool) -> Result<()> {
     claim.publish_both(&record(checksum))
 }
 
-/// The record that is there, where it matters. Refuses to replace what must be kept.
-fn old_record(claim: &Claim, new: &Contents, resume: bool) -> Result<Option<Record>> {
-    if Record::is_foreign(&claim.record)? {
-        let name = claim.record.display();
+/// A job array that is resubmitted with another size must not replace the good shards.
+fn check_same_range(old: &Job, new: &Job, path: &Path) -> Result<()> {
+    let range = |job: &Job| {
+        let outputs = counted(job.reach(), if job.terms.is_some() { "sum" } else { "value" });
+        format!("{outputs} from index {} by {}", job.offset, job.spacing())
+    };
+    let (name, old, new) = (path.display(), range(old), range(new));
+    if old != new {
         refuse!(
-            "the record would replace {name}, which is not one: move it, or choose another name"
+            "{name} holds a different range ({old}) than this shard ({new}): keep I/N and the \
+             range as they were, put {{shard}} in the name, or delete it"
         );
     }
-    let old = if resume || new.shard.is_some() { Record::read(&claim.record)? } else { None };
-    let range = |job: &Job| (job.offset, job.count, job.stride, job.terms);
-    if let Some(Record { contents: Contents { job, .. }, .. }) = &old
-        && new.shard.is_some()
-        && claim.file.exists()
-        && range(job) != range(&new.job)
-    {
-        let describe = |job: &Job| {
-            format!(
-                "{} from index {} by {}",
-                counted(job.reach(), "output"),
-                job.offset,
-                job.spacing()
-            )
-        };
-        refuse!(
-            "{} holds a different range ({}) than this shard ({}): keep I/N and the range as they \
-             were, put {{shard}} in the name, or delete it",
-            claim.file.display(),
-            describe(job),
-            describe(&new.job)
-        );
-    }
-    Ok(old)
+    Ok(())
 }
 
-/// The checksum of the values, if `path` holds exactly the right bytes.
-fn checksum_if_finished(writer: &Writer, path: &Path) -> Result<Option<Checksum>> {
+/// The checksum of the values, if the file is already as this run would leave it.
+fn finished(writer: &Writer, claim: &Claim, old: Option<&Record>) -> Result<Option<Checksum>> {
+    let name = claim.file.display();
+    let is_other = old.is_some_and(|it| !it.contents.is_same_file_as(&writer.contents));
+    if is_other && !claim.part.exists() {
+        refuse!("{name} was finished with other flags: drop --resume to replace it");
+    }
+    if is_other || !claim.file.exists() {
+        return Ok(None);
+    }
+    let checksum = checksum_if_right(writer, &claim.file)?;
+    if checksum.is_none() {
+        console::warn(format!("{name} does not hold the right values, so it is written again"));
+    }
+    Ok(checksum)
+}
+
+/// Compares every byte.
+fn checksum_if_right(writer: &Writer, path: &Path) -> Result<Option<Checksum>> {
     let name = path.display();
     let mut overlay = Overlay::new(File::open(path).to("read", &name)?);
     let checksum = writer.emit(true, writer.progress(), &mut |bytes| {
@@ -136,11 +128,8 @@ fn write_part(writer: &Writer, part: File, path: &Path) -> Result<Checksum> {
         overlay.write(bytes).map(ControlFlow::Continue).to("write", &name)
     })?;
     if found > 0 {
-        console::note(format!(
-            "kept {} of the {} in {name}",
-            overlay.kept(),
-            counted(found, "byte")
-        ));
+        let (kept, found) = (overlay.kept(), counted(found, "byte"));
+        console::note(format!("kept {kept} of the {found} in {name}"));
     }
     overlay.finish().to("write", &name)?;
     Ok(checksum)

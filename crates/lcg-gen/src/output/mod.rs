@@ -18,8 +18,9 @@ use crate::failure::{Attempt, Result, refuse};
 use crate::format::{self, Format};
 use crate::hardware::Hardware;
 use crate::job::Job;
+use crate::npy;
 use crate::record::Contents;
-use crate::{npy, shard};
+use crate::shard::{self, Shard, ShardChoice};
 
 const DEFAULT_COUNT: u64 = 10;
 /// A GPU does not repay copying sums of fewer terms.
@@ -29,20 +30,14 @@ pub fn run(stream: &StreamArgs, terms: Option<u64>, args: &OutputArgs) -> Result
     let whole = Job::from_args(stream, terms, DEFAULT_COUNT)?;
     let path = args.output.as_deref().unwrap_or("-".as_ref());
     let format = args.format.unwrap_or(Format::of(path));
-    let (mut contents, mut path, mut seat) =
-        (Contents { job: whole.clone(), format, shard: None }, path.to_owned(), None);
-    if let Some(choice) = args.shard {
-        let shard;
-        (shard, seat) = choice.settle()?;
-        if seat.is_some() && shard.of > 1 {
-            check_that_ranks_are_apart(&path)?;
-        }
-        path = shard.name(&path);
-        contents.job = whole.part(shard.outputs(whole.finite_count("--shard")?));
-        contents.shard = Some((shard, whole));
-    } else if shard::has_placeholder(&path) {
-        refuse!("the name {} has {{shard}} in it: add --shard I/N or --shard auto", path.display());
-    }
+    let (shard, seat) = args.shard.map(ShardChoice::settle).transpose()?.unzip();
+    let seat = seat.flatten();
+    check_name(path, shard, seat.is_some())?;
+    let (path, job) = match shard {
+        Some(it) => (it.name(path), whole.part(it.outputs(whole.finite_count("--shard")?))),
+        None => (path.to_owned(), whole.clone()),
+    };
+    let contents = Contents { job, format, shard: shard.map(|it| (it, whole.clone())) };
 
     let job = &contents.job;
     let header = match format {
@@ -57,14 +52,23 @@ pub fn run(stream: &StreamArgs, terms: Option<u64>, args: &OutputArgs) -> Result
         }
         None => Hardware::new(&stream.devices)?,
     };
+    // One rank speaks for all.
+    if seat.is_none() || shard.is_some_and(|it| it.index == 0) {
+        whole.warn()?;
+    }
     Writer { contents, header, hardware }.write(&path, args.resume)
 }
 
-fn check_that_ranks_are_apart(path: &Path) -> Result<()> {
-    if format::is_standard(path) {
+/// `{shard}` needs a shard, and the ranks of a launcher need `{shard}`.
+fn check_name(path: &Path, shard: Option<Shard>, is_launched: bool) -> Result<()> {
+    let (name, is_numbered) = (path.display(), shard::has_placeholder(path));
+    let is_shared = is_launched && shard.is_some_and(|it| it.of > 1) && !is_numbered;
+    if is_numbered && shard.is_none() {
+        refuse!("the name {name} has {{shard}} in it: add --shard I/N or --shard auto");
+    } else if is_shared && format::is_standard(path) {
         console::warn("the launcher may mix the ranks' output: pass -o with {shard} in the name");
-    } else if !shard::has_placeholder(path) && path != Path::new("/dev/null") {
-        refuse!("every rank would write {}: put {{shard}} in the name", path.display());
+    } else if is_shared && path != Path::new("/dev/null") {
+        refuse!("every rank would write {name}: put {{shard}} in the name");
     }
     Ok(())
 }

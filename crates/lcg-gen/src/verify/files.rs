@@ -11,9 +11,9 @@ use super::file::{self, Outcome, Wanted};
 use super::input::Input;
 use super::{Findings, coverage};
 use crate::args::parse::Type;
-use crate::args::{RangeArgs, SourceArgs, VerifyArgs};
+use crate::args::{RangeArgs, SourceArgs, StreamArgs, VerifyArgs};
 use crate::console::{self, counted, json_number};
-use crate::failure::{Attempt, Result, refuse};
+use crate::failure::{Attempt, Failure, Result};
 use crate::format::{self, Format};
 use crate::hardware::Hardware;
 use crate::job::Job;
@@ -30,14 +30,9 @@ pub fn compare(args: &VerifyArgs) -> Result<Findings> {
     if has_flags || has_range && records.iter().all(Option::is_none) {
         return Ok(report(&from_flags(&paths, args, &hardware)?, Vec::new(), Vec::new()));
     }
-    let require = |(path, record): (&PathBuf, Option<Record>)| match record {
-        Some(record) => Ok(record),
-        None => refuse!(
-            "{} has no record: give the flags of its stream, such as --generator and --seed",
-            path.display()
-        ),
-    };
-    let records = paths.iter().zip(records).map(require).collect::<Result<Vec<_>>>()?;
+    let require = |(path, record): (&PathBuf, Option<_>)| record.ok_or_else(|| no_record(path));
+    let records = paths.iter().zip(records).map(require).collect::<Result<Vec<Record>>>()?;
+    records[0].contents.job.warn()?;
     let compare = |(path, record): (&PathBuf, _)| from_record(path, record, args, &hardware);
     let outcomes = paths.iter().zip(&records).map(compare).collect::<Result<Vec<_>>>()?;
     let named = outcomes.iter().zip(&records).map(|(it, record)| (&*it.name, &record.contents));
@@ -48,16 +43,26 @@ pub fn compare(args: &VerifyArgs) -> Result<Findings> {
 /// A record stands for its file, so that `verify part-*` does what it seems to.
 fn data_files(paths: &[PathBuf]) -> Vec<PathBuf> {
     let given: HashSet<_> = paths.iter().map(PathBuf::as_path).collect();
-    let data_file = |path: &PathBuf| match path
-        .to_str()
-        .and_then(|it| it.strip_suffix(record::SUFFIX))
-        .map(Path::new)
-    {
-        Some(file) if given.contains(file) => None,
-        Some(file) if matches!(Record::read(path), Ok(Some(_))) => Some(file.to_owned()),
-        _ => Some(path.clone()),
+    let data_file = |path: &PathBuf| {
+        let stem = path.to_str().and_then(|it| it.strip_suffix(record::SUFFIX));
+        match stem.map(Path::new) {
+            Some(file) if given.contains(file) => None,
+            Some(file) if file.exists() || matches!(Record::read(path), Ok(Some(_))) => {
+                Some(file.to_owned())
+            }
+            _ => Some(path.clone()),
+        }
     };
     paths.iter().filter_map(data_file).collect()
+}
+
+fn no_record(path: &Path) -> Failure {
+    let name = path.display().to_string();
+    let remedy = match name.ends_with(record::UNFINISHED) {
+        true => "it is unfinished, so run its command again with --resume",
+        false => "give the flags of its stream, such as --generator and --seed",
+    };
+    Failure::Input(format!("{name} has no record: {remedy}"))
 }
 
 fn record_of(path: &Path) -> Result<Option<Record>> {
@@ -83,32 +88,27 @@ fn from_record(
 
 /// The files are consecutive parts of one stream, so the first fault ends the comparison.
 fn from_flags(paths: &[PathBuf], args: &VerifyArgs, hardware: &Hardware) -> Result<Vec<Outcome>> {
-    let mut whole = Job::new(&args.stream.source, args.stream.range, args.terms)?;
-    let (mut outcomes, mut done) = (Vec::<Outcome>::new(), 0);
+    let StreamArgs { source, range, .. } = &args.stream;
+    let mut whole = Job::new(source, *range, args.terms)?;
+    let (mut outcomes, mut done) = (Vec::new(), 0);
     for (path, later) in paths.iter().zip((0..paths.len()).rev()) {
         let input = Input::open(path, args.format.unwrap_or(Format::of(path)), args.endian)?;
-        let source = &args.stream.source;
+        // The first header stands for a missing --type.
         if let Some(header) = input.header().filter(|it| it.value_type != whole.output_type())
             && outcomes.is_empty()
             && source.value_type.is_none()
         {
             let value_type = Type::from_str(header.value_type.name(), false).ok();
-            whole = Job::new(
-                &SourceArgs { value_type, ..source.clone() },
-                args.stream.range,
-                args.terms,
-            )?;
+            whole = Job::new(&SourceArgs { value_type, ..source.clone() }, *range, args.terms)?;
         }
         let count = whole.count.map(|count| count - done);
         let job = Job { offset: whole.index_of(done), count, ..whole.clone() };
-        let outcome = file::compare(
-            input,
-            &Wanted { job, may_end_early: later > 0, recorded: None },
-            hardware,
-        )?;
+        let wanted = Wanted { job, may_end_early: later > 0, recorded: None };
+        let outcome = file::compare(input, &wanted, hardware)?;
+        let is_wrong = outcome.fault.is_some();
         done += outcome.count;
         outcomes.push(outcome);
-        if outcomes.iter().any(|it| it.fault.is_some()) {
+        if is_wrong {
             break;
         }
     }

@@ -40,6 +40,7 @@ pub fn compare(args: &VerifyArgs) -> Result<Findings> {
         refuse!("there is nothing to compare: --count must be at least 1");
     }
     let mut layouts = layouts(args)?;
+    job.warn()?;
     let wrong = with_value_type!(job.source.value_type, T => {
         run(&job.stream::<T>()?, count, &mut layouts)?
     });

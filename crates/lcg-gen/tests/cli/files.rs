@@ -70,6 +70,7 @@ fn a_full_disk_leaves_the_old_file() {
     lab.ok("lcg-gen -s 1 -o a.bin");
     lab.run("ulimit -f 100; lcg-gen -s 2 -n 1e6 -o a.bin").fails(3, "--resume");
     lab.run("lcg-gen verify a.bin").exits(0).says("10 right values");
+    lab.run("lcg-gen verify a.*").fails(2, "a.bin.part has no record: it is unfinished");
     assert_eq!(lab.listing(), "a.bin a.bin.json a.bin.part");
 }
 
@@ -113,7 +114,10 @@ fn links_permissions_and_other_files_are_kept() {
     assert_eq!(lab.ok("chmod 600 link; lcg-gen -s 1 -o link; stat -Lc %a link"), "600\n");
     lab.run("chmod 400 link; lcg-gen -o link").fails(3, "read-only");
 
-    lab.write("run.json", r#"{"temperature": 300}"#);
-    lab.run("lcg-gen -o run").fails(2, "would replace run.json");
-    assert_eq!(lab.read("run.json"), br#"{"temperature": 300}"#);
+    for settings in [r#"{"temperature": 300}"#, "// Not even JSON"] {
+        lab.write("run.json", settings);
+        lab.run("lcg-gen -o run").fails(2, "would replace run.json");
+        assert_eq!(lab.read("run.json"), settings.as_bytes());
+    }
+    lab.ok("lcg-gen -o own; truncate -s 20 own.json; lcg-gen -o own; lcg-gen verify own");
 }
