@@ -13,7 +13,7 @@ use super::overlay::Overlay;
 use crate::console::{self, counted};
 use crate::failure::{Attempt, Failure, Result, refuse};
 use crate::job::Job;
-use crate::record::{Contents, Record};
+use crate::record::Record;
 
 /// Whether `path` is a regular file, or will be one.
 pub fn is_regular(path: &Path) -> Result<bool> {

@@ -47,11 +47,11 @@ impl Text {
             _ if is_cut_off() => return Some(Stop::End { within_value: true }),
             Likeness::NoNumber => {
                 let cause = format!("line {line} has {:?}, which is not a number", quoted());
-                return Some(Stop::Unreadable(cause + ": remove it, or start its line with #"));
+                return Some(Stop::Unreadable(cause + ": fix it, or start its line with \"# \""));
             }
             Likeness::Rounded(_) | Likeness::Different => {
                 let may_be_split = neighbours.contains(&Some(','))
-                    && !word.contains('.')
+                    && word.bytes().all(|it| it.is_ascii_digit() || it == b'-')
                     && (self.value_type.is_float() || word.len() <= 4);
                 let hint = "a comma separates values, so save numbers with no comma inside them";
                 let (place, hint) = (format!("line {line}"), may_be_split.then_some(hint));

@@ -23,9 +23,14 @@ pub struct Words {
 /// Whether `c` stands between numbers, in tables or in lists as programs print them.
 fn separates(c: char) -> bool {
     let is_invisible = matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}');
-    let is_mark =
-        matches!(c, ',' | ';' | '|' | '"' | '\'' | '[' | ']' | '(' | ')' | '{' | '}' | '#');
+    let is_mark = matches!(c, ',' | ';' | '|' | '"' | '\'' | '[' | ']' | '(' | ')' | '{' | '}');
     c.is_whitespace() || is_invisible || is_mark
+}
+
+/// A spreadsheet's `#N/A` or `#DIV/0!` is a lost value, not a comment.
+fn starts_comment(word: &str) -> bool {
+    let is_error = || word == "#N/A" || word.ends_with(['!', '?']) && word == word.to_uppercase();
+    word.starts_with('#') && !is_error()
 }
 
 impl Words {
@@ -36,12 +41,24 @@ impl Words {
 
     /// Moves to the next word, and says whether there is one.
     pub fn advance(&mut self) -> io::Result<bool> {
-        self.skip_separators()?;
+        loop {
+            self.skip_separators()?;
+            self.read_word()?;
+            if !starts_comment(&self.word) {
+                return Ok(!self.word.is_empty());
+            }
+            while let Some(c) = self.peek()?.filter(|c| !matches!(c, '\r' | '\n')) {
+                self.used += c.len_utf8();
+            }
+        }
+    }
+
+    fn read_word(&mut self) -> io::Result<()> {
         self.word.clear();
         loop {
             self.neighbours[1] = self.peek()?;
             if self.neighbours[1].is_none_or(separates) {
-                return Ok(!self.word.is_empty());
+                return Ok(());
             }
             let rest = &self.text[self.used..];
             let length = rest.find(separates).unwrap_or(rest.len());
@@ -54,14 +71,10 @@ impl Words {
         }
     }
 
-    /// Also skips comments, which run from `#` to the end of the line.
     fn skip_separators(&mut self) -> io::Result<()> {
-        let (mut in_comment, mut previous) = (false, None);
-        while let Some(c) = self.peek()?
-            && (in_comment || separates(c))
-        {
+        let mut previous = None;
+        while let Some(c) = self.peek()?.filter(|&c| separates(c)) {
             self.line += u64::from(c == '\r' || c == '\n' && previous != Some('\r'));
-            in_comment = (in_comment || c == '#') && !matches!(c, '\r' | '\n');
             previous = Some(c);
             self.used += c.len_utf8();
         }

@@ -63,6 +63,7 @@ fn what_is_no_number_is_named() {
     verify("value\n<0>\n").fails(1, r#"line 1 has "value", which is not a number"#);
     verify("<0>\r\n\r\n<1> 0.85x\r\n").fails(1, r#"index 2: line 3 has "0.85x""#);
     verify("<0>\n\u{1b}[2J\n").fails(1, r#"line 2 has "\u{1b}""#);
+    verify("<0>\n#comment\n#DIV/0!\n").fails(1, "line 3 has");
     verify("<0>\nNaN\n").fails(1, "found NaN");
     verify(&fill("<0>\n<1>\n").replace('.', ",")).fails(1, "a comma separates values");
     verify_bytes(b"\xff\x00\x80\n").fails(1, "line 1");
