@@ -32,9 +32,12 @@ rates() {
         END { printf "%.0f %.0f %.0f\n", rate[int((NR + 1) / 2)], rate[NR], rate[1] }'
 }
 
-for _ in $(seq "$rounds"); do
-    time_writing dd dd if=/dev/zero of="$scratch/out" bs=1M count="$mib" conv=fsync status=none
-    time_writing ours "$lcg_gen" -q -n "$mib*2^17" -o "$scratch/out"
+run_dd() { time_writing dd dd if=/dev/zero of="$scratch/out" bs=1M count="$mib" conv=fsync status=none; }
+run_ours() { time_writing ours "$lcg_gen" -q -n "$mib*2^17" -o "$scratch/out"; }
+
+# They take turns to go first, so that a disk that tires or warms up favours neither.
+for round in $(seq "$rounds"); do
+    if ((round % 2)); then run_dd; run_ours; else run_ours; run_dd; fi
 done
 read -r dd dd_low dd_high < <(rates dd)
 read -r ours ours_low ours_high < <(rates ours)

@@ -1,9 +1,11 @@
 //! Writing a regular file, so that its name always holds the old file or the whole new one.
 
 use std::fs::{self, File};
-use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{io, thread};
 
 use parlcg::Checksum;
 
@@ -123,14 +125,33 @@ fn open_part(claim: &Claim, resume: bool) -> io::Result<File> {
 fn write_part(writer: &Writer, part: File, path: &Path) -> Result<Checksum> {
     let name = path.display();
     let found = part.metadata().to("read", &name)?.len();
-    let mut overlay = Overlay::new(part);
-    let checksum = writer.emit(true, writer.progress(), &mut |bytes| {
-        overlay.write(bytes).map(ControlFlow::Continue).to("write", &name)
-    })?;
+    let mut overlay = Overlay::new(part.try_clone().to("write", &name)?);
+    let mut put = |bytes: &[u8]| overlay.write(bytes).map(ControlFlow::Continue).to("write", &name);
+    let (checksum, synced) =
+        while_syncing(&part, || writer.emit(true, writer.progress(), &mut put));
+    let checksum = checksum?;
+    synced.to("write", &name)?;
     if found > 0 {
         let (kept, found) = (overlay.kept(), counted(found, "byte"));
         console::note(format!("kept {kept} of the {found} in {name}"));
     }
     overlay.finish().to("write", &name)?;
     Ok(checksum)
+}
+
+/// Keeps the disk busy during `work`, which leaves little for the last sync to wait for.
+fn while_syncing<R>(file: &File, work: impl FnOnce() -> R) -> (R, io::Result<()>) {
+    const PAUSE: Duration = Duration::from_millis(100);
+    thread::scope(|scope| {
+        let (working, done) = mpsc::channel::<()>();
+        let syncer = scope.spawn(move || {
+            while done.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
+                file.sync_data()?;
+            }
+            Ok(())
+        });
+        let result = work();
+        drop(working);
+        (result, syncer.join().expect("syncing cannot panic"))
+    })
 }
