@@ -88,7 +88,7 @@ impl Summary {
 
     /// Prints an edge with just the digits that tell it from its neighbours.
     fn edge_style(&self) -> impl Fn(f64) -> String {
-        let magnitude = |x: f64| if x.is_normal() { x.abs().log10().floor() as i32 } else { 0 };
+        let magnitude = |x: f64| if x != 0.0 { x.abs().log10().floor() as i32 } else { 0 };
         let edges = || self.histogram.iter().flat_map(|bin| [bin.low, bin.high]);
         let first_place = magnitude(edges().map(f64::abs).fold(0.0, f64::max));
         let last_place =

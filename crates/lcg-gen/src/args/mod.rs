@@ -6,6 +6,7 @@ mod stream;
 
 use std::path::PathBuf;
 
+use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
@@ -47,7 +48,6 @@ pub struct Cli {
     pub command: Option<Command>,
     /// Hide notes and the progress bar; given twice, warnings too
     #[arg(short, long, global = true, action = ArgAction::Count)]
-    #[arg(help_heading = "Options")]
     pub quiet: u8,
     #[command(flatten)]
     pub stream: StreamArgs,
@@ -180,6 +180,8 @@ impl From<clap::Error> for Failure {
         let paragraphs = text.trim_start_matches("error: ").split("\n\n");
         let kept = paragraphs.filter(|it| !it.starts_with("Usage:") && !it.starts_with("For more"));
         let lines = kept.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
-        Self::Input(lines.collect::<Vec<_>>().join("; ").replace("tip: ", ""))
+        let is_stray = error.kind() == ErrorKind::InvalidSubcommand && !text.contains("tip: ");
+        let advice = is_stray.then(|| "give each flag its value, and put -o before a file".into());
+        Self::Input(lines.chain(advice).collect::<Vec<_>>().join("; ").replace("tip: ", ""))
     }
 }

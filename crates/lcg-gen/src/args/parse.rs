@@ -92,7 +92,8 @@ impl FromStr for Dist {
             None => (text, Vec::new()),
         };
         let form = |form| Err(format!("write {form}, with a point as the decimal mark"));
-        Ok(match (one_of(name, &["uniform", "normal", "exponential"])?, &numbers[..]) {
+        let name = one_of(name, &["uniform", "normal", "exponential"]);
+        Ok(match (name.map_err(|it| it + " (as in normal:0,1)")?, &numbers[..]) {
             ("uniform", []) => Self::Other(Law::Standard),
             ("uniform", &[low, high]) => Self::Range(low.into(), high.into()),
             ("uniform", _) => return form("uniform or uniform:LO,HI"),
@@ -110,7 +111,11 @@ impl FromStr for Dist {
 fn real(text: &str) -> Parsed<f64> {
     let plain = text.replace('_', "").replace('−', "-").parse().ok();
     let number = plain.or_else(|| number::evaluate(text).ok()?.to_string().parse().ok());
-    number.ok_or_else(|| format!("{text:?} is not a number"))
+    let is_zero = || text.chars().take_while(|c| !"eE".contains(*c)).all(|c| "+-0._".contains(c));
+    match number {
+        Some(0.0) if plain.is_some() && !is_zero() => Err(format!("{text} is too small for f64")),
+        _ => number.ok_or_else(|| format!("{text:?} is not a number")),
+    }
 }
 
 /// The one of `names` that `text` is, in any letter case. The error suggests the nearest.
@@ -119,9 +124,7 @@ fn one_of(text: &str, names: &[&'static str]) -> Parsed<&'static str> {
     let distance = |name: &&str| strsim::damerau_levenshtein(&text, name);
     match names.iter().copied().min_by_key(distance) {
         Some(name) if name == text => Ok(name),
-        Some(name) if 2 * distance(&name) <= name.len() || name.starts_with(&text) => {
-            Err(format!("did you mean {name}?"))
-        }
+        Some(name) if 2 * distance(&name) <= name.len() => Err(format!("did you mean {name}?")),
         _ => Err(format!("choose from {}", names.join(", "))),
     }
 }

@@ -56,8 +56,7 @@ pub struct SourceArgs {
     /// [default: native, the original's own output; f64 with --dist, and for sums]
     #[arg(short = 't', long = "type", value_name = "TYPE", ignore_case = true)]
     pub value_type: Option<Type>,
-    /// uniform[:LO,HI], normal[:MEAN,SD] or exponential[:RATE]; HI is excluded
-    #[arg(long)]
+    #[arg(long, help = "uniform[:LO,HI], normal[:MEAN,SD] or exponential[:RATE]; HI is excluded")]
     pub dist: Option<Dist>,
 }
 

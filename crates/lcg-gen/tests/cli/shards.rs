@@ -71,6 +71,17 @@ fn auto_reads_each_launchers_variables() {
 }
 
 #[test]
+fn the_first_rank_alone_warns_about_the_whole_range() {
+    let lab = Lab::new();
+    let rank = |rank: u32| {
+        let command = "lcg-gen --lcg 5,1,16 -n 20 --shard auto -o /dev/null";
+        lab.run(&format!("PMI_RANK={rank} PMI_SIZE=2 {command}")).exits(0)
+    };
+    rank(0).says("20 values exceed the period");
+    assert_eq!(rank(1).stderr, "");
+}
+
+#[test]
 #[ignore = "needs Open MPI's mpirun"]
 fn ranks_of_mpirun_write_the_whole_stream() {
     let lab = Lab::new();
