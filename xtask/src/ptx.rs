@@ -13,8 +13,10 @@ struct Kernels {
     ptx: &'static str,
 }
 
-const KERNELS: &[Kernels] =
-    &[Kernels { package: "parlcg-kernel", ptx: "crates/parlcg/src/cuda/kernels.ptx" }];
+const KERNELS: &[Kernels] = &[
+    Kernels { package: "parlcg-kernel", ptx: "crates/parlcg/src/cuda/kernels.ptx" },
+    Kernels { package: "nas-ep", ptx: "crates/nas-ep/src/kernel.ptx" },
+];
 
 const TARGET: [&str; 3] = ["--target=nvptx64-nvidia-cuda", "-Zbuild-std=core", "--profile=ptx"];
 const TARGET_DIR: &str = "target/ptx-build";
@@ -89,7 +91,8 @@ impl Kernels {
         let mut sources = Vec::new();
         for package in ["parlcg-core", self.package] {
             let folder = shell.current_dir().join("crates").join(package).join("src");
-            for entry in WalkDir::new(folder).sort_by_file_name() {
+            let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+            for entry in walk.filter_entry(|entry| entry.file_name() != "bin") {
                 sources.push(entry?.into_path());
             }
         }
