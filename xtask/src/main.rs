@@ -3,11 +3,12 @@
 mod ptx;
 
 use anyhow::{Result, bail};
-use xshell::Shell;
+use xshell::{Shell, cmd};
 
 const USAGE: &str = "usage: cargo xtask TASK
   ptx           rebuild the checked-in PTX
-  ptx --check   fail if a rebuild differs; lint the device code; assemble it with ptxas";
+  ptx --check   fail if a rebuild differs; lint the device code; assemble it with ptxas
+  bench [PART]  measure, and rewrite the tables and chart of docs/performance.md";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -16,6 +17,10 @@ fn main() -> Result<()> {
     match arguments[..] {
         ["ptx"] => ptx::write(&shell),
         ["ptx", "--check"] => ptx::check(&shell),
+        ["bench", ref parts @ ..] => {
+            Ok(cmd!(shell, "cargo run --release -p parlcg-bench -- --write docs {parts...}")
+                .run()?)
+        }
         _ => bail!(USAGE),
     }
 }

@@ -1,0 +1,181 @@
+//! The CPU against `rand`'s generators, and against memset.
+
+use std::hint::black_box;
+
+use anyhow::{Result, ensure};
+use fearless_simd::{Level, dispatch};
+use parlcg::prelude::*;
+use parlcg::{Cpu, Devices, Normal, Pcg32, Pcg64Dxsm, Rand48, Simd, Standard, Stream, Value};
+use rand::RngExt;
+use rand::rngs::SmallRng;
+use rand_distr::StandardNormal;
+
+use crate::report::{Report, Table, against};
+use crate::timing::{gb_per_second, side_by_side};
+
+const IN_CACHE: usize = 256 << 10;
+const PASSES: usize = 200;
+
+pub fn run(report: &Report) -> Result<()> {
+    let model = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = model.lines().find_map(|line| line.strip_prefix("model name\t: "));
+    let model = model.unwrap_or("this CPU");
+    report.table("bulk", &format!("GB/s on one core of {model}."), &bulk()?)?;
+    report.table("single", "Nanoseconds a value, on the same core.", &single()?)?;
+    let caption = format!("GB/s into 2 GiB, with {} threads.", Cpu::new().threads());
+    report.table("cores", &caption, &all_cores()?)
+}
+
+fn bulk() -> Result<Table> {
+    let mut table = Table::new(&["Values, and peer", "parlcg", "Peer", "Ratio", "Target"]);
+    let pcg = || Pcg64Dxsm::seed_from_u64(1);
+    let (mut peer_64, mut peer_32) = (peer_pcg(), rand_pcg::Pcg32::seed_from_u64(1));
+    let mut small = SmallRng::seed_from_u64(1);
+
+    let stream = Stream::native(pcg())?;
+    bulk_rows(&mut table, "`pcg64dxsm` u64, `rand_pcg`", &stream, 2.5, || peer_64.next_u64())?;
+    let stream = Stream::native(Pcg32::seed_from_u64(1))?;
+    bulk_rows(&mut table, "`pcg32` u32, `rand_pcg`", &stream, 4.0, || peer_32.next_u32())?;
+    let stream = Stream::new(Rand48::seed_from_u64(1), Standard::<f64>::new());
+    bulk_rows(&mut table, "`rand48` f64, `SmallRng`", &stream, 3.0, || small.random())?;
+    let stream = Stream::new(pcg(), Normal::<f32>::standard());
+    bulk_rows(&mut table, "Normal f32, `rand_distr`", &stream, 4.0, || {
+        small.sample(StandardNormal)
+    })?;
+    let stream = Stream::new(pcg(), Normal::<f64>::standard());
+    bulk_rows(&mut table, "Normal f64, `rand_distr`", &stream, 2.0, || {
+        small.sample(StandardNormal)
+    })?;
+    Ok(table)
+}
+
+fn peer_pcg() -> rand_pcg::Pcg64Dxsm {
+    rand_pcg::Pcg64Dxsm::seed_from_u64(1)
+}
+
+/// A row for each vector unit. The peer is compiled both plainly and for this CPU; the faster counts.
+fn bulk_rows<T: Value>(
+    table: &mut Table,
+    label: &str,
+    stream: &Stream<T>,
+    avx512_target: f64,
+    peer: impl FnMut() -> T,
+) -> Result<()> {
+    let len = IN_CACHE / size_of::<T>();
+    let (mut ours, mut plain, mut tuned) =
+        (vec![T::default(); len], vec![T::default(); len], vec![T::default(); len]);
+    let peer = std::cell::RefCell::new(peer);
+    for simd in Simd::available().filter(|&simd| simd != Simd::Portable) {
+        let cpu = Cpu::new().with_simd(simd)?;
+        let times = side_by_side([
+            &mut || {
+                passes(|pass| Ok(cpu.fill(stream, (pass * len) as u128, black_box(&mut ours))?))
+            },
+            &mut || passes(|_| fill_with(black_box(&mut plain), &mut *peer.borrow_mut())),
+            &mut || {
+                let peer = &mut *peer.borrow_mut();
+                passes(|_| dispatch!(Level::new(), _ => fill_with(black_box(&mut tuned), peer)))
+            },
+        ])?;
+        check(stream, (PASSES - 1) * len, &ours)?;
+        let [ours, plain, tuned] = times.map(|seconds| gb_per_second(IN_CACHE * PASSES, seconds));
+        let (peer, target) =
+            (plain.max(tuned), if simd == Simd::Avx512 { avx512_target } else { 1.0 });
+        let rates = [ours, peer].map(|rate| format!("{rate:.1}"));
+        table.row(
+            &format!("{label}; {simd}"),
+            rates.into_iter().chain(against(ours / peer, target)),
+        );
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn fill_with<T>(out: &mut [T], next: &mut impl FnMut() -> T) -> Result<()> {
+    for value in out {
+        *value = next();
+    }
+    Ok(())
+}
+
+fn passes(pass: impl FnMut(usize) -> Result<()>) -> Result<()> {
+    (0..PASSES).try_for_each(pass)
+}
+
+fn check<T: Value>(stream: &Stream<T>, first: usize, values: &[T]) -> Result<()> {
+    for (position, &value) in values.iter().enumerate().step_by(values.len() / 1000 + 1) {
+        ensure!(value == stream.at((first + position) as u128), "a timed value is wrong");
+    }
+    Ok(())
+}
+
+fn single() -> Result<Table> {
+    const DRAWS: u32 = 1 << 24;
+    const SEEKS: u32 = 1 << 16;
+    fn repeat(times: u32, mut next: impl FnMut() -> u64) -> Result<()> {
+        black_box((0..times).fold(0, |all, _| all ^ next()));
+        Ok(())
+    }
+    let mut table = Table::new(&["`pcg64dxsm`", "parlcg", "`rand_pcg`", "Ratio", "Target"]);
+    let mut row = |label, count: u32, [ours, peer]: [f64; 2], target| {
+        let times = [ours, peer].map(|seconds| format!("{:.2}", seconds * 1e9 / f64::from(count)));
+        table.row(label, times.into_iter().chain(against(peer / ours, target)));
+    };
+    let (ours, peer) = (Pcg64Dxsm::seed_from_u64(1), peer_pcg());
+
+    let draws = side_by_side([
+        &mut || {
+            let mut rng = black_box(ours.clone());
+            repeat(DRAWS, || rng.next_u64())
+        },
+        &mut || {
+            let mut rng = black_box(peer.clone());
+            repeat(DRAWS, || rng.next_u64())
+        },
+    ])?;
+    row("`next_u64`; level is within 3%", DRAWS, draws, 0.97);
+
+    let stream = Stream::<u64>::native(ours)?;
+    let (mut indices, mut peer_indices) = (SmallRng::seed_from_u64(2), SmallRng::seed_from_u64(2));
+    let mut advance = || {
+        let mut rng = peer.clone();
+        rng.advance(peer_indices.next_u64().into());
+        rng.next_u64()
+    };
+    let seeks = side_by_side([
+        &mut || repeat(SEEKS, || stream.at(indices.next_u64().into())),
+        &mut || repeat(SEEKS, &mut advance),
+    ])?;
+    row("The value at a random 64-bit index", SEEKS, seeks, 4.0);
+    Ok(table)
+}
+
+fn all_cores() -> Result<Table> {
+    const BYTES: usize = 2 << 30;
+    let stream = Stream::new(Pcg64Dxsm::seed_from_u64(1), Standard::<f64>::new());
+    let (mut values, mut bytes) = (vec![1.0; BYTES / size_of::<f64>()], vec![1u8; BYTES]);
+    let (all, one) = (Devices::from(Cpu::new()), Devices::from(Cpu::new().with_threads(1)?));
+    let threads = Cpu::new().threads();
+    let mut memset = || {
+        std::thread::scope(|scope| {
+            for share in bytes.chunks_mut(BYTES.div_ceil(threads)) {
+                scope.spawn(|| black_box(share).fill(7));
+            }
+        });
+        Ok(())
+    };
+    let [all_time, memset_time] =
+        side_by_side([&mut || Ok(all.fill(&stream, 0, &mut values)?), &mut memset])?;
+    check(&stream, 0, &values)?;
+    let one_time = crate::timing::seconds(|| Ok(one.fill(&stream, 0, &mut values)?))?;
+
+    let [all, memset, one] = [all_time, memset_time, one_time].map(|it| gb_per_second(BYTES, it));
+    let mut table = Table::new(&["`pcg64dxsm` f64 against", "parlcg", "Peer", "Ratio", "Target"]);
+    let rates = |peer: f64| [all, peer].map(|rate| format!("{rate:.1}")).into_iter();
+    table.row("A parallel memset", rates(memset).chain(against(all / memset, 0.8)));
+    table.row(
+        "Itself on one thread",
+        rates(one).chain([format!("{:.2}", all / one), String::new()]),
+    );
+    Ok(table)
+}

@@ -1,0 +1,202 @@
+//! Long fills of device memory, against cuRAND and a kernel that only stores.
+
+use anyhow::Result;
+use parlcg::{Algorithm, AnyGenerator, Law, Lcg, Stream, ValueType, with_value_type};
+
+use super::Rig;
+use super::curand::{Curand, MODES, Output};
+use crate::chart;
+use crate::report::{Report, Table, against};
+use crate::timing::{gb_per_second, seconds};
+
+const BYTES: usize = 8 << 30;
+
+/// A heading, our values, and cuRAND's nearest kind. Its integers all have 32 bits.
+struct Column(&'static str, Option<ValueType>, Law, Option<Output>);
+
+const COLUMNS: [Column; 9] = {
+    use ValueType::{F32, F64, U32, U64};
+    [
+        Column("native", None, Law::Native, Some(Output::U32)),
+        Column("u32", Some(U32), Law::Standard, Some(Output::U32)),
+        Column("u64", Some(U64), Law::Standard, Some(Output::U32)),
+        Column("f32", Some(F32), Law::Standard, Some(Output::F32)),
+        Column("f64", Some(F64), Law::Standard, Some(Output::F64)),
+        Column("normal f32", Some(F32), Law::Normal(0.0, 1.0), Some(Output::NormalF32)),
+        Column("normal f64", Some(F64), Law::Normal(0.0, 1.0), Some(Output::NormalF64)),
+        Column("exp. f32", Some(F32), Law::ExponentialRate(1.0), None),
+        Column("exp. f64", Some(F64), Law::ExponentialRate(1.0), None),
+    ]
+};
+/// The columns of integers and uniform floats.
+const UNIFORM: std::ops::Range<usize> = 0..5;
+
+#[derive(Clone, Copy)]
+struct Cell {
+    rate: f64,
+    steps: f64,
+}
+
+struct Row {
+    name: String,
+    /// Whether the modulus is a power of two.
+    binary: bool,
+    cells: Vec<Cell>,
+}
+
+pub fn run(report: &Report, only: &[String]) -> Result<()> {
+    let rig = Rig::new(BYTES)?;
+    let wanted = |name: &str| only.is_empty() || only.iter().any(|it| it == name);
+    let ceiling = if wanted("store") { ceiling(&rig)? } else { f64::NAN };
+    let generators = generators()?.into_iter().filter(|it| wanted(&it.0));
+    let ours =
+        generators.map(|(name, rng)| our_row(&rig, name, &rng)).collect::<Result<Vec<_>>>()?;
+    let modes = MODES.iter().filter(|_| wanted("curand"));
+    let theirs = modes.map(|&mode| curand_row(&rig, mode)).collect::<Result<Vec<_>>>()?;
+
+    let headings = Vec::from_iter(["Generator"].into_iter().chain(COLUMNS.map(|it| it.0)));
+    let mut table = Table::new(&headings);
+    for row in &ours {
+        let cell = |&Cell { rate, steps }: &Cell| {
+            let steps = if steps > 1.0 { format!(" ×{steps}") } else { String::new() };
+            format!("{rate:.0} ({:.0}%){steps}", 100.0 * rate / ceiling)
+        };
+        table.row(&format!("`{}`", row.name), row.cells.iter().map(cell));
+    }
+    for row in &theirs {
+        // Its one kind of integer goes under `u32`.
+        let cell = |column: usize| match row.cells.get(column) {
+            Some(cell) if !["native", "u64"].contains(&COLUMNS[column].0) => {
+                format!("{:.0} ({:.0}%)", cell.rate, 100.0 * cell.rate / ceiling)
+            }
+            _ => String::new(),
+        };
+        table.row(&row.name, (0..COLUMNS.len()).map(cell));
+    }
+    let gpu = rig.gpu.name();
+    let caption =
+        format!("GB/s on an {gpu}, where a kernel that only stores reaches {ceiling:.0}.");
+    report.table("fill", &caption, &table)?;
+    if only.is_empty() {
+        let caption = "The slowest cell of each group, as a ratio to its yardstick.";
+        report.table("targets", caption, &targets(&ours, &theirs, ceiling))?;
+        report.chart(&headline(gpu, &ours[0], &theirs, ceiling))?;
+    }
+    Ok(())
+}
+
+/// The best of several launch shapes.
+fn ceiling(rig: &Rig) -> Result<f64> {
+    let (kernel, groups) = (rig.peer("store_only")?, BYTES as u64 / 16);
+    let (multiprocessors, mut best) = (rig.multiprocessors()?, 0.0f64);
+    let resident = [1, 2, 4, 8].map(|blocks| blocks * multiprocessors);
+    for blocks in resident.into_iter().chain([1, 4, 16].map(|each| (groups / 256 / each) as u32)) {
+        rig.spoil()?;
+        let time = seconds(|| {
+            // SAFETY: the kernel takes these, and stores within the buffer.
+            unsafe { kernel.launch(blocks, 256, &[&rig.memory, &groups]) }?;
+            rig.wait()
+        })?;
+        rig.check_written(BYTES)?;
+        best = best.max(gb_per_second(BYTES, time));
+    }
+    Ok(best)
+}
+
+fn generators() -> Result<Vec<(String, AnyGenerator)>> {
+    let named = Algorithm::NAMED.iter().map(|it| Ok((it.name().into(), it.seed(1)?)));
+    let mmix = (6_364_136_223_846_793_005, 1_442_695_040_888_963_407);
+    let custom = [
+        ("m = 2^64", Lcg::with_power_of_two(mmix.0, mmix.1, 64)?),
+        ("m = 2^128", Lcg::with_power_of_two(mmix.0 << 64 | mmix.0, 1, 128)?),
+        ("m = 10^8+1", Lcg::new(23, 0, 100_000_001)?),
+        ("m = 2^64-59", Lcg::new(mmix.0, mmix.1, (1 << 64) - 59)?),
+    ];
+    named.chain(custom.map(|(name, lcg)| Ok((name.into(), lcg.seed(1))))).collect()
+}
+
+fn our_row(rig: &Rig, name: String, rng: &AnyGenerator) -> Result<Row> {
+    let cell = |Column(_, value_type, law, _): &Column| {
+        with_value_type!(value_type.unwrap_or(rng.native_type()), T => {
+            let (stream, count) = (Stream::<T>::from_law(rng.clone(), *law)?, BYTES / size_of::<T>());
+            rig.spoil()?;
+            let time = seconds(|| rig.fill(&stream, 0, count).and_then(|()| rig.wait()))?;
+            rig.check(&stream, 0, count)?;
+            Ok(Cell { rate: gb_per_second(BYTES, time), steps: stream.steps_per_value() })
+        })
+    };
+    let binary = rng.parameters().is_some_and(|lcg| lcg.modulus_is_power_of_two());
+    Ok(Row { name, binary, cells: COLUMNS.iter().map(cell).collect::<Result<_>>()? })
+}
+
+fn curand_row(rig: &Rig, mode: super::curand::Mode) -> Result<Row> {
+    let curand = Curand::new(mode)?;
+    let cell = |output| {
+        rig.spoil()?;
+        let time = seconds(|| curand.fill(rig, output, BYTES).and_then(|()| rig.wait()))?;
+        rig.check_written(BYTES)?;
+        Ok(Cell { rate: gb_per_second(BYTES, time), steps: 1.0 })
+    };
+    let cells = COLUMNS.iter().map_while(|column| column.3).map(cell).collect::<Result<_>>()?;
+    Ok(Row { name: mode.0.into(), binary: false, cells })
+}
+
+/// The best rate in `column` among the rows whose name has `word` in it.
+fn best(rows: &[Row], word: &str, column: usize) -> f64 {
+    let matching = rows.iter().filter(|row| row.name.contains(word));
+    matching.map(|row| row.cells[column].rate).fold(0.0, f64::max)
+}
+
+fn targets(ours: &[Row], theirs: &[Row], ceiling: f64) -> Table {
+    type Group<'a> = &'a dyn Fn(&Row, usize, Cell) -> bool;
+    type Yardstick<'a> = (&'a str, &'a dyn Fn(usize) -> f64);
+    let one_step = |column, cell: Cell| UNIFORM.contains(&column) && cell.steps <= 1.0;
+    let binary: Group =
+        &|row, column, cell| row.binary && row.name != "m = 2^128" && one_step(column, cell);
+    let minstd: Group =
+        &|row, column, cell| row.name.starts_with("minstd") && one_step(column, cell);
+    let java: Group = &|row, column, _| row.name == "java" && UNIFORM.contains(&column);
+    let other: Group = &|row, column, _| row.name.starts_with("m = ") && column == 0;
+    let mrg: Group = &|row, column, cell| row.name == "mrg32k3a" && one_step(column, cell);
+    let default_in = |heading| {
+        move |row: &Row, column: usize, _| {
+            row.name == Algorithm::default().name() && COLUMNS[column].0 == heading
+        }
+    };
+    let store: Yardstick = ("storing alone", &|_| ceiling);
+    let curand: Yardstick = ("cuRAND's best", &|column| best(theirs, "", column));
+    let curand_mrg: Yardstick = ("cuRAND's MRG32k3a", &|column| best(theirs, "MRG", column));
+    let goals: [(&str, Group, Yardstick, f64); 8] = [
+        ("PCG and m = 2^k ≤ 2^64, one step a value", binary, store, 0.95),
+        ("The same", binary, curand, 1.0),
+        ("`minstd`, one step a value", minstd, store, 0.85),
+        ("`java`", java, store, 0.85),
+        ("`native` of other moduli", other, store, 0.7),
+        ("`mrg32k3a`, one step a value", mrg, curand_mrg, 1.0),
+        ("Normal f32", &default_in("normal f32"), curand, 1.1),
+        ("Normal f64", &default_in("normal f64"), curand, 1.25),
+    ];
+    let mut table = Table::new(&["Group", "Slowest", "Yardstick", "Ratio", "Target"]);
+    for (label, group, (yardstick, rate_of), target) in goals {
+        let cells = ours.iter().flat_map(|row| (0..COLUMNS.len()).map(move |column| (row, column)));
+        let ratio = |&(row, column): &(&Row, usize)| row.cells[column].rate / rate_of(column);
+        let slowest = cells
+            .filter(|&(row, column)| group(row, column, row.cells[column]))
+            .min_by(|a, b| ratio(a).total_cmp(&ratio(b)))
+            .expect("every group has a cell");
+        let names = [format!("`{}` {}", slowest.0.name, COLUMNS[slowest.1].0), yardstick.into()];
+        table.row(label, names.into_iter().chain(against(ratio(&slowest), target)));
+    }
+    table
+}
+
+fn headline(gpu: &str, ours: &Row, theirs: &[Row], ceiling: f64) -> String {
+    let group = |column: usize| {
+        let rates =
+            [ours.cells[column].rate, best(theirs, "", column), theirs[0].cells[column].rate];
+        (COLUMNS[column].0, rates)
+    };
+    let series = ["parlcg, default generator", "cuRAND, fastest mode", "cuRAND, default mode"];
+    let title = format!("GB/s into the memory of an {gpu}");
+    chart::svg(&title, series, &[1, 3, 4, 5, 6].map(group), ceiling)
+}

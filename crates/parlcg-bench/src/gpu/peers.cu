@@ -1,0 +1,47 @@
+// The kernels that parlcg is measured against, in the peers' own language.
+#include <curand_kernel.h>
+
+typedef unsigned long long u64;
+
+static __device__ u64 thread() { return (u64)blockIdx.x * blockDim.x + threadIdx.x; }
+static __device__ u64 threads() { return (u64)gridDim.x * blockDim.x; }
+
+static __device__ void write_warp_sum(double share, double *out) {
+    for (int distance = 16; distance > 0; distance /= 2) share += __shfl_xor_sync(~0u, share, distance);
+    if (threadIdx.x % 32 == 0) *out = share;
+}
+
+// The ceiling: no arithmetic, but no two stores alike.
+extern "C" __global__ void store_only(uint4 *out, u64 groups) {
+    for (u64 i = thread(); i < groups; i += threads()) out[i] = make_uint4(i, ~i, i * 3, i * 7);
+}
+
+// A warp for each sum. `terms` is even.
+extern "C" __global__ void fused_philox(double *sums, unsigned terms) {
+    curandStatePhilox4_32_10_t state;
+    curand_init(1, thread(), 0, &state);
+    double share = 0;
+    for (unsigned pair = threadIdx.x % 32; pair < terms / 2; pair += 32) {
+        double2 two = curand_uniform2_double(&state);
+        share += two.x + two.y;
+    }
+    write_warp_sum(share, sums + thread() / 32);
+}
+
+// A thread for each two terms.
+extern "C" __global__ void atomic_philox(double *sums, unsigned terms) {
+    curandStatePhilox4_32_10_t state;
+    curand_init(1, thread(), 0, &state);
+    double2 two = curand_uniform2_double(&state);
+    double *sum = sums + thread() / (terms / 2);
+    atomicAdd(sum, two.x);
+    atomicAdd(sum, two.y);
+}
+
+// A warp for each sum.
+extern "C" __global__ void add_rows(double *sums, unsigned terms, const double *values) {
+    const double *row = values + thread() / 32 * terms;
+    double share = 0;
+    for (unsigned term = threadIdx.x % 32; term < terms; term += 32) share += row[term];
+    write_warp_sum(share, sums + thread() / 32);
+}

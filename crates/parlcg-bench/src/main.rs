@@ -1,0 +1,67 @@
+//! The benchmark behind `docs/performance.md`. Run it with `cargo xtask bench`.
+
+mod chart;
+mod cpu;
+#[allow(unsafe_code)]
+mod gpu;
+mod report;
+mod timing;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+use report::Report;
+
+/// Measures parlcg against its peers. The GPU parts need the CUDA toolkit, for cuRAND and nvcc.
+#[derive(Parser)]
+struct Arguments {
+    /// What to measure [default: all that this machine can]
+    parts: Vec<Part>,
+    /// Rewrite those parts of performance.md, and the chart, in this folder
+    #[arg(long, value_name = "FOLDER")]
+    write: Option<PathBuf>,
+    /// In `fill`, measure only these rows
+    #[arg(long, value_delimiter = ',', conflicts_with = "write")]
+    rows: Vec<String>,
+    /// Start a GPU, fill once, and print the two times
+    #[arg(long, hide = true)]
+    first_run: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// Into GPU memory, against cuRAND
+    Fill,
+    /// Short calls, launch included
+    Calls,
+    /// Fused sums
+    Sums,
+    /// Through the splitter, and start-up
+    Splitter,
+    /// The CPU, against rand
+    Cpu,
+}
+
+fn main() -> Result<()> {
+    let Arguments { mut parts, write, rows, first_run } = Arguments::parse();
+    if first_run {
+        return gpu::start::first_run();
+    }
+    if parts.is_empty() {
+        let has_gpu = parlcg::Gpu::count()? > 0;
+        parts.extend(Part::value_variants().iter().filter(|&&part| has_gpu || part == Part::Cpu));
+    }
+    let report = Report::new(write);
+    for part in parts {
+        match part {
+            Part::Fill => gpu::fill::run(&report, &rows)?,
+            Part::Calls => gpu::calls::run(&report)?,
+            Part::Sums => gpu::sums::run(&report)?,
+            Part::Splitter => gpu::splitter::run(&report)?,
+            Part::Cpu => cpu::run(&report)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! Printing tables, and putting them into the docs.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+/// A Markdown table whose first column is text and whose others are figures.
+pub struct Table(Vec<String>);
+
+impl Table {
+    pub fn new(headings: &[&str]) -> Self {
+        let rule = format!("|---|{}", "--:|".repeat(headings.len() - 1));
+        Self(vec![format!("| {} |", headings.join(" | ")), rule])
+    }
+
+    pub fn row(&mut self, label: &str, cells: impl IntoIterator<Item = String>) {
+        self.0.push(format!("| {label} | {} |", Vec::from_iter(cells).join(" | ")));
+    }
+}
+
+/// A ratio, and whether it reaches its target.
+pub fn against(ratio: f64, target: f64) -> [String; 2] {
+    let verdict = if ratio >= target { "" } else { ", **missed**" };
+    [format!("{ratio:.2}"), format!("{target:.2}{verdict}")]
+}
+
+pub struct Report {
+    docs: Option<PathBuf>,
+}
+
+impl Report {
+    pub fn new(docs: Option<PathBuf>) -> Self {
+        Self { docs }
+    }
+
+    /// Prints `table`, and puts it between the marks for `name` in the docs.
+    pub fn table(&self, name: &str, caption: &str, table: &Table) -> Result<()> {
+        let text = format!("{caption}\n\n{}\n", table.0.join("\n"));
+        println!("{text}");
+        let Some(docs) = &self.docs else { return Ok(()) };
+        let path = docs.join("performance.md");
+        let page = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
+        let (open, close) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
+        let (before, rest) = page.split_once(&open).with_context(|| format!("no mark {open}"))?;
+        let (_, after) = rest.split_once(&close).with_context(|| format!("no mark {close}"))?;
+        Ok(fs::write(path, [before, &open, &text, &close, after].concat())?)
+    }
+
+    pub fn chart(&self, svg: &str) -> Result<()> {
+        self.docs.iter().try_for_each(|docs| Ok(fs::write(docs.join("performance.svg"), svg)?))
+    }
+}
