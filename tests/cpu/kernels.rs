@@ -115,14 +115,14 @@ impl<W: Word> Output<W> for Inspector<'_> {
 #[test]
 fn the_widest_launch_fills_past_2_to_the_32() {
     fn check<F: Family, S: Shape>(source: Source<F, S>, expected: Expected, _: &str) {
-        let (threads, count) = (1 << THREAD_BITS, (1 << 32) + 4 * 777_777 + 3);
+        let (threads, count) = (1 << THREAD_BITS, (1 << 32) + 4 * 177_777 + 3);
         let (fill, ladder) = Fill::new(source, count, threads);
         let mut inspector = Inspector { expected, positions: Vec::new() };
-        for thread in [777_776, 777_777, threads - 1] {
+        for thread in [177_776, 177_777, threads - 1] {
             fill.run(&ladder, thread, &StaticPieces, &mut inspector);
         }
         assert_eq!(inspector.positions.iter().max(), Some(&(count - 1)));
-        assert_eq!(inspector.positions.len(), 3 * 4_096 + 4 + 3);
+        assert_eq!(inspector.positions.len(), 3 * 16_384 + 4 + 3);
     }
     for_each_source!(check, U32, Law::Standard, Standard::<u32>::new());
 }

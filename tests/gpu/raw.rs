@@ -74,9 +74,9 @@ fn counts_around_a_whole_grid_fill_exactly() {
     let multiprocessors = CONTEXT.attribute(attribute).unwrap() as usize;
     for case in &Case::sample()[..4] {
         let group = 16 / case.value_type.size();
-        // A multiprocessor runs up to 2048 threads, and the table is staged from 2^21 values.
+        // A multiprocessor runs up to 2048 threads. The kernel changes at 2^17 and 2^23 values.
         let grids = [256, 512, 1_024, 2_048, 4_096].map(|it| it * multiprocessors * group);
-        let counts = around(&[&grids[..], &[1 << 21]].concat());
+        let counts = around(&[&grids[..], &[1 << 17, 1 << 23]].concat());
         with_stream!(case, stream => assert_guarded_fills(&stream, 0, &counts, 1));
     }
 }

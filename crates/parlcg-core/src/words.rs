@@ -78,6 +78,16 @@ impl<F: Family, W: Word> Words<F, W> {
         (words, start)
     }
 
+    /// These words with their rule replaced by an equal one that is a constant.
+    #[inline(always)]
+    pub fn with_rule(self, rule: F::Rule) -> Self {
+        Self {
+            family: self.family.knowing(rule),
+            reading: Reading { rule, ..self.reading },
+            ..self
+        }
+    }
+
     /// Whether each value is half a step.
     #[inline(always)]
     pub fn are_halves(&self) -> bool {

@@ -22,6 +22,7 @@ pub trait Output<W: Word> {
 pub struct Fill<F: Family, S: Shape> {
     /// The values.
     pub source: Source<F, S>,
+    group_jump: JumpOf<F>,
     leap: JumpOf<F>,
     threads: u32,
     /// Every thread stores this many groups.
@@ -37,19 +38,26 @@ impl<F: Family, S: Shape> Fill<F, S> {
 
     /// The arguments for `threads` threads to store `count` values, fewer than 2^32 groups each.
     pub fn new(source: Source<F, S>, count: u64, threads: u32) -> (Self, ThreadLadder<F>) {
-        let source = source.in_pairs();
-        let (words, groups) = (&source.words, count / Self::GROUP);
-        let ladder = Ladder::new(words, words.hop(Self::GROUP.into()));
-        let fill = Self {
-            // Values that are half a step come four to a group, so this is whole steps.
-            leap: words.hop((Self::GROUP * u64::from(threads)).into()).jump,
-            source,
+        let words = &source.words;
+        let ladder = Ladder::reaching(words, words.hop(Self::GROUP.into()), threads.into());
+        (Self::short(source, count, threads), ladder)
+    }
+
+    /// [`Fill::new`] for [`Fill::run_short`], which needs no ladder.
+    pub fn short(source: Source<F, S>, count: u64, threads: u32) -> Self {
+        let (recurrence, groups) = (source.words.family.recurrence(), count / Self::GROUP);
+        // Values that are half a step come four to a group, so this is whole steps.
+        let group_jump = source.words.hop(Self::GROUP.into()).jump;
+        let ever_leaps = count > Self::GROUP * u64::from(threads);
+        Self {
+            group_jump,
+            leap: recurrence.power(&group_jump, if ever_leaps { threads.into() } else { 0 }),
+            source: source.in_pairs(),
             threads,
             rounds: u32::try_from(groups / u64::from(threads)).expect("too few threads"),
             tail_thread: (groups % u64::from(threads)) as u32,
             tail_values: (count % Self::GROUP) as u32,
-        };
-        (fill, ladder)
+        }
     }
 
     /// The work of one thread.
@@ -62,7 +70,27 @@ impl<F: Family, S: Shape> Fill<F, S> {
         output: &mut impl Output<S::Bits>,
     ) {
         let Source { words, start, .. } = &self.source;
-        let mut cursor = ladder.climb(words, thread.into(), *start);
+        self.run_from(ladder.climb(words, thread.into(), *start), thread, pieces, output);
+    }
+
+    /// [`Fill::run`] for a launch so short that passing a ladder takes longer than squaring.
+    #[inline(always)]
+    pub fn run_short(&self, thread: u32, pieces: &impl Pieces, output: &mut impl Output<S::Bits>) {
+        let Source { words, start, .. } = &self.source;
+        let recurrence = words.family.recurrence();
+        let state = recurrence.repeat(&self.group_jump, thread.into(), start.state);
+        self.run_from(Cursor { state, ..*start }, thread, pieces, output);
+    }
+
+    #[inline(always)]
+    fn run_from(
+        &self,
+        mut cursor: Cursor<F>,
+        thread: u32,
+        pieces: &impl Pieces,
+        output: &mut impl Output<S::Bits>,
+    ) {
+        let words = &self.source.words;
         let mut position = u64::from(thread) * Self::GROUP;
         for _ in 0..self.rounds + u32::from(thread < self.tail_thread) {
             output.store_group(position, self.group(cursor, pieces));
@@ -70,7 +98,10 @@ impl<F: Family, S: Shape> Fill<F, S> {
             position += u64::from(self.threads) * Self::GROUP;
         }
         if thread == self.tail_thread {
-            for position in position..position + u64::from(self.tail_values) {
+            // Worked out afresh, so that the loop above keeps nothing but an address.
+            let groups = u64::from(self.rounds) * u64::from(self.threads) + u64::from(thread);
+            let tail = groups * Self::GROUP;
+            for position in tail..tail + u64::from(self.tail_values) {
                 output.store(position, self.source.next(&mut cursor, pieces));
             }
         }

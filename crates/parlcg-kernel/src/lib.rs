@@ -29,7 +29,7 @@ use parlcg_core::internal::{Hop, Ladder};
 pub const WARP: u32 = 32;
 
 /// A launch has at most 2^`THREAD_BITS` threads.
-pub const THREAD_BITS: usize = 20;
+pub const THREAD_BITS: usize = 18;
 
 /// The jumps from thread 0's first value to any other thread's, one for each bit of its number.
 pub type ThreadLadder<F> = Ladder<Hop<F>, THREAD_BITS>;

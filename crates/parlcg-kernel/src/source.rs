@@ -33,7 +33,7 @@ impl<F: Family, S: Shape> Source<F, S> {
     /// Replaces [`Source::choices`], by equal tags that are constants.
     #[inline(always)]
     pub fn set_choices(&mut self, [rule, walk, form, unit]: [u32; 4]) {
-        self.words.reading.rule = Choice::from_tag(rule);
+        self.words = self.words.with_rule(Choice::from_tag(rule));
         self.words.walk = Choice::from_tag(walk);
         self.shape = self.shape.with_choices(Form::from_tag(form), Unit::from_tag(unit));
     }

@@ -5,7 +5,7 @@ use parlcg_core::internal::{Family, Hop, Ladder, Pieces, Real, Recurrence, Scale
 use crate::{Source, THREAD_BITS, ThreadLadder, WARP};
 
 /// A *team* of threads owns each sum, and each thread adds a run of its terms. The team is a
-/// whole warp, or less where that would leave too few terms for each thread.
+/// warp, or part of one where sums are short or many.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Sums<F: Family, T: Real> {
@@ -25,10 +25,11 @@ pub struct Sums<F: Family, T: Real> {
 }
 
 impl<F: Family, T: Real> Sums<F, T> {
-    /// The threads that share a sum of `terms` terms.
-    pub fn team_size(terms: u32) -> u32 {
+    /// The threads that share each of `sums` sums of `terms` terms, so that about `threads` work.
+    pub fn team_size(terms: u32, sums: u64, threads: u32) -> u32 {
         const SHORTEST_RUN: u32 = 32;
-        (terms / SHORTEST_RUN).next_power_of_two().min(WARP)
+        let available = u64::from(threads).div_ceil(sums) as u32;
+        (terms / SHORTEST_RUN).min(available).next_power_of_two().min(WARP)
     }
 
     /// The arguments for `threads` threads, in whole warps, to add `total_terms` values in sums of
@@ -41,9 +42,9 @@ impl<F: Family, T: Real> Sums<F, T> {
         threads: u32,
     ) -> (Self, ThreadLadder<F>) {
         let words = &source.words;
-        let team_bits = Self::team_size(terms).ilog2();
-        let (run, teams) = (terms.div_ceil(1 << team_bits), threads >> team_bits);
         let count = total_terms.div_ceil(terms.into());
+        let team_bits = Self::team_size(terms, count, threads).ilog2();
+        let (run, teams) = (terms.div_ceil(1 << team_bits), threads >> team_bits);
 
         // The low bits of a thread's number count runs, and the others count sums.
         let mut ladder: ThreadLadder<F> = Ladder::new(words, words.hop(run.into()));
@@ -84,10 +85,12 @@ impl<F: Family, T: Real> Sums<F, T> {
         while sum - teams_before_in_warp < self.count {
             let terms = if sum + 1 < self.count { self.terms } else { self.last_terms };
             let mut cursor = start;
-            let quanta = self.window.total(
+            let quanta = self.window.total_of(
+                &self.source.shape,
                 terms.saturating_sub(skipped).min(self.run),
+                pieces,
                 #[inline(always)]
-                || T::from_word(self.source.next(&mut cursor, pieces)).to_f64(),
+                || words.next(&mut cursor),
             );
             share(sum, quanta);
             start = words.apply(&self.leap, start);

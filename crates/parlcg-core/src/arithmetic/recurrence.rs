@@ -72,9 +72,14 @@ pub struct Ladder<J, const RUNGS: usize>(pub [J; RUNGS]);
 impl<J: Copy, const RUNGS: usize> Ladder<J, RUNGS> {
     /// The ladder whose unit of distance is `unit`.
     pub fn new(recurrence: &impl Recurrence<Jump = J>, unit: J) -> Self {
+        Self::reaching(recurrence, unit, u64::MAX)
+    }
+
+    /// [`Ladder::new`], but fit only for distances up to `farthest`.
+    pub fn reaching(recurrence: &impl Recurrence<Jump = J>, unit: J, farthest: u64) -> Self {
         const { assert!(RUNGS <= 64) };
         let mut rungs = [unit; RUNGS];
-        for bit in 1..RUNGS {
+        for bit in 1..RUNGS.min((u64::BITS - farthest.leading_zeros()) as usize) {
             rungs[bit] = recurrence.compose(&rungs[bit - 1], &rungs[bit - 1]);
         }
         Self(rungs)

@@ -12,7 +12,7 @@ use crate::value::Real;
 use crate::{Float, ParameterError};
 
 /// An octave of tail probability has 2^`PIECE_BITS` pieces. `tools/tables.py` must agree.
-const PIECE_BITS: u32 = 4;
+pub const PIECE_BITS: u32 = 4;
 
 /// The normal distribution: mean + sd·Φ⁻¹(p), from one `u32` for `f32` and one `u64` for `f64`.
 ///
@@ -96,13 +96,22 @@ impl Pieces for StaticPieces {
 pub fn locate<F: Real>(word: F::Bits) -> (u32, F) {
     let within_bits = F::FRACTION_BITS - PIECE_BITS;
     let all = !F::Bits::default();
-    let piece_of = |bits: F::Bits| u32::from_low((bits & all >> 1) >> within_bits);
-
     let tail = (F::from_signed(word) + F::from_f64(0.5)).to_word();
-    let centre = F::from_unsigned(!(all >> 1)).to_word();
     let within = F::from_word(tail & !(all << within_bits) | F::from_f64(1.0).to_word());
     let middle = F::from_f64(1.0 + 0.5 / f64::from(1 << PIECE_BITS));
-    (piece_of(centre) - piece_of(tail), within - middle)
+    (centre_key::<F>() - key::<F>(tail), within - middle)
+}
+
+/// The exponent and first fraction bits of a float.
+#[inline(always)]
+fn key<F: Real>(bits: F::Bits) -> u32 {
+    u32::from_low((bits & !F::Bits::default() >> 1) >> (F::FRACTION_BITS - PIECE_BITS))
+}
+
+/// The key of piece 0. A piece's index is this less its key.
+#[inline(always)]
+pub fn centre_key<F: Real>() -> u32 {
+    key::<F>(F::from_unsigned(!(!F::Bits::default() >> 1)).to_word())
 }
 
 /// The variate, from the value `lower` of the piece's polynomial, which is that of the lower tail.

@@ -78,6 +78,15 @@ impl Family for Binary128 {
     }
 
     #[inline(always)]
+    fn knowing(mut self, rule: Self::Rule) -> Self {
+        if rule == Binary128Rule::Dxsm {
+            // It has only 64 bits, which spares a step a third of its multiplications.
+            self.recurrence.step.multiplier = DXSM_MULTIPLIER.into();
+        }
+        self
+    }
+
+    #[inline(always)]
     fn splits_in_halves(rule: Self::Rule) -> bool {
         matches!(rule, Binary128Rule::XslRr | Binary128Rule::Dxsm)
     }

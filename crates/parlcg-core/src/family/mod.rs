@@ -32,6 +32,12 @@ pub trait Family: Eq + Copy + core::fmt::Debug + Send + Sync + 'static {
     fn word<W: Word>(&self, reading: Reading<Self::Rule>, next: impl FnMut() -> StateOf<Self>)
     -> W;
 
+    /// The same recurrence, with any parameter that `rule` implies spelt out for the compiler.
+    #[inline(always)]
+    fn knowing(self, _rule: Self::Rule) -> Self {
+        self
+    }
+
     /// Whether a stream of `u32` uses both halves of this rule's 64-bit word, as NumPy does.
     #[inline(always)]
     fn splits_in_halves(_rule: Self::Rule) -> bool {

@@ -1,7 +1,7 @@
 //! L'Ecuyer's MRG32k3a: the difference of two recurrences of order 3, which jump by 3×3 matrices.
 
 use super::{AnyJump, Family, Reading, Sequence};
-use crate::arithmetic::{Divisor, Recurrence, Word};
+use crate::arithmetic::{Recurrence, Word};
 use crate::choice::choice;
 use crate::engine::{AnyEngine, Engine, Period};
 use crate::{Lcg, ParameterError, State};
@@ -34,22 +34,22 @@ impl Component {
         self.modulus.wrapping_neg()
     }
 
-    /// The residue of `high`·2^64 + `low`, for `high` up to 2.
+    /// The residue of `high`·2^32 + `low` - gap, for parts below 2^34. Callers add the gap for free.
     #[inline(always)]
-    fn reduce(self, high: u32, low: u64) -> u32 {
+    fn reduce(self, high: u64, low: u64) -> u32 {
         let gap = self.gap();
-        let folded = (low >> 32) * u64::from(gap) + u64::from(low as u32);
-        let excess = ((folded >> 32) as u32 + high * gap) * gap;
-        // Adding the gap carries exactly when the sum is at least the modulus.
-        let (sum, carried) = (folded as u32).overflowing_add(excess + gap);
+        let folded = high * u64::from(gap) + low;
+        // With the gap included, this carries exactly when the sum is at least the modulus.
+        let (sum, carried) = (folded as u32).overflowing_add((folded >> 32) as u32 * gap);
         if carried { sum } else { sum.wrapping_sub(gap) }
     }
 
     #[inline(always)]
     fn dot(self, row: Triple, column: Triple) -> u32 {
-        let product = |i: usize| u128::from(u64::from(row[i]) * u64::from(column[i]));
-        let sum = product(0) + product(1) + product(2);
-        self.reduce((sum >> 64) as u32, sum as u64)
+        let addends = [self.gap().into(), 0, 0];
+        let product = |i: usize| u64::from(row[i]) * u64::from(column[i]) + addends[i];
+        let (high, low) = (|i| product(i) >> 32, |i| product(i) & 0xFFFF_FFFF);
+        self.reduce(high(0) + high(1) + high(2), low(0) + low(1) + low(2))
     }
 
     #[inline(always)]
@@ -74,7 +74,8 @@ impl Component {
             let factor = if self.weights[i] < 0 { self.modulus - triple[i] } else { triple[i] };
             u64::from(self.weights[i].unsigned_abs()) * u64::from(factor)
         };
-        [triple[1], triple[2], self.reduce(0, term(0) + term(1) + term(2))]
+        let sum = term(0) + term(1) + term(2) + u64::from(self.gap());
+        [triple[1], triple[2], self.reduce(sum >> 32, sum & 0xFFFF_FFFF)]
     }
 
     fn matrix(self) -> Matrix {
@@ -203,8 +204,6 @@ impl Family for Mrg {
 
     #[inline(always)]
     fn word<W: Word>(&self, reading: Reading<MrgRule>, mut next: impl FnMut() -> MrgState) -> W {
-        const RANGE: Divisor<u32> = Divisor::<u32>::new(P.modulus + 1);
-        let scaled = |z: u32| u64::from(RANGE.div_rem(z, 0).0);
         let z = output(next());
         match reading.rule {
             MrgRule::Native => W::from_low(z),
@@ -228,4 +227,15 @@ impl Family for Mrg {
 #[inline(always)]
 fn output([[p, ..], [q, ..]]: MrgState) -> u32 {
     if p > q { p - q } else { p.wrapping_sub(q).wrapping_add(P.modulus) }
+}
+
+/// floor(2^32 · z / (m₁ + 1)), which is z and a little more.
+#[inline(always)]
+fn scaled(z: u32) -> u64 {
+    const RANGE: u128 = P.modulus as u128 + 1;
+    // Rounding this up errs by under 2^-32 in all, and no quotient is that close below a whole one.
+    const MORE: u64 = (((1 << 32) - RANGE) << 64).div_ceil(RANGE) as u64;
+    let times_z = |half: u32| u64::from(half) * u64::from(z);
+    let more = (times_z((MORE >> 32) as u32) + (times_z(MORE as u32) >> 32)) >> 32;
+    (z + more as u32).into()
 }

@@ -144,16 +144,22 @@ impl<T: Value> Frame<T> {
     /// The moments of `count` calls of `next`, at most [`Window::TOTAL_TERMS`].
     #[inline(always)]
     pub fn moments(&self, mut count: u32, mut next: impl FnMut() -> T) -> Moments {
+        // A batch is counted in the fields of one word, since a GPU cannot index its registers.
+        const FIELD_BITS: u32 = u128::BITS / BINS as u32;
+        const FULL: u32 = (1 << FIELD_BITS) - 1;
         let (mut first, mut second, mut bins) = (0, 0, [0; BINS]);
         while count > 0 {
-            let batch = count.min(Window::TALLY_TERMS);
-            let (mut linear, mut square) = (Tally::default(), Tally::default());
+            let batch = count.min(FULL);
+            let (mut linear, mut square, mut fields) = (Tally::default(), Tally::default(), 0u128);
             for _ in 0..batch {
                 let deviation = self.deviation(next());
                 Self::WINDOW.add(&mut linear, deviation);
                 Self::WINDOW.add(&mut square, deviation * deviation);
                 let bin = (deviation * self.bins_per_deviation + self.centre_bin) as u32;
-                bins[(bin.min(self.bin_count - 1) as usize).min(BINS - 1)] += 1;
+                fields += 1 << (bin.min(self.bin_count - 1) * FIELD_BITS);
+            }
+            for (bin, field) in bins.iter_mut().zip(0..) {
+                *bin += (fields >> (field * FIELD_BITS)) as u32 & FULL;
             }
             first += Self::WINDOW.quanta(linear, batch);
             second += Self::WINDOW.quanta(square, batch);

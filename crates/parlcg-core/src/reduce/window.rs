@@ -1,7 +1,10 @@
 //! Fixed-point sums of terms with a known bound, which cost a few additions a term.
 
 use super::Sum;
-use crate::arithmetic::power_of_two;
+use crate::arithmetic::{Word, power_of_two};
+use crate::distributions::normal::Pieces;
+use crate::distributions::shape::{Form, Scaled, Shape, Unit};
+use crate::value::Real;
 
 /// The bits of a term that each of a tally's two parts holds.
 const PART_BITS: i32 = 51;
@@ -80,6 +83,31 @@ impl Window {
             terms -= batch;
         }
         total
+    }
+
+    /// The total, in quanta, of the values of `shape` for `terms` calls of `next`.
+    #[inline(always)]
+    pub fn total_of<F: Real>(
+        &self,
+        shape: &Scaled<F>,
+        terms: u32,
+        pieces: &impl Pieces,
+        mut next: impl FnMut() -> F::Bits,
+    ) -> i128 {
+        if shape.choices() != (Form::Unit, Unit::Truncated) {
+            return self.total(
+                terms,
+                #[inline(always)]
+                || F::from_word(shape.apply(next(), pieces)).to_f64(),
+            );
+        }
+        // These floats are fixed-point already: the top bits of their words, in the window below 1.
+        let digits = F::FRACTION_BITS + 1;
+        let (mut total, kept) = (0u128, !F::Bits::default() << (F::Bits::BITS - digits));
+        for _ in 0..terms {
+            total += (next() & kept).into();
+        }
+        (total << (2 * PART_BITS as u32 - 1 - F::Bits::BITS)) as i128
     }
 
     /// The `f64` nearest to `quanta` quanta.

@@ -79,6 +79,13 @@ unsafe fn fill<F: Family, S: Shape>(
 }
 
 #[inline(always)]
+unsafe fn short<F: Family, S: Shape>(mut fill: Fill<F, S>, table: Table, values: *mut S::Bits) {
+    // SAFETY: this is the start of the kernel.
+    let pieces = unsafe { prepare(&mut fill.source, table) };
+    fill.run_short(thread(), &pieces, &mut Memory(values));
+}
+
+#[inline(always)]
 unsafe fn gather<F: Family, S: Shape>(
     ladder: &ThreadLadder<F>,
     mut gather: Gather<F, S>,
@@ -174,3 +181,28 @@ kernels_of_family! {
     Mrg, "mrg";
 }
 kernels_of_shape!(Binary128, Whole128, "_binary128_whole128");
+
+/// Exports `short` for the one family whose ladder is large and whose squaring is quick.
+macro_rules! short_kernels {
+    ($($shape:ty, $name:literal;)+) => {$(
+        const _: () = {
+            #[unsafe(export_name = concat!("short_binary128_", $name))]
+            unsafe extern "ptx-kernel" fn entry(
+                job: Fill<Binary128, $shape>,
+                table: Table,
+                values: *mut <$shape as Shape>::Bits,
+            ) {
+                // SAFETY: the host vouches for the arguments.
+                unsafe { short(job, table, values) }
+            }
+        };
+    )+};
+}
+
+short_kernels! {
+    Scaled<f32>, "scaled32";
+    Scaled<f64>, "scaled64";
+    Below32, "below32";
+    Below64, "below64";
+    Whole128, "whole128";
+}

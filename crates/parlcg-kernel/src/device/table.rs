@@ -2,7 +2,7 @@
 
 use core::arch::{asm, global_asm, nvptx};
 
-use parlcg_core::internal::{Pieces, Real};
+use parlcg_core::internal::{Pieces, Real, normal};
 
 use crate::{Staging, Table};
 
@@ -21,7 +21,8 @@ pub struct DevicePieces {
 }
 
 impl DevicePieces {
-    /// Copies the staged pieces, of `piece_bytes` each, to shared memory.
+    /// Copies the staged pieces, of `piece_bytes` each, to shared memory. They go in reverse, which
+    /// is the order of their keys, so that a key gives an address with no subtraction.
     ///
     /// # Safety
     /// The whole block must call this together. `table` must be the table of the type that will be
@@ -35,9 +36,12 @@ impl DevicePieces {
             asm!("mov.u32 {}, staged_table;", out(reg32) shared, options(pure, nomem, nostack));
             let thread = nvptx::_thread_idx_x();
             if table.staging != Staging::Nothing {
-                let mut slot = thread;
-                while slot < table.staged_pieces * (piece_bytes / CHUNK) * Table::COPIES {
-                    let [low, high] = read_global(table.address, slot / Table::COPIES);
+                let (mut slot, chunks, last) =
+                    (thread, piece_bytes / CHUNK, table.staged_pieces - 1);
+                while slot < table.staged_pieces * chunks * Table::COPIES {
+                    let (place, chunk) =
+                        (slot / Table::COPIES / chunks, slot / Table::COPIES % chunks);
+                    let [low, high] = read_global(table.address, (last - place) * chunks + chunk);
                     asm!(
                         "st.shared.v2.b64 [{}], {{{}, {}}};",
                         in(reg32) shared + slot * CHUNK, in(reg64) low, in(reg64) high,
@@ -66,9 +70,12 @@ impl Pieces for DevicePieces {
         // staged, and a piece is `chunks` chunks of plain floats.
         unsafe {
             if staged {
+                let (centre, spacing) = (normal::centre_key::<F>(), chunks * CHUNK_SPACING);
+                let first_key = centre + 1 - self.table.staged_pieces;
+                let origin = self.copy.wrapping_sub(first_key * spacing);
+                let address = offset_by_key::<F>(origin, centre - index, spacing);
                 for chunk in 0..chunks {
-                    piece[chunk as usize] =
-                        read_shared(self.copy + (index * chunks + chunk) * CHUNK_SPACING);
+                    piece[chunk as usize] = read_shared(address + chunk * CHUNK_SPACING);
                 }
             } else {
                 let address = self.table.address + u64::from(index) * u64::from(chunks * CHUNK);
@@ -79,6 +86,24 @@ impl Pieces for DevicePieces {
             core::mem::transmute_copy(&piece)
         }
     }
+}
+
+/// `origin + key·spacing`. With the key left where the float has it, this is a single instruction,
+/// but the compiler would first move it to the low bits.
+#[inline(always)]
+fn offset_by_key<F: Real>(origin: u32, key: u32, spacing: u32) -> u32 {
+    let in_float = (F::FRACTION_BITS - normal::PIECE_BITS) % 32;
+    let address;
+    // SAFETY: this only computes.
+    unsafe {
+        asm!(
+            "shr.u32 {0}, {1}, {2}; add.u32 {0}, {0}, {3};",
+            out(reg32) address, in(reg32) key << in_float, in(reg32) in_float - spacing.ilog2(),
+            in(reg32) origin,
+            options(pure, nomem, nostack),
+        );
+    }
+    address
 }
 
 /// In `asm!`, because the compiler splits a read of 16 bytes in two.

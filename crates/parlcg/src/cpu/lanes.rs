@@ -31,11 +31,7 @@ pub fn supply<W: Word>(vectors: Vectors, plan: &Plan, first: u128) -> Supply<W> 
 pub fn with_constant_rule<F: Family, W: Word>(words: &Words<F, W>, body: impl FnOnce(Words<F, W>)) {
     words.reading.rule.specialize(
         #[inline(always)]
-        |rule| {
-            let mut words = *words;
-            words.reading.rule = rule;
-            body(words);
-        },
+        |rule| body(words.with_rule(rule)),
     );
 }
 

@@ -17,7 +17,10 @@ unsafe impl Send for Context {}
 unsafe impl Sync for Context {}
 
 /// Keeps a context current on this thread, and then gives the caller back its own.
-pub struct Current(PhantomData<CUcontext>);
+pub struct Current {
+    pushed: bool,
+    on_this_thread: PhantomData<CUcontext>,
+}
 
 impl Context {
     pub fn retain(hardware: &Hardware) -> Result<Self> {
@@ -32,7 +35,14 @@ impl Context {
 
     pub fn enter(self) -> Result<Current> {
         // SAFETY: the context lives for ever.
-        unsafe { call!(cuCtxPushCurrent_v2(self.0)) }.map(|()| Current(PhantomData))
+        unsafe {
+            let current: CUcontext = query!(cuCtxGetCurrent())?;
+            let pushed = current != self.0;
+            if pushed {
+                call!(cuCtxPushCurrent_v2(self.0))?;
+            }
+            Ok(Current { pushed, on_this_thread: PhantomData })
+        }
     }
 
     /// Runs `body` with this context current.
@@ -44,7 +54,9 @@ impl Context {
 
 impl Drop for Current {
     fn drop(&mut self) {
-        // SAFETY: `enter` pushed a context on this thread.
-        let _: Result<CUcontext> = unsafe { query!(cuCtxPopCurrent_v2()) };
+        if self.pushed {
+            // SAFETY: `enter` pushed a context on this thread.
+            let _: Result<CUcontext> = unsafe { query!(cuCtxPopCurrent_v2()) };
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use parlcg_core::internal::Window;
 
-use super::launch::{Launcher, Totals, WORTH_STAGING};
+use super::launch::{Launcher, Totals, WORTH_A_LADDER, WORTH_STAGING};
 use super::{DeviceBuffer, Gpu};
 use crate::error::require;
 use crate::stream::{Span, Summation, with_source};
@@ -59,8 +59,10 @@ impl Gpu {
     /// # Errors
     /// If the driver fails.
     pub fn prepare<T: Value>(&self, stream: &Stream<T>) -> Result<()> {
-        for (first, count) in [(0, 0), (1, 0), (0, WORTH_STAGING), (1, WORTH_STAGING)] {
-            with_source!(stream.plan(), first, it => self.launcher().fill_kernel(it, count))?;
+        for count in [0, WORTH_A_LADDER, WORTH_STAGING] {
+            for first in [0, 1] {
+                with_source!(stream.plan(), first, it => self.launcher().fill_kernel(it, count))?;
+            }
         }
         Ok(())
     }

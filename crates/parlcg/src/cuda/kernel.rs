@@ -3,6 +3,7 @@
 use std::ffi::{CString, c_void};
 
 use cudarc::driver::sys::{CUfunction, CUfunction_attribute, CUmodule, CUstream};
+use parlcg_kernel::THREAD_BITS;
 
 use super::context::Context;
 use super::driver::{call, query};
@@ -89,6 +90,19 @@ pub struct Grid {
 }
 
 impl Grid {
+    pub const USUAL_BLOCK: u32 = 256;
+    pub const LARGEST_BLOCK: u32 = 1024;
+
+    /// The most blocks that our kernels can number.
+    pub fn widest(block_threads: u32, shared_bytes: u32) -> Self {
+        Self { blocks: (1 << THREAD_BITS) / block_threads, block_threads, shared_bytes }
+    }
+
+    /// With the same number of blocks for each multiprocessor, if there are enough.
+    pub fn evenly_over(self, multiprocessors: u32) -> Self {
+        Self { blocks: self.blocks - self.blocks % multiprocessors.min(self.blocks), ..self }
+    }
+
     pub fn threads(&self) -> u32 {
         self.blocks * self.block_threads
     }
@@ -133,20 +147,12 @@ impl Function {
         }
     }
 
-    /// Lets launches have `shared_bytes`, and returns how many such blocks a multiprocessor holds.
-    pub fn reserve(&self, block_threads: u32, shared_bytes: u32) -> Result<u32> {
+    /// Lets launches have `shared_bytes`.
+    pub fn reserve(&self, shared_bytes: u32) -> Result<()> {
         let limit = CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
         let _current = self.module.context.enter()?;
         // SAFETY: the function is live, and its context is current.
-        unsafe {
-            call!(cuFuncSetAttribute(self.handle, limit, shared_bytes as i32))?;
-            query!(cuOccupancyMaxActiveBlocksPerMultiprocessor(
-                self.handle,
-                block_threads as i32,
-                shared_bytes as usize
-            ))
-            .map(i32::unsigned_abs)
-        }
+        unsafe { call!(cuFuncSetAttribute(self.handle, limit, shared_bytes as i32)) }
     }
 
     /// # Safety

@@ -1,7 +1,7 @@
 //! Launching the kernels that generate values.
 
 use cudarc::driver::sys::CUstream;
-use parlcg_core::internal::{AnyShape, Family, Form, Real, Scaled, Shape, Window, Word};
+use parlcg_core::internal::{AnyShape, Binary128, Family, Form, Real, Scaled, Shape, Window, Word};
 use parlcg_kernel::{Fill, Gather, Source, Staging, Sums, Table};
 
 use super::kernel::Grid;
@@ -11,16 +11,13 @@ use crate::Result;
 use crate::stream::{Plan, Span, with_source};
 
 /// Below this many values, copying the table to shared memory takes longer than it saves.
-pub const WORTH_STAGING: u64 = 1 << 21;
-
-pub fn tune(name: &str, default: u32) -> u32 {
-    static ALL: std::sync::LazyLock<Vec<(String, u32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("TUNE_")?.into(), v.parse().ok()?)))
-            .collect()
-    });
-    ALL.iter().find(|it| it.0 == name).map_or(default, |it| it.1)
-}
+pub const WORTH_STAGING: u64 = 1 << 23;
+/// The rest of a multiprocessor's shared memory is the cache for the pieces that are not staged.
+const MOST_STAGED: u32 = 200 << 10;
+/// Below this many values, passing a ladder of 128-bit jumps takes longer than it saves.
+pub const WORTH_A_LADDER: u64 = 1 << 17;
+/// From this many groups of 16 bytes, a fill is bound by memory and not by its start.
+const LONG_FILL: u64 = 1 << 23;
 
 /// Where sums go.
 #[derive(Clone, Copy)]
@@ -64,10 +61,28 @@ impl Launcher {
         address: u64,
     ) -> Result<()> {
         let (kernel, table) = self.fill_kernel(source, count)?;
-        let grid = kernel.grid.at_most(count / Fill::<F, S>::GROUP / tune("ROUNDS", 1) as u64);
-        let (job, ladder) = Fill::new(source, count, grid.threads());
-        // SAFETY: these are the kernel's parameters, and the caller vouches for the memory.
-        unsafe { kernel.function.launch(self.queue, grid, &[&ladder, &job, &table, &address]) }
+        let grid = self.fill_grid(count / Fill::<F, S>::GROUP, kernel.grid);
+        // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
+        unsafe {
+            if is_short::<F>(count) {
+                let job = Fill::short(source, count, grid.threads());
+                return kernel.function.launch(self.queue, grid, &[&job, &table, &address]);
+            }
+            let (job, ladder) = Fill::new(source, count, grid.threads());
+            kernel.function.launch(self.queue, grid, &[&ladder, &job, &table, &address])
+        }
+    }
+
+    fn fill_grid(self, groups: u64, widest: Grid) -> Grid {
+        let multiprocessors = self.gpu.hardware.multiprocessors;
+        if groups >= LONG_FILL || widest.shared_bytes > 0 {
+            // Memory takes stores fastest from one large block each, whose threads stay together.
+            let large = Grid::widest(Grid::LARGEST_BLOCK, widest.shared_bytes);
+            return Grid { blocks: large.blocks.min(multiprocessors), ..large };
+        }
+        // Each thread pays for a jump, and then for its stores in turn. This balances the two.
+        let threads = groups.min(96 * groups.isqrt()).min(512 * u64::from(multiprocessors));
+        Grid::widest(128, 0).at_most(threads).evenly_over(multiprocessors)
     }
 
     /// The kernel for filling `count` values from `source`.
@@ -76,7 +91,8 @@ impl Launcher {
         source: Source<F, S>,
         count: u64,
     ) -> Result<(&'static Loaded, Table)> {
-        self.kernel("fill", &source.in_pairs(), count, tune("FILL_BLOCKS", 4))
+        let job = if is_short::<F>(count) { "short" } else { "fill" };
+        self.kernel(job, &source.in_pairs(), count)
     }
 
     /// `ids` is an address and a length, and `values` is an address and a width.
@@ -94,7 +110,7 @@ impl Launcher {
         (ids, entries): (u64, u64),
         (values, width): (u64, u64),
     ) -> Result<()> {
-        let (kernel, table) = self.kernel("gather", &source, 0, 8)?;
+        let (kernel, table) = self.kernel("gather", &source, 0)?;
         let grid = kernel.grid.at_most(entries * Gather::<F, S>::team_size(width));
         let (job, ladder) = Gather::new(source, entries, width, grid.threads());
         // SAFETY: these are the kernel's parameters, and the caller vouches for the memory.
@@ -133,9 +149,10 @@ impl Launcher {
         (window, terms, count): (Window, u32, u64),
         totals: Totals,
     ) -> Result<()> {
-        let (kernel, table) = self.kernel("sums", &source, count, tune("SUM_BLOCKS", 8))?;
-        let team = Sums::<F, T>::team_size(terms);
-        let grid = kernel.grid.at_most(count.div_ceil(terms.into()) * u64::from(team));
+        let (kernel, table) = self.kernel("sums", &source, count)?;
+        let sums = count.div_ceil(terms.into());
+        let team = Sums::<F, T>::team_size(terms, sums, kernel.grid.threads());
+        let grid = kernel.grid.at_most(sums * u64::from(team));
         let (job, ladder) = Sums::new(source, window, terms, count, grid.threads());
         let (rounded, exact) = match totals {
             Totals::Rounded(address) => (address, 0),
@@ -153,33 +170,25 @@ impl Launcher {
         job: &'static str,
         source: &Source<F, S>,
         count: u64,
-        blocks: u32,
     ) -> Result<(&'static Loaded, Table)> {
         let normal = matches!(source.shape.choices().0, Form::StandardNormal | Form::Normal);
-        let staged = normal && count >= tune("WORTH", WORTH_STAGING as u32).into();
+        let staged = normal && count >= WORTH_STAGING;
         let (table, shared_bytes) = match S::Word::BITS {
             32 => self.table(&self.gpu.normal_f32, staged),
             _ => self.table(&self.gpu.normal_f64, staged),
         };
-        let widest = if staged {
-            // Each block has its own copy of the table, so blocks are few and large.
-            Grid {
-                blocks: tune("STAGED_BLOCKS", 2),
-                block_threads: tune("STAGED_THREADS", 512),
-                shared_bytes,
-            }
-        } else {
-            Grid { blocks, block_threads: tune("THREADS", 256), shared_bytes }
-        };
+        // Each block has its own copy of the table, so those blocks are large.
+        let block_threads = if staged { Grid::LARGEST_BLOCK } else { Grid::USUAL_BLOCK };
+        let grid = Grid::widest(block_threads, shared_bytes);
         let [rule, walk, form, unit] = source.choices();
         let choices = [rule, walk, form, unit, table.staging as u32];
         let variant = Variant::Generating { job, family: F::NAME, shape: S::NAME, choices };
-        Ok((self.gpu.kernel(variant, widest)?, table))
+        Ok((self.gpu.kernel(variant, grid)?, table))
     }
 
     /// The table, and the shared memory that it takes.
     fn table<Piece>(self, pieces: &super::DeviceBuffer<Piece>, staged: bool) -> (Table, u32) {
-        let budget = self.gpu.hardware.shared_memory_per_block.min(tune("SHARED_KB", 81) << 10);
+        let budget = self.gpu.hardware.shared_memory_per_block.min(MOST_STAGED);
         let piece_bytes = size_of::<Piece>() as u32 * Table::COPIES;
         let (staging, staged_pieces) = match (budget / piece_bytes, pieces.len() as u32) {
             _ if !staged => (Staging::Nothing, 0),
@@ -188,4 +197,8 @@ impl Launcher {
         };
         (Table { address: pieces.address, staged_pieces, staging }, staged_pieces * piece_bytes)
     }
+}
+
+fn is_short<F: Family>(count: u64) -> bool {
+    F::NAME == Binary128::NAME && count < WORTH_A_LADDER
 }

@@ -2,13 +2,15 @@
 //!
 //! The driver takes seconds to compile all of it, and about 50 ms for such a piece.
 
+use super::kernel::Grid;
+
 const PTX: &str = include_str!("kernels.ptx");
 const ENTRY: &str = ".visible .entry ";
 
 /// A kernel and the code path that it takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variant {
-    Generating { job: &'static str, family: &'static str, shape: &'static str, choices: [u32; 5] },
+    Generating { choices: [u32; 5], job: &'static str, family: &'static str, shape: &'static str },
     Reducing { job: &'static str, value: &'static str },
 }
 
@@ -25,7 +27,9 @@ impl Variant {
         let (mut pieces, start) = (PTX.split(ENTRY), self.name() + "(");
         let shared = pieces.next().unwrap_or_default();
         let entry = pieces.find(|entry| entry.starts_with(&start)).expect("every kernel is built");
-        let mut ptx = [shared, ENTRY, entry].concat();
+        // This lets the compiler use all the registers that the largest block can have, and no more.
+        let bounds = format!("\n.maxntid {}\n.minnctapersm 1\n{{", Grid::LARGEST_BLOCK);
+        let mut ptx = [shared, ENTRY, &entry.replacen("\n{", &bounds, 1)].concat();
         if let Self::Generating { choices, .. } = self {
             for (slot, tag) in choices.iter().enumerate() {
                 ptx = ptx.replace(&format!("/*choice {slot}*/"), &format!("{tag}; //"));

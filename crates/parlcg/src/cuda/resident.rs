@@ -1,10 +1,8 @@
 //! What all users of one GPU share, for the life of the process.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use parlcg_core::internal::Real;
-use parlcg_kernel::THREAD_BITS;
 
 use super::DeviceBuffer;
 use super::context::Context;
@@ -23,10 +21,11 @@ pub struct Resident {
     pub normal_f32: DeviceBuffer<<f32 as Real>::Piece>,
     pub normal_f64: DeviceBuffer<<f64 as Real>::Piece>,
     pub spare_slots: Mutex<Vec<Memory>>,
-    kernels: Mutex<HashMap<Variant, &'static Loaded>>,
+    /// So few that a search beats hashing.
+    kernels: Mutex<Vec<(Variant, &'static Loaded)>>,
 }
 
-/// One of our kernels, and the largest grid whose blocks all run at once.
+/// One of our kernels, and its largest grid.
 #[derive(Debug)]
 pub struct Loaded {
     pub function: Function,
@@ -64,16 +63,16 @@ impl Resident {
         }))))
     }
 
-    /// Compiles `variant` on its first use. `widest` is what one multiprocessor should run.
-    pub fn kernel(&self, variant: Variant, widest: Grid) -> Result<&'static Loaded> {
+    /// Compiles `variant` on its first use.
+    pub fn kernel(&self, variant: Variant, grid: Grid) -> Result<&'static Loaded> {
         let mut kernels = lock(&self.kernels);
-        if let Some(loaded) = kernels.get(&variant) {
+        if let Some((_, loaded)) = kernels.iter().find(|known| known.0 == variant) {
             return Ok(loaded);
         }
         let function = Function::load(self.queue.context, &variant.ptx(), &variant.name())?;
-        let fitting = function.reserve(widest.block_threads, widest.shared_bytes)?;
-        let blocks = fitting.clamp(1, widest.blocks) * self.hardware.multiprocessors;
-        let grid = Grid { blocks, ..widest }.at_most(1 << THREAD_BITS);
-        Ok(kernels.entry(variant).or_insert(Box::leak(Box::new(Loaded { function, grid }))))
+        function.reserve(grid.shared_bytes)?;
+        let loaded = &*Box::leak(Box::new(Loaded { function, grid }));
+        kernels.push((variant, loaded));
+        Ok(loaded)
     }
 }

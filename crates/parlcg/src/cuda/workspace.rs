@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use parlcg_core::Checksum;
 use parlcg_core::internal::{Extremes, Frame, Moments, Window};
-use parlcg_core::{Checksum, Merge};
 use parlcg_kernel::{Reduction, THREAD_BITS, WARP};
 
 use super::kernel::Grid;
 use super::launch::Totals;
 use super::ptx::Variant;
 use super::{DeviceBuffer, Gpu};
+use crate::devices::merged;
 use crate::stream::{Plan, Span};
 use crate::{Result, Value};
 
@@ -77,38 +78,29 @@ impl<T: Value> Workspace<T> {
 
     pub fn checksum(&self, positions: Range<usize>, first: u128, stride: u128) -> Result<Checksum> {
         // SAFETY: that kernel has this argument and result.
-        unsafe { self.reduce("checksum", positions, [first, stride]) }
+        unsafe { self.partials("checksum", positions, [first, stride]) }
+            .map(|partials| merged(&partials))
     }
 
     pub fn extremes(&self, positions: Range<usize>) -> Result<Extremes<T>> {
         // SAFETY: that kernel has this argument and result.
-        unsafe { self.reduce("extremes", positions, Extremes::<T>::default()) }
+        unsafe { self.partials("extremes", positions, Extremes::<T>::default()) }
+            .map(|partials| merged(&partials))
     }
 
-    /// Gives `take` the moments of each warp's share of the values.
+    /// Gives `take` moments that together are those of the values.
     pub fn moments(
         &self,
         positions: Range<usize>,
         frame: &Frame<T>,
-        take: impl FnMut(&Moments),
+        mut take: impl FnMut(&Moments),
     ) -> Result<()> {
         // SAFETY: that kernel has this argument and result.
-        let partials = unsafe { self.partials("moments", positions, *frame) }?;
-        partials.iter().for_each(take);
+        let partials = unsafe { self.partials("moments", positions.clone(), *frame) }?;
+        let most_in_one = positions.len().div_ceil(partials.len()) + WARP as usize;
+        let mergeable = Window::TOTAL_TERMS as usize / most_in_one;
+        partials.chunks(mergeable).for_each(|partials| take(&merged(partials)));
         Ok(())
-    }
-
-    unsafe fn reduce<P: Copy + Default + Merge>(
-        &self,
-        job: &'static str,
-        positions: Range<usize>,
-        argument: impl Copy,
-    ) -> Result<P> {
-        let mut total = P::default();
-        // SAFETY: the caller vouches for the types.
-        let partials: Vec<P> = unsafe { self.partials(job, positions, argument) }?;
-        partials.iter().for_each(|partial| total.merge(partial));
-        Ok(total)
     }
 
     /// # Safety
@@ -121,16 +113,12 @@ impl<T: Value> Workspace<T> {
     ) -> Result<Vec<P>> {
         const { assert!(size_of::<P>() <= size_of::<Moments>()) };
         let variant = Variant::Reducing { job, value: T::TYPE.name() };
-        let widest = Grid {
-            blocks: super::launch::tune("REDUCE_BLOCKS", 8),
-            block_threads: 256,
-            shared_bytes: 0,
-        };
-        let kernel = self.gpu.resident.kernel(variant, widest)?;
+        let kernel = self.gpu.resident.kernel(variant, Grid::widest(Grid::USUAL_BLOCK, 0))?;
         let count = positions.len() as u32;
-        let grid = kernel.grid.at_most(count.into());
+        // More threads would read no faster, and their results take time to fetch.
+        let threads = self.gpu.resident.hardware.multiprocessors * Grid::LARGEST_BLOCK;
+        let grid = kernel.grid.at_most(count.min(threads).into());
         let warps = grid.threads() / WARP;
-        assert!(u64::from(count / warps) < Window::TOTAL_TERMS, "a warp's moments could overflow");
         let reduction =
             Reduction { values: self.address(positions), count, partials: self.partials.address };
         let mut partials = vec![P::default(); warps as usize];

@@ -160,8 +160,8 @@ impl fmt::Display for Devices {
     }
 }
 
-/// The workers' results as one.
-fn merged<R: Merge + Default>(results: &[R]) -> R {
+/// Partial results as one.
+pub(crate) fn merged<R: Merge + Default>(results: &[R]) -> R {
     let mut total = R::default();
     results.iter().for_each(|result| total.merge(result));
     total

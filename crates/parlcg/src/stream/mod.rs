@@ -74,7 +74,8 @@ impl<T: Value> Stream<T> {
         self.plan.strided(offset, stride).map(Self::of)
     }
 
-    /// The value at `index`.
+    /// The value at `index`. On a [strided](Stream::strided) stream, the sequence simply goes on
+    /// past the index at which a fill would be refused.
     #[inline]
     pub fn at(&self, index: u128) -> T {
         let mut value = T::default();
@@ -98,7 +99,8 @@ impl<T: Value> Stream<T> {
         self.plan.span(range).map(|span| span.count)
     }
 
-    /// The generator where it stood when the stream was made.
+    /// For `lcg-gen`'s records. It is hidden because it would let substreams nest.
+    #[doc(hidden)]
     pub fn generator(&self) -> &AnyGenerator {
         &self.plan.generator
     }

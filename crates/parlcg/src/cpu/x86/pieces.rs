@@ -81,20 +81,19 @@ fearless_simd::kernel!(
     #[inline(always)]
     fn f64_avx512(avx512: Avx512, pieces: &[u32], arguments: &mut [f64]) {
         let vector = |x: __m512d| -> f64x8<_> { x.simd_into(avx512) };
+        let zip = |a, b| (_mm512_unpacklo_pd(a, b), _mm512_unpackhi_pd(a, b));
+        let evens = |a, b| vector(_mm512_shuffle_f64x2::<0b10_00_10_00>(a, b));
+        let odds = |a, b| vector(_mm512_shuffle_f64x2::<0b11_01_11_01>(a, b));
         for (pieces, x) in pieces.chunks_exact(8).zip(cast_slice_mut::<_, [f64; 8]>(arguments)) {
-            let four_coefficients = |part| {
+            let mut coefficients = [[vector(_mm512_setzero_pd()); 4]; 2];
+            for (part, four) in coefficients.iter_mut().enumerate() {
                 let piece = |lane: usize| load::<f64, __m256d>(pieces[lane], part);
                 let two = |lane| {
                     _mm512_insertf64x4::<1>(_mm512_castpd256_pd512(piece(lane)), piece(lane + 2))
                 };
-                let zip = |a, b| (_mm512_unpacklo_pd(a, b), _mm512_unpackhi_pd(a, b));
-                let (front, back) = (zip(two(0), two(1)), zip(two(4), two(5)));
-                let evens = |a, b| vector(_mm512_shuffle_f64x2::<0b10_00_10_00>(a, b));
-                let odds = |a, b| vector(_mm512_shuffle_f64x2::<0b11_01_11_01>(a, b));
-                let ((a, b), (c, d)) = ((front.0, back.0), (front.1, back.1));
-                [evens(a, b), evens(c, d), odds(a, b), odds(c, d)]
-            };
-            let coefficients = [four_coefficients(0), four_coefficients(1)];
+                let ((a, c), (b, d)) = (zip(two(0), two(1)), zip(two(4), two(5)));
+                *four = [evens(a, b), evens(c, d), odds(a, b), odds(c, d)];
+            }
             *x = polynomial(coefficients.as_flattened(), vector(cast(*x))).into();
         }
     }
@@ -105,13 +104,14 @@ fearless_simd::kernel!(
     fn f64_avx2(avx2: Avx2, pieces: &[u32], arguments: &mut [f64]) {
         let vector = |x: __m256d| -> f64x4<_> { x.simd_into(avx2) };
         for (pieces, x) in pieces.chunks_exact(4).zip(cast_slice_mut::<_, [f64; 4]>(arguments)) {
-            let two = |part| {
+            let mut coefficients = [[vector(_mm256_setzero_pd()); 2]; 4];
+            for (part, two) in coefficients.iter_mut().enumerate() {
                 let piece = |lane: usize| load::<f64, __m128d>(pieces[lane], part);
                 let even = _mm256_set_m128d(piece(2), piece(0));
                 let odd = _mm256_set_m128d(piece(3), piece(1));
-                [vector(_mm256_unpacklo_pd(even, odd)), vector(_mm256_unpackhi_pd(even, odd))]
-            };
-            let coefficients = [two(0), two(1), two(2), two(3)];
+                *two =
+                    [vector(_mm256_unpacklo_pd(even, odd)), vector(_mm256_unpackhi_pd(even, odd))];
+            }
             *x = polynomial(coefficients.as_flattened(), vector(cast(*x))).into();
         }
     }
