@@ -33,7 +33,7 @@ impl Hardware {
     /// are counted and not named are dealt to the ranks in turn.
     pub fn for_rank(args: &DeviceArgs, seat: Seat, values: u64) -> Result<Self> {
         let layout = only_layout(args)?.trim().to_ascii_lowercase();
-        let hardware = Self::new(args)?.preferring_gpus(values);
+        let hardware = Self::new(args)?.on_all_gpus_if_long(values);
         let gpus = hardware.devices.list().len();
         if layout.contains("cuda") || !hardware.has_gpu() {
             return Ok(hardware);
@@ -44,11 +44,20 @@ impl Hardware {
         };
         let present = Gpu::count()?;
         let own = (0..each).map(|it| Device::Gpu((seat.rank % present * each + it) % present));
-        Ok(Self { devices: Devices::new(own)?.with_cpu(hardware.cpu), ..hardware })
+        let own = Devices::new(own)?.with_cpu(hardware.cpu);
+        Ok(Self { devices: if layout == "auto" { own.that_start() } else { own }, ..hardware })
     }
 
-    /// Settles an open choice on the GPUs, if there are any and `values` repay starting them.
+    /// Settles an open choice on the GPUs that work, if `values` repay starting them.
     pub fn preferring_gpus(self, values: u64) -> Self {
+        if !self.devices.list().is_empty() {
+            return self;
+        }
+        let Self { devices, cpu } = self.on_all_gpus_if_long(values);
+        Self { devices: devices.that_start(), cpu }
+    }
+
+    fn on_all_gpus_if_long(self, values: u64) -> Self {
         let is_long = values / self.cpu.threads() as u64 > WORTH_A_GPU;
         let gpus = (self.devices.list().is_empty() && is_long).then(|| "all".parse::<Devices>());
         match gpus {

@@ -114,10 +114,18 @@ impl Devices {
         if !self.list.is_empty() || values / self.cpu.threads() as u64 <= WORTH_A_GPU {
             return self.for_host();
         }
-        // Each takes a quarter of a second to start, and one that cannot is left out.
+        let list = (0..Gpu::count().unwrap_or(0)).map(Device::Gpu).collect();
+        Self { list, ..self.clone() }.that_start()
+    }
+
+    /// Those of these GPUs that start, or the CPU if none does: the last step in settling `auto`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn that_start(&self) -> Self {
+        // Each takes a quarter of a second.
         let list = std::thread::scope(|scope| {
             let start = |ordinal| scope.spawn(move || Gpu::open(ordinal).map(|_| ordinal));
-            let starting: Vec<_> = (0..Gpu::count().unwrap_or(0)).map(start).collect();
+            let starting: Vec<_> = self.gpus().map(start).collect();
             starting.into_iter().filter_map(|it| it.join().ok()?.ok()).map(Device::Gpu).collect()
         });
         Self { list, ..self.clone() }.for_host()
