@@ -1,0 +1,207 @@
+//! The functions of `cuda.h` that parlcg calls. Every handle is 64 bits.
+
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::mem::MaybeUninit;
+use std::sync::atomic::Ordering;
+
+use super::gpu::{Gpu, STACK, Stream};
+use super::launch::Module;
+use super::registry::new_handle;
+use super::{Code, SETUP, Status, cues, demand, misuse};
+use crate::{Event, Installation};
+
+/// Where the caller wants an answer.
+type Out<'a, T> = &'a mut MaybeUninit<T>;
+
+fn give<T>(out: Out<T>, answer: T) -> Status {
+    out.write(answer);
+    Ok(())
+}
+
+fn device(ordinal: i32) -> Status<&'static Gpu> {
+    cues::before_call().and_then(|()| Gpu::numbered(ordinal))
+}
+
+fn result_of(body: impl FnOnce() -> Status) -> i32 {
+    body().map_or_else(|code| code as i32, |()| 0)
+}
+
+/// Exports functions whose bodies give a [`Status`].
+macro_rules! export {
+    ($(fn $name:ident($($argument:tt: $type:ty),* $(,)?) $body:block)+) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $name($($argument: $type),*) -> i32 {
+            result_of(|| $body)
+        }
+    )+};
+}
+
+export! {
+    fn cuInit(_: u32) {
+        Event::Initialized.record();
+        match SETUP.installation {
+            Installation::Stub => Err(Code::StubLibrary),
+            Installation::Mismatched => Err(Code::SystemDriverMismatch),
+            _ if SETUP.gpus == 0 => Err(Code::NoDevice),
+            _ => cues::before_call(),
+        }
+    }
+
+    fn cuGetErrorString(code: i32, text: Out<*const c_char>) {
+        match code {
+            _ if SETUP.installation == Installation::Stub => Err(Code::StubLibrary),
+            700 => give(text, c"an illegal memory access".as_ptr()),
+            803 => give(text, c"the driver and the kernel module do not match".as_ptr()),
+            _ => give(text, std::ptr::null()).and(Err(Code::InvalidValue)),
+        }
+    }
+
+    fn cuDriverGetVersion(version: Out<i32>) {
+        cues::before_call()?;
+        give(version, if SETUP.installation == Installation::Old { 11_040 } else { 13_000 })
+    }
+
+    fn cuDeviceGetCount(count: Out<i32>) {
+        cues::before_call().and_then(|()| give(count, SETUP.gpus as i32))
+    }
+
+    fn cuDeviceGet(handle: Out<i32>, ordinal: i32) {
+        give(handle, device(ordinal)?.ordinal as i32)
+    }
+
+    fn cuDeviceGetName(name: *mut c_char, room: i32, ordinal: i32) {
+        let own = CString::new(format!("Stand-in {}", device(ordinal)?.ordinal)).unwrap();
+        demand!(own.count_bytes() < room as usize, "there is no room for the name");
+        // SAFETY: the caller has that much room.
+        unsafe { name.copy_from(own.as_ptr(), own.count_bytes() + 1) };
+        Ok(())
+    }
+
+    fn cuDeviceGetAttribute(value: Out<i32>, attribute: i32, ordinal: i32) {
+        const MULTIPROCESSOR_COUNT: i32 = 16;
+        const COMPUTE_CAPABILITY_MAJOR: i32 = 75;
+        const MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: i32 = 97;
+        let gpu = device(ordinal)?;
+        give(value, match attribute {
+            MULTIPROCESSOR_COUNT => gpu.multiprocessors() as i32,
+            COMPUTE_CAPABILITY_MAJOR if SETUP.old_gpu == Some(gpu.ordinal) => 6,
+            COMPUTE_CAPABILITY_MAJOR => 7,
+            MAX_SHARED_MEMORY_PER_BLOCK_OPTIN => gpu.shared_memory() as i32,
+            _ => return Err(misuse!("the stand-in has no attribute {attribute}")),
+        })
+    }
+
+    fn cuDeviceTotalMem_v2(bytes: Out<usize>, ordinal: i32) {
+        device(ordinal).and_then(|_| give(bytes, SETUP.memory))
+    }
+
+    fn cuDevicePrimaryCtxRetain(context: Out<u64>, ordinal: i32) {
+        let gpu = device(ordinal)?;
+        Event::Started(gpu.ordinal).record();
+        give(context, gpu.context())
+    }
+
+    fn cuCtxGetCurrent(context: Out<u64>) {
+        give(context, STACK.with_borrow(|stack| stack.0.last().map_or(0, |gpu| gpu.context())))
+    }
+
+    fn cuCtxPushCurrent_v2(context: u64) {
+        Gpu::with_context(context).map(|gpu| STACK.with_borrow_mut(|stack| stack.0.push(gpu)))
+    }
+
+    fn cuCtxPopCurrent_v2(context: Out<u64>) {
+        let gpu = Gpu::current()?;
+        STACK.with_borrow_mut(|stack| stack.0.pop());
+        give(context, gpu.context())
+    }
+
+    fn cuStreamCreate(stream: Out<u64>, _: u32) {
+        give(stream, Gpu::working()?.streams.insert(new_handle(0), Stream::default()))
+    }
+
+    fn cuStreamSynchronize(stream: u64) {
+        Gpu::current()?.synchronize(stream, cues::before_call())
+    }
+
+    fn cuStreamDestroy_v2(stream: u64) {
+        let gpu = Gpu::current()?;
+        // Its work still runs, but nobody hears how it went.
+        let _ = gpu.synchronize(stream, Ok(()));
+        gpu.release(&gpu.streams, stream)
+    }
+
+    fn cuMemAlloc_v2(address: Out<u64>, len: usize) {
+        give(address, Gpu::working()?.allocate(len)?)
+    }
+
+    fn cuMemFree_v2(address: u64) {
+        Gpu::current().and_then(|gpu| gpu.release(&gpu.memory, address))
+    }
+
+    fn cuMemHostAlloc(address: Out<u64>, len: usize, _: u32) {
+        give(address, Gpu::working()?.pin(len))
+    }
+
+    fn cuMemFreeHost(address: u64) {
+        Gpu::current().and_then(|gpu| gpu.release(&gpu.pinned, address))
+    }
+
+    fn cuMemsetD8Async(to: u64, byte: u8, len: usize, stream: u64) {
+        let gpu = Gpu::working()?;
+        let region = gpu.region(to, len)?;
+        gpu.enqueue(stream, move || region.write(&vec![byte; len]))
+    }
+
+    fn cuMemcpyHtoDAsync_v2(to: u64, from: *const u8, len: usize, stream: u64) {
+        let gpu = Gpu::working()?;
+        // SAFETY: the caller has `len` bytes there. A real driver too reads them before it returns.
+        let staged = unsafe { std::slice::from_raw_parts(from, len) }.to_vec();
+        let region = gpu.region(to, len)?;
+        gpu.enqueue(stream, move || region.write(&staged))
+    }
+
+    fn cuMemcpyDtoHAsync_v2(to: u64, from: u64, len: usize, stream: u64) {
+        // SAFETY: CUDA asks the same of the caller.
+        unsafe { Gpu::working()?.download(to, from, len, stream) }
+    }
+
+    fn cuModuleLoadData(module: Out<u64>, ptx: *const c_char) {
+        // SAFETY: PTX is a C string.
+        let ptx = unsafe { CStr::from_ptr(ptx) }.to_string_lossy();
+        give(module, Gpu::working()?.modules.insert(new_handle(0), Module::parse(&ptx)?))
+    }
+
+    fn cuModuleGetFunction(function: Out<u64>, module: u64, name: *const c_char) {
+        // SAFETY: the name is a C string.
+        let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
+        let is_there = Gpu::working()?.modules.get(module)?.kernel == name;
+        if is_there { give(function, module) } else { Err(Code::NotFound) }
+    }
+
+    fn cuModuleUnload(module: u64) {
+        Gpu::current().and_then(|gpu| gpu.release(&gpu.modules, module))
+    }
+
+    fn cuFuncSetAttribute(function: u64, attribute: i32, bytes: u32) {
+        const MAX_DYNAMIC_SHARED_SIZE_BYTES: i32 = 8;
+        let gpu = Gpu::working()?;
+        let is_valid = attribute == MAX_DYNAMIC_SHARED_SIZE_BYTES && bytes <= gpu.shared_memory();
+        demand!(is_valid, "attribute {attribute} of a function cannot be {bytes}");
+        gpu.modules.get(function).map(|it| it.shared_limit.store(bytes, Ordering::Relaxed))
+    }
+
+    fn cuLaunchKernel(
+        function: u64,
+        blocks: u32, blocks_y: u32, blocks_z: u32,
+        threads: u32, threads_y: u32, threads_z: u32,
+        shared_bytes: u32,
+        stream: u64,
+        arguments: *const *const c_void,
+        _: *const c_void,
+    ) {
+        demand!([blocks_y, blocks_z, threads_y, threads_z] == [1; 4], "a launch is not flat");
+        let grid = [blocks, threads, shared_bytes];
+        // SAFETY: CUDA asks the same of the caller.
+        unsafe { Gpu::working()?.launch(function, grid, stream, arguments) }
+    }
+}

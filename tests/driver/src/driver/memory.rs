@@ -1,0 +1,86 @@
+//! Device memory, pinned memory, and copies between them and the host.
+
+use std::sync::{Arc, Mutex};
+
+use super::gpu::{GPUS, Gpu};
+use super::registry::new_handle;
+use super::{Code, SETUP, Status, demand, misuse};
+
+pub struct Block {
+    len: usize,
+    bytes: Mutex<Vec<u8>>,
+}
+
+/// Only the caller and queued copies touch it, through pointers.
+pub struct Pinned(Vec<u128>);
+
+/// Device memory from some address to the end of its block, which it keeps in use.
+pub struct Region {
+    block: Arc<Block>,
+    offset: usize,
+}
+
+impl Region {
+    pub fn len(&self) -> usize {
+        self.block.len - self.offset
+    }
+
+    pub fn with<R>(&self, body: impl FnOnce(&mut [u8]) -> R) -> R {
+        body(&mut self.block.bytes.lock().unwrap()[self.offset..])
+    }
+
+    /// Stores `items` from the start, as a kernel does.
+    pub fn write<T: Copy>(&self, items: &[T]) -> Status {
+        let len = size_of_val(items);
+        demand!(len <= self.len(), "a kernel wrote {len} bytes where {} fit", self.len());
+        // SAFETY: both sides hold `len` bytes, and kernels' results have no padding.
+        self.with(|bytes| unsafe { bytes.as_mut_ptr().copy_from(items.as_ptr().cast(), len) });
+        Ok(())
+    }
+}
+
+impl Gpu {
+    pub fn allocate(&self, len: usize) -> Status<u64> {
+        demand!(len > 0, "an allocation is empty");
+        if len > SETUP.memory.saturating_sub(self.memory.total(|block| block.len)) {
+            return Err(Code::OutOfMemory);
+        }
+        Ok(self.memory.insert(new_handle(len), Block { len, bytes: vec![0; len].into() }))
+    }
+
+    pub fn pin(&self, len: usize) -> u64 {
+        let mut words = vec![0; len.div_ceil(size_of::<u128>())];
+        self.pinned.insert(words.as_mut_ptr() as u64, Pinned(words))
+    }
+
+    /// The memory from `address` on, which must be this GPU's and hold at least `len` bytes.
+    pub fn region(&self, address: u64, len: usize) -> Status<Region> {
+        let found = self.memory.around(address, |block| block.len);
+        let foreign = || misuse!("{address:#x} is no memory of cuda:{}", self.ordinal);
+        let region = found.map(|(block, offset)| Region { block, offset }).ok_or_else(foreign)?;
+        demand!(len <= region.len(), "{len} bytes at {address:#x} run past the end of a block");
+        Ok(region)
+    }
+
+    /// # Safety
+    /// `to` must have room for `len` bytes until the stream is synchronised.
+    pub unsafe fn download(&self, to: u64, from: u64, len: usize, stream: u64) -> Status {
+        let (region, pinned) = (self.region(from, len)?, self.pinned_at(to, len)?);
+        self.enqueue(stream, move || {
+            // SAFETY: by the contract.
+            region.with(|bytes| unsafe { bytes.as_ptr().copy_to(to as *mut u8, len) });
+            drop(pinned);
+            Ok(())
+        })
+    }
+
+    /// The pinned memory at `address`, unless that is ordinary memory.
+    fn pinned_at(&self, address: u64, len: usize) -> Status<Option<Arc<Pinned>>> {
+        let size = |pinned: &Pinned| size_of_val(&pinned.0[..]);
+        let search = |gpu: &Gpu| Some((gpu.ordinal, gpu.pinned.around(address, size)?));
+        let Some((owner, (pinned, offset))) = GPUS.iter().find_map(search) else { return Ok(None) };
+        demand!(owner == self.ordinal, "cuda:{} used memory pinned for cuda:{owner}", self.ordinal);
+        demand!(offset + len <= size(&pinned), "a copy runs past the end of pinned memory");
+        Ok(Some(pinned))
+    }
+}

@@ -1,0 +1,54 @@
+//! The driver itself, which runs in the child process.
+
+mod api;
+mod arguments;
+mod cues;
+mod generate;
+mod gpu;
+mod launch;
+mod memory;
+mod reduce;
+mod registry;
+
+use std::sync::LazyLock;
+
+use crate::Setup;
+
+static SETUP: LazyLock<Setup> = LazyLock::new(|| {
+    let json = std::env::var(crate::setup::VARIABLE);
+    serde_json::from_str(&json.expect("the stand-in driver runs only under Setup::run")).unwrap()
+});
+
+type Status<T = ()> = Result<T, Code>;
+
+/// The failures among the values of `CUresult`.
+#[derive(Clone, Copy, Debug)]
+enum Code {
+    InvalidValue = 1,
+    OutOfMemory = 2,
+    StubLibrary = 34,
+    NoDevice = 100,
+    NotFound = 500,
+    IllegalAddress = 700,
+    SystemDriverMismatch = 803,
+    Unknown = 999,
+}
+
+/// Records a broken rule, and gives the code to return.
+macro_rules! misuse {
+    ($($message:tt)+) => {{
+        $crate::Event::Misuse(format!($($message)+)).record();
+        $crate::driver::Code::InvalidValue
+    }};
+}
+use misuse;
+
+/// Returns a [`misuse!`] unless the condition holds.
+macro_rules! demand {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err($crate::driver::misuse!($($message)+));
+        }
+    };
+}
+use demand;

@@ -1,0 +1,99 @@
+//! Any layout gives the CPU's values, with a host thread for each device.
+
+use parlcg::{Device, Devices, Gpu, Normal, Pcg32, Stream};
+use parlcg_tests::{assert_refused, assert_same, jobs, serial};
+use stand_in::{Event, Log, Setup};
+
+use crate::{JOBS, devices, floats};
+
+/// Runs the tests that a real GPU gets. `leaks` has smaller versions of the endless ones.
+macro_rules! on_three_gpus {
+    ($($name:ident),+ $(,)?) => {$(
+        #[test]
+        fn $name() {
+            Setup::gpus(3).test(|| jobs::$name(&["1", "2", "3", "7", "cuda:1,cpu"].map(devices)));
+        }
+    )+};
+}
+
+on_three_gpus!(
+    fills_equal_the_serial_run,
+    a_fill_of_many_parts_equals_the_serial_run,
+    gathers_give_each_id_its_values,
+    chunks_arrive_in_order,
+    a_fold_sees_each_value_once,
+    a_split_hands_out_each_item_once,
+    checksums_equal_the_serial_one,
+    the_verifier_finds_no_difference,
+    sums_equal_the_reference,
+    long_sums_are_exact,
+    stats_are_right_and_have_the_same_bits,
+    bad_arguments_are_refused,
+);
+
+/// This is long enough to stage the normal's table, and the two GPUs have room for different shares.
+#[test]
+fn long_fills_of_normals_fit_each_gpus_shared_memory() {
+    Setup::gpus(2).test(|| {
+        let normals = Stream::new(Pcg32::new(1, 1), Normal::<f64>::standard());
+        let checksum = |layout| devices(layout).checksum(&normals, 0..20_000_001).unwrap();
+        assert_eq!(checksum("2"), checksum("cpu"));
+    });
+}
+
+#[test]
+fn each_device_has_one_host_thread() {
+    Setup::gpus(3).test(|| {
+        for job in JOBS {
+            let before = Log::so_far().0.len();
+            job(&devices("cuda:2,cuda:0,cuda:2")).unwrap();
+            let threads = Log(Log::so_far().0.split_off(before)).gpus_by_thread();
+            // Statistics take two passes, and each starts its own threads.
+            let twice = [[0], [0], [2], [2], [2], [2]];
+            assert!(threads == [[0], [2], [2]] || threads == twice, "{threads:?}");
+        }
+        assert_eq!(Log::so_far().started(), [0, 2]);
+    });
+}
+
+#[test]
+fn text_names_these_gpus_without_starting_them() {
+    Setup::gpus(3).test(|| {
+        for (text, ordinals, note) in [
+            ("2", &[0, 1][..], None),
+            ("gpu:3", &[0, 1, 2], None),
+            ("all", &[0, 1, 2], None),
+            ("cuda:2,cuda:2", &[2, 2], None),
+            ("5", &[0, 1, 2, 0, 1], Some("5 workers share 3 GPUs; the values are the same")),
+        ] {
+            let (devices, gpus) = (devices(text), ordinals.iter().copied().map(Device::Gpu));
+            assert_eq!((devices.list(), devices.note()), (&Vec::from_iter(gpus)[..], note));
+        }
+        for text in ["gpu:4", "cuda:0,cuda:3"] {
+            assert_refused(text.parse::<Devices>(), "no cuda:3: the last GPU here is cuda:2");
+        }
+        assert_eq!(Log::so_far().0, [Event::Initialized]);
+    });
+}
+
+#[test]
+fn a_small_job_never_touches_the_driver() {
+    Setup::gpus(2).test(|| {
+        for layout in ["auto", "cpu"] {
+            JOBS.iter().for_each(|job| job(&devices(layout)).unwrap());
+        }
+        assert_eq!(Log::so_far().0, []);
+    });
+}
+
+#[test]
+fn a_buffer_stays_with_its_own_gpu() {
+    Setup::gpus(2).test(|| {
+        let [first, second] = [0, 1].map(|ordinal| Gpu::open(ordinal).unwrap());
+        let mut buffer = second.alloc(999).unwrap();
+        assert_refused(first.fill(&floats(), 0, &mut buffer), "another GPU");
+        assert_same(&buffer.to_vec().unwrap(), &[0.0; 999], "after the refusal");
+        second.fill(&floats(), 0, &mut buffer).unwrap();
+        assert_same(&buffer.to_vec().unwrap(), &serial(&floats(), 0, 999), "on its own GPU");
+    });
+}
