@@ -194,13 +194,14 @@ def test_work_is_in_order_with_cupys(cupy, kind):
         "per-thread": streams.ptds,
         "own": streams(non_blocking=True),
     }
-    with choices.get(kind, cupy.cuda.get_current_stream()) as current:
-        out = cupy.empty(COUNT)
+    with choices.get(kind, cupy.cuda.get_current_stream()):
+        out, end = cupy.empty(COUNT), cupy.cuda.Event()
         for _ in range(2):
             spin((1,), (1,), (np.int64(SPIN_CYCLES),))
             out.fill(-1)
             after = STREAM.random(out=out).copy()
-            busy = not current.done
+            end.record()
+            busy = not end.done
             assert_array_equal(after.get(), expected(COUNT))
     assert busy, "the call waited for the GPU"
 
