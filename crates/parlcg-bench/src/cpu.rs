@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use parlcg::prelude::*;
 use parlcg::{Cpu, Devices, Normal, Pcg32, Pcg64Dxsm, Rand48, Simd, Standard, Stream, Value};
 use rand::RngExt;
-use rand::rngs::SmallRng;
+use rand::rngs::{SmallRng, Xoshiro256PlusPlus};
 use rand_distr::StandardNormal;
 
 use crate::report::{Report, Table, against};
@@ -26,26 +26,38 @@ pub fn run(report: &Report) -> Result<()> {
     report.table("cores", &caption, &all_cores()?)
 }
 
-fn bulk() -> Result<Table> {
-    let mut table = Table::new(&["Values, and peer", "parlcg", "Peer", "Ratio", "Target"]);
-    let pcg = || Pcg64Dxsm::seed_from_u64(1);
-    let (mut peer_64, mut peer_32) = (peer_pcg(), rand_pcg::Pcg32::seed_from_u64(1));
-    let mut small = SmallRng::seed_from_u64(1);
+/// A loop that fills a buffer [`PASSES`] times from a peer.
+type Peer<T> = Box<dyn FnMut(&mut [T])>;
 
-    let stream = Stream::native(pcg())?;
-    bulk_rows(&mut table, "`pcg64dxsm` u64, `rand_pcg`", &stream, 2.5, || peer_64.next_u64())?;
+fn bulk() -> Result<Table> {
+    let mut table =
+        Table::new(&["Values; peer; instructions", "parlcg", "Peer", "Ratio", "Target"]);
+    let (pcg, small) = (|| Pcg64Dxsm::seed_from_u64(1), || SmallRng::seed_from_u64(1));
+
+    let peers = both_builds(peer_pcg(), Rng::next_u64);
+    bulk_rows(&mut table, "`pcg64dxsm` u64; `rand_pcg`", &Stream::native(pcg())?, 2.5, peers)?;
     let stream = Stream::native(Pcg32::seed_from_u64(1))?;
-    bulk_rows(&mut table, "`pcg32` u32, `rand_pcg`", &stream, 4.0, || peer_32.next_u32())?;
+    let peers = both_builds(rand_pcg::Pcg32::seed_from_u64(1), Rng::next_u32);
+    bulk_rows(&mut table, "`pcg32` u32; `rand_pcg`", &stream, 4.0, peers)?;
     let stream = Stream::new(Rand48::seed_from_u64(1), Standard::<f64>::new());
-    bulk_rows(&mut table, "`rand48` f64, `SmallRng`", &stream, 3.0, || small.random())?;
+    bulk_rows(
+        &mut table,
+        "`rand48` f64; `SmallRng`",
+        &stream,
+        3.0,
+        both_builds(small(), RngExt::random),
+    )?;
+
+    // The ziggurat is three times as fast inlined, which it is only if it has one caller. So each
+    // of these has one build, and a type of generator of its own: `SmallRng` wraps this xoshiro.
     let stream = Stream::new(pcg(), Normal::<f32>::standard());
-    bulk_rows(&mut table, "Normal f32, `rand_distr`", &stream, 4.0, || {
-        small.sample(StandardNormal)
-    })?;
+    let peer = plain(Xoshiro256PlusPlus::seed_from_u64(1), |rng| rng.sample(StandardNormal));
+    bulk_rows(&mut table, "Normal f32; `rand_distr` on `SmallRng`", &stream, 4.0, [peer])?;
     let stream = Stream::new(pcg(), Normal::<f64>::standard());
-    bulk_rows(&mut table, "Normal f64, `rand_distr`", &stream, 2.0, || {
-        small.sample(StandardNormal)
-    })?;
+    let peer = plain(small(), |rng| rng.sample(StandardNormal));
+    bulk_rows(&mut table, "Normal f64; `rand_distr` on `SmallRng`", &stream, 2.0, [peer])?;
+    let peer = plain(peer_pcg(), |rng| rng.sample(StandardNormal));
+    bulk_rows(&mut table, "Normal f64; `rand_distr` on `pcg64dxsm`", &stream, 2.0, [peer])?;
     Ok(table)
 }
 
@@ -53,53 +65,59 @@ fn peer_pcg() -> rand_pcg::Pcg64Dxsm {
     rand_pcg::Pcg64Dxsm::seed_from_u64(1)
 }
 
-/// A row for each vector unit. The peer is compiled both plainly and for this CPU; the faster counts.
-fn bulk_rows<T: Value>(
+fn plain<R: Clone + 'static, T>(rng: R, next: impl Fn(&mut R) -> T + 'static) -> Peer<T> {
+    Box::new(move |out| passes(out, rng.clone(), &next))
+}
+
+/// The peer compiled plainly, and for this CPU.
+fn both_builds<R: Clone + 'static, T>(
+    rng: R,
+    next: impl Fn(&mut R) -> T + Copy + 'static,
+) -> [Peer<T>; 2] {
+    let plain = plain(rng.clone(), next);
+    [plain, Box::new(move |out| dispatch!(Level::new(), _ => passes(out, rng.clone(), &next)))]
+}
+
+/// The generator is a local, so that its state stays in registers.
+#[inline(always)]
+fn passes<R, T>(out: &mut [T], mut rng: R, next: &impl Fn(&mut R) -> T) {
+    for _ in 0..PASSES {
+        for value in black_box(&mut *out) {
+            *value = next(&mut rng);
+        }
+    }
+}
+
+/// A row for each vector unit, against the fastest of `peers`.
+fn bulk_rows<T: Value, const N: usize>(
     table: &mut Table,
     label: &str,
     stream: &Stream<T>,
     avx512_target: f64,
-    peer: impl FnMut() -> T,
+    mut peers: [Peer<T>; N],
 ) -> Result<()> {
     let len = IN_CACHE / size_of::<T>();
-    let (mut ours, mut plain, mut tuned) =
-        (vec![T::default(); len], vec![T::default(); len], vec![T::default(); len]);
-    let peer = std::cell::RefCell::new(peer);
+    let (mut values, mut theirs) = (vec![T::default(); len], vec![T::default(); len]);
     for simd in Simd::available().filter(|&simd| simd != Simd::Portable) {
-        let cpu = Cpu::new().with_simd(simd)?;
-        let times = side_by_side([
-            &mut || {
-                passes(|pass| Ok(cpu.fill(stream, (pass * len) as u128, black_box(&mut ours))?))
-            },
-            &mut || passes(|_| fill_with(black_box(&mut plain), &mut *peer.borrow_mut())),
-            &mut || {
-                let peer = &mut *peer.borrow_mut();
-                passes(|_| dispatch!(Level::new(), _ => fill_with(black_box(&mut tuned), peer)))
-            },
-        ])?;
-        check(stream, (PASSES - 1) * len, &ours)?;
-        let [ours, plain, tuned] = times.map(|seconds| gb_per_second(IN_CACHE * PASSES, seconds));
-        let (peer, target) =
-            (plain.max(tuned), if simd == Simd::Avx512 { avx512_target } else { 1.0 });
-        let rates = [ours, peer].map(|rate| format!("{rate:.1}"));
-        table.row(
-            &format!("{label}; {simd}"),
-            rates.into_iter().chain(against(ours / peer, target)),
-        );
+        let (cpu, mut rates) = (Cpu::new().with_simd(simd)?, [0.0; 2]);
+        for peer in &mut peers {
+            let mut pass =
+                |pass: usize| cpu.fill(stream, (pass * len) as u128, black_box(&mut values));
+            let times =
+                side_by_side([&mut || Ok((0..PASSES).try_for_each(&mut pass)?), &mut || {
+                    peer(&mut theirs);
+                    Ok(())
+                }])?;
+            let these = times.map(|seconds| gb_per_second(IN_CACHE * PASSES, seconds));
+            rates = std::cmp::max_by(rates, these, |a, b| a[1].total_cmp(&b[1]));
+        }
+        check(stream, (PASSES - 1) * len, &values)?;
+        let verdict =
+            against(rates[0] / rates[1], if simd == Simd::Avx512 { avx512_target } else { 1.0 });
+        let rates = rates.map(|rate| format!("{rate:.1}"));
+        table.row(&format!("{label}; {simd}"), rates.into_iter().chain(verdict));
     }
     Ok(())
-}
-
-#[inline(always)]
-fn fill_with<T>(out: &mut [T], next: &mut impl FnMut() -> T) -> Result<()> {
-    for value in out {
-        *value = next();
-    }
-    Ok(())
-}
-
-fn passes(pass: impl FnMut(usize) -> Result<()>) -> Result<()> {
-    (0..PASSES).try_for_each(pass)
 }
 
 fn check<T: Value>(stream: &Stream<T>, first: usize, values: &[T]) -> Result<()> {

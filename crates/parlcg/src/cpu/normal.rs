@@ -4,12 +4,13 @@ use parlcg_core::internal::normal::{locate, mirror, polynomial};
 use parlcg_core::internal::{Form, Pieces, Real, Scaled, StaticPieces};
 
 use super::Vectors;
-use super::lanes::{Aligned, Supply};
+use super::lanes::Supply;
 use super::producer::{BLOCK, Producer};
 
 /// A float type whose polynomial pieces the vector units can look up.
 pub trait Tabled: Real {
-    /// Replaces each argument by the value of its piece there. Lengths are multiples of 16.
+    /// Replaces each argument by the value of its piece there. The arguments are aligned for
+    /// vectors, and their number is a multiple of 64.
     #[inline(always)]
     fn evaluate(_: Vectors, pieces: &[u32], arguments: &mut [Self]) {
         evaluate_singly(pieces, arguments);
@@ -22,8 +23,22 @@ impl<F: Real> Tabled for F {}
 #[inline(always)]
 pub fn evaluate_singly<F: Real>(pieces: &[u32], arguments: &mut [F]) {
     for (&piece, x) in pieces.iter().zip(arguments) {
-        *x = polynomial(StaticPieces.get::<F>(piece).as_ref(), *x);
+        *x = polynomial(StaticPieces.get::<F>(piece / piece_bytes::<F>()).as_ref(), *x);
     }
+}
+
+/// Pieces are noted by their offset in bytes, which spares each lookup a shift.
+#[inline(always)]
+fn piece_bytes<F: Real>() -> u32 {
+    size_of::<F::Piece>() as u32
+}
+
+/// What the passes hand on.
+#[repr(C, align(64))]
+struct Scratch<F: Real> {
+    words: [F::Bits; BLOCK],
+    pieces: [u32; BLOCK],
+    arguments: [F; BLOCK],
 }
 
 pub fn producer<F: Tabled>(
@@ -31,14 +46,14 @@ pub fn producer<F: Tabled>(
     shape: Scaled<F>,
     mut supply: Supply<F::Bits>,
 ) -> Producer {
-    let mut scratch = Box::new(Aligned(([0; BLOCK], [F::from_f64(0.0); BLOCK])));
+    let (words, arguments) = ([0.into(); BLOCK], [F::from_f64(0.0); BLOCK]);
+    let mut scratch = Box::new(Scratch { words, pieces: [0; BLOCK], arguments });
     Box::new(move |out| {
-        let words = bytemuck::cast_slice_mut(out);
-        supply(words);
-        let (pieces, arguments) = &mut scratch.0;
+        let out = bytemuck::cast_slice_mut(out);
+        supply(&mut scratch.words[..out.len()]);
         vectors.run(
             #[inline(always)]
-            || quantiles(vectors, shape, words, pieces, arguments),
+            || quantiles(vectors, shape, &mut scratch, out),
         );
     })
 }
@@ -47,17 +62,19 @@ pub fn producer<F: Tabled>(
 fn quantiles<F: Tabled>(
     vectors: Vectors,
     shape: Scaled<F>,
-    words: &mut [F::Bits],
-    pieces: &mut [u32],
-    arguments: &mut [F],
+    scratch: &mut Scratch<F>,
+    out: &mut [F],
 ) {
-    for ((&word, piece), x) in words.iter().zip(&mut *pieces).zip(&mut *arguments) {
-        (*piece, *x) = locate(word);
+    let Scratch { words, pieces, arguments } = scratch;
+    let padded = out.len().next_multiple_of(64);
+    for ((&word, piece), x) in words[..padded].iter().zip(&mut *pieces).zip(&mut *arguments) {
+        let index;
+        (index, *x) = locate(word);
+        *piece = index * piece_bytes::<F>();
     }
-    let padded = words.len().next_multiple_of(16);
     F::evaluate(vectors, &pieces[..padded], &mut arguments[..padded]);
-    for (word, &lower) in words.iter_mut().zip(&*arguments) {
-        let z = mirror(*word, lower);
-        *word = if shape.form == Form::Normal { shape.stretch(z) } else { z }.to_word();
+    for ((value, &word), &lower) in out.iter_mut().zip(&*words).zip(&*arguments) {
+        let z = mirror(word, lower);
+        *value = if shape.form == Form::Normal { shape.stretch(z) } else { z };
     }
 }

@@ -2,8 +2,9 @@
 //! faster than a gather for each coefficient.
 
 use std::arch::x86_64::*;
+use std::ops::{Add, Mul};
 
-use bytemuck::{Pod, cast, cast_slice_mut, pod_read_unaligned};
+use bytemuck::{Pod, cast, cast_slice_mut};
 use fearless_simd::{SimdInto, f32x8, f32x16, f64x4, f64x8};
 use parlcg_core::internal::Real;
 use parlcg_core::internal::normal::polynomial;
@@ -31,11 +32,11 @@ impl_tabled!(f64, f64_avx512, f64_avx2);
 /// Vector number `part` of the coefficients of `piece`.
 #[inline(always)]
 fn load<F: Real, V: Pod>(piece: u32, part: usize) -> V {
-    debug_assert!((piece as usize) < F::normal_pieces().len());
-    // SAFETY: pieces come from `locate`, whose results are all within the table.
-    let coefficients = unsafe { F::normal_pieces().get_unchecked(piece as usize) };
-    let bytes = bytemuck::cast_slice(coefficients.as_ref());
-    pod_read_unaligned(&bytes[part * size_of::<V>()..][..size_of::<V>()])
+    let table: &[F::Piece] = F::normal_pieces();
+    let offset = piece as usize + part * size_of::<V>();
+    debug_assert!(offset + size_of::<V>() <= size_of_val(table));
+    // SAFETY: pieces come from `locate`, whose results are all within the table, which is floats.
+    unsafe { table.as_ptr().byte_add(offset).cast::<V>().read_unaligned() }
 }
 
 fearless_simd::kernel!(
@@ -77,6 +78,26 @@ fearless_simd::kernel!(
     }
 );
 
+/// Four vectors. A polynomial of degree 7 is a long chain of dependent operations, and a CPU
+/// overlaps such chains only if they are close together in the code.
+#[derive(Clone, Copy)]
+struct Abreast<V>([V; 4]);
+
+macro_rules! impl_abreast {
+    ($($operator:ident $method:ident),+) => {$(
+        impl<V: $operator<Output = V>> $operator for Abreast<V> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, Self([e, f, g, h]): Self) -> Self {
+                let Self([a, b, c, d]) = self;
+                Self([a.$method(e), b.$method(f), c.$method(g), d.$method(h)])
+            }
+        }
+    )+};
+}
+impl_abreast!(Add add, Mul mul);
+
 fearless_simd::kernel!(
     #[inline(always)]
     fn f64_avx512(avx512: Avx512, pieces: &[u32], arguments: &mut [f64]) {
@@ -84,17 +105,27 @@ fearless_simd::kernel!(
         let zip = |a, b| (_mm512_unpacklo_pd(a, b), _mm512_unpackhi_pd(a, b));
         let evens = |a, b| vector(_mm512_shuffle_f64x2::<0b10_00_10_00>(a, b));
         let odds = |a, b| vector(_mm512_shuffle_f64x2::<0b11_01_11_01>(a, b));
-        for (pieces, x) in pieces.chunks_exact(8).zip(cast_slice_mut::<_, [f64; 8]>(arguments)) {
-            let mut coefficients = [[vector(_mm512_setzero_pd()); 4]; 2];
-            for (part, four) in coefficients.iter_mut().enumerate() {
-                let piece = |lane: usize| load::<f64, __m256d>(pieces[lane], part);
-                let two = |lane| {
-                    _mm512_insertf64x4::<1>(_mm512_castpd256_pd512(piece(lane)), piece(lane + 2))
-                };
-                let ((a, c), (b, d)) = (zip(two(0), two(1)), zip(two(4), two(5)));
-                *four = [evens(a, b), evens(c, d), odds(a, b), odds(c, d)];
+        let batches = cast_slice_mut::<_, [__m512d; 4]>(arguments);
+        for (pieces, batch) in pieces.chunks_exact(32).zip(batches) {
+            let x = Abreast(batch.map(vector));
+            let mut coefficients = [x; 8];
+            for part in [1, 0] {
+                for (place, pieces) in pieces.chunks_exact(8).enumerate() {
+                    let piece = |lane: usize| load::<f64, __m256d>(pieces[lane], part);
+                    let two = |lane| {
+                        _mm512_insertf64x4::<1>(
+                            _mm512_castpd256_pd512(piece(lane)),
+                            piece(lane + 2),
+                        )
+                    };
+                    let ((a, c), (b, d)) = (zip(two(0), two(1)), zip(two(4), two(5)));
+                    let four = [evens(a, b), evens(c, d), odds(a, b), odds(c, d)];
+                    for (degree, coefficient) in (4 * part..).zip(four) {
+                        coefficients[degree].0[place] = coefficient;
+                    }
+                }
             }
-            *x = polynomial(coefficients.as_flattened(), vector(cast(*x))).into();
+            *batch = polynomial(&coefficients, x).0.map(Into::into);
         }
     }
 );
@@ -103,16 +134,20 @@ fearless_simd::kernel!(
     #[inline(always)]
     fn f64_avx2(avx2: Avx2, pieces: &[u32], arguments: &mut [f64]) {
         let vector = |x: __m256d| -> f64x4<_> { x.simd_into(avx2) };
-        for (pieces, x) in pieces.chunks_exact(4).zip(cast_slice_mut::<_, [f64; 4]>(arguments)) {
-            let mut coefficients = [[vector(_mm256_setzero_pd()); 2]; 4];
-            for (part, two) in coefficients.iter_mut().enumerate() {
-                let piece = |lane: usize| load::<f64, __m128d>(pieces[lane], part);
-                let even = _mm256_set_m128d(piece(2), piece(0));
-                let odd = _mm256_set_m128d(piece(3), piece(1));
-                *two =
-                    [vector(_mm256_unpacklo_pd(even, odd)), vector(_mm256_unpackhi_pd(even, odd))];
+        let batches = cast_slice_mut::<_, [__m256d; 4]>(arguments);
+        for (pieces, batch) in pieces.chunks_exact(16).zip(batches) {
+            let x = Abreast(batch.map(vector));
+            let mut coefficients = [x; 8];
+            for (place, pieces) in pieces.chunks_exact(4).enumerate() {
+                for part in 0..4 {
+                    let piece = |lane: usize| load::<f64, __m128d>(pieces[lane], part);
+                    let even = _mm256_set_m128d(piece(2), piece(0));
+                    let odd = _mm256_set_m128d(piece(3), piece(1));
+                    coefficients[2 * part].0[place] = vector(_mm256_unpacklo_pd(even, odd));
+                    coefficients[2 * part + 1].0[place] = vector(_mm256_unpackhi_pd(even, odd));
+                }
             }
-            *x = polynomial(coefficients.as_flattened(), vector(cast(*x))).into();
+            *batch = polynomial(&coefficients, x).0.map(Into::into);
         }
     }
 );
