@@ -64,3 +64,9 @@ pub fn serial<T: Value>(stream: &Stream<T>, first: u128, count: usize) -> Vec<T>
     stream.fill(first, &mut values).unwrap();
     values
 }
+
+/// Runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/guide.md")]
+struct Manual;

@@ -8,6 +8,7 @@ use xshell::{Shell, cmd};
 const USAGE: &str = "usage: cargo xtask TASK
   ptx           rebuild the checked-in PTX
   ptx --check   fail if a rebuild differs; lint the device code; assemble it with ptxas
+  ci            run every check that needs no GPU
   bench [PART]  measure, and rewrite the tables and chart of docs/performance.md";
 
 fn main() -> Result<()> {
@@ -17,6 +18,7 @@ fn main() -> Result<()> {
     match arguments[..] {
         ["ptx"] => ptx::write(&shell),
         ["ptx", "--check"] => ptx::check(&shell),
+        ["ci"] => Ok(cmd!(shell, "bash .ci/run").run()?),
         ["bench", ref parts @ ..] => {
             Ok(cmd!(shell, "cargo run --release -p parlcg-bench -- --write docs {parts...}")
                 .run()?)
