@@ -7,9 +7,6 @@ use crate::console;
 use crate::failure::{Result, refuse};
 use crate::shard::Seat;
 
-/// About what a core makes while a GPU starts.
-const WORTH_A_GPU: u64 = 1 << 29;
-
 pub struct Hardware {
     pub devices: Devices,
     /// The CPU also formats and sums what a GPU has made.
@@ -58,9 +55,7 @@ impl Hardware {
     }
 
     fn on_all_gpus_if_long(self, values: u64) -> Self {
-        let is_long = values / self.cpu.threads() as u64 > WORTH_A_GPU;
-        let gpus = (self.devices.list().is_empty() && is_long).then(|| "all".parse::<Devices>());
-        match gpus {
+        match self.devices.wants_gpus(values).then(|| "all".parse::<Devices>()) {
             Some(Ok(gpus)) => Self { devices: gpus.with_cpu(self.cpu), ..self },
             _ => self,
         }

@@ -109,13 +109,19 @@ impl Devices {
 
     /// These devices, with `auto` settled for a job that makes `values` values and copies few.
     fn for_job(&self, values: u64) -> Self {
-        /// About what a core makes while a GPU starts.
-        const WORTH_A_GPU: u64 = 1 << 29;
-        if !self.list.is_empty() || values / self.cpu.threads() as u64 <= WORTH_A_GPU {
+        if !self.wants_gpus(values) {
             return self.for_host();
         }
         let list = (0..Gpu::count().unwrap_or(0)).map(Device::Gpu).collect();
         Self { list, ..self.clone() }.that_start()
+    }
+
+    /// Whether the choice is open, and making `values` values repays starting the GPUs.
+    #[doc(hidden)]
+    pub fn wants_gpus(&self, values: u64) -> bool {
+        /// About what a core makes while a GPU starts.
+        const WORTH_A_GPU: u64 = 1 << 29;
+        self.list.is_empty() && values / self.cpu.threads() as u64 > WORTH_A_GPU
     }
 
     /// Those of these GPUs that start, or the CPU if none does: the last step in settling `auto`.
