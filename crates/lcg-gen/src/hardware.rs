@@ -2,7 +2,7 @@
 
 use parlcg::{Cpu, Device, Devices, Gpu};
 
-use crate::args::DeviceArgs;
+use crate::args::{DeviceArgs, number};
 use crate::console;
 use crate::failure::{Result, refuse};
 use crate::shard::Seat;
@@ -23,6 +23,9 @@ impl Hardware {
 
     pub fn named(layout: &str, args: &DeviceArgs) -> Result<Self> {
         let cpu = args.threads.map_or(Ok(Cpu::new()), |it| Cpu::new().with_threads(it))?;
+        // A count may be typed as any whole number may. With a comma, it is a list.
+        let count = number::whole::<usize>(layout).ok().filter(|_| !layout.contains(','));
+        let layout = count.map_or(layout.into(), |count| count.to_string());
         Ok(Self { devices: layout.parse::<Devices>()?.with_cpu(cpu), cpu })
     }
 

@@ -117,7 +117,7 @@ impl Record {
         match stored.and_then(Self::from_stored) {
             Ok(record) => Ok(Some(record)),
             Err(cause) => refuse!(
-                "the record {name} is damaged ({cause}): restore it, or delete it and give the flags"
+                "the record {name} is damaged ({cause}): restore it, or delete it and rely on the flags"
             ),
         }
     }

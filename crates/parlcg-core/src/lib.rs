@@ -1,4 +1,4 @@
-//! The definition of every value that [parlcg](https://docs.rs/parlcg) produces.
+//! The definition of every value that `parlcg` produces.
 //!
 //! This crate has no `std`, no allocation and no `unsafe`, so a GPU kernel runs the same code as
 //! the CPU and gets the same bits. Depend on it from a kernel; on the host, `parlcg` re-exports it.

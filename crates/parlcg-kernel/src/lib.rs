@@ -1,4 +1,4 @@
-//! The GPU kernels of [parlcg](https://docs.rs/parlcg). **This crate has no stable interface.**
+//! The GPU kernels of `parlcg`. **This crate has no stable interface.**
 //!
 //! A kernel maps threads to indices and nothing more: every value comes from `parlcg-core`. Each
 //! type here is one kernel's argument, and has what one thread does as a safe method, which tests

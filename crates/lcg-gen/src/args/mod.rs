@@ -105,7 +105,7 @@ pub struct OutputArgs {
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// [default: text; with -o, npy for .npy, text for .txt and .csv, and otherwise bin]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, value_parser = parse::name_of::<Format>())]
     pub format: Option<Format>,
     /// Continue an interrupted FILE, start a missing one, and leave a finished one alone
     #[arg(long, requires = "output")]
@@ -124,10 +124,10 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "CHECKSUM", value_parser = parse::checksum)]
     pub expect: Option<Checksum>,
     /// The files' format [default: from the record, or else the extension]
-    #[arg(long, ignore_case = true, requires = "files")]
+    #[arg(long, value_parser = parse::name_of::<Format>(), requires = "files")]
     pub format: Option<Format>,
     /// The byte order of bin files; Java writes big [default: little]
-    #[arg(long, ignore_case = true, requires = "files")]
+    #[arg(long, value_parser = parse::name_of::<Endian>(), requires = "files")]
     pub endian: Option<Endian>,
     /// The files hold sums of K values each
     #[arg(long, value_name = "K", value_parser = number::positive::<u64>, requires = "files")]

@@ -119,7 +119,7 @@ fn real(text: &str) -> Parsed<f64> {
 }
 
 /// The one of `names` that `text` is, in any letter case. The error suggests the nearest.
-fn one_of(text: &str, names: &[&'static str]) -> Parsed<&'static str> {
+fn one_of<'a>(text: &str, names: &[&'a str]) -> Parsed<&'a str> {
     let text = text.trim().to_lowercase();
     let distance = |name: &&str| strsim::damerau_levenshtein(&text, name);
     match names.iter().copied().min_by_key(distance) {
@@ -129,28 +129,40 @@ fn one_of(text: &str, names: &[&'static str]) -> Parsed<&'static str> {
     }
 }
 
-/// Reads a generator's name, and tells shell completions which there are.
-#[derive(Clone)]
-pub struct GeneratorName;
+/// Reads one of an enum's names. Unlike clap's own parser, it suggests the nearest of short ones too.
+pub fn name_of<E: ValueEnum + Send + Sync + 'static>() -> impl TypedValueParser<Value = E> {
+    let names = E::value_variants().iter().filter_map(ValueEnum::to_possible_value).collect();
+    Name(names).try_map(|name| E::from_str(&name, false))
+}
 
-impl TypedValueParser for GeneratorName {
-    type Value = Algorithm;
+pub fn generator() -> impl TypedValueParser<Value = Algorithm> {
+    let names = Algorithm::NAMED.iter().map(|it| PossibleValue::new(it.name())).collect();
+    Name(names).map(|name| Algorithm::from_name(&name).expect("it is listed"))
+}
+
+/// Reads one of these names, and tells shell completions which there are.
+#[derive(Clone)]
+struct Name(Vec<PossibleValue>);
+
+impl TypedValueParser for Name {
+    type Value = String;
 
     fn parse_ref(
         &self,
         command: &clap::Command,
         arg: Option<&clap::Arg>,
         text: &OsStr,
-    ) -> Result<Algorithm, clap::Error> {
-        let find = |text: String| {
-            let names: Vec<_> = Algorithm::NAMED.iter().map(|it| it.name()).collect();
-            one_of(&text, &names).map(|name| Algorithm::from_name(name).expect("it is listed"))
+    ) -> Result<String, clap::Error> {
+        let names = self.0.clone();
+        let find = move |text: String| {
+            let names: Vec<_> = names.iter().map(PossibleValue::get_name).collect();
+            one_of(&text, &names).map(String::from)
         };
         StringValueParser::new().try_map(find).parse_ref(command, arg, text)
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(Algorithm::NAMED.iter().map(|it| PossibleValue::new(it.name()))))
+        Some(Box::new(self.0.iter().cloned()))
     }
 }
 

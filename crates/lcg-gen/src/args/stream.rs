@@ -22,7 +22,7 @@ pub struct StreamArgs {
 #[command(next_help_heading = "Values", about = None)]
 pub struct SourceArgs {
     /// One that `lcg-gen list` shows [default: pcg64dxsm]
-    #[arg(short, long, value_name = "NAME", value_parser = parse::GeneratorName)]
+    #[arg(short, long, value_name = "NAME", value_parser = parse::generator())]
     #[arg(hide_possible_values = true)]
     pub generator: Option<Algorithm>,
     /// Your own generator, x -> (A*x + C) mod M
@@ -54,7 +54,7 @@ pub struct SourceArgs {
     #[arg(allow_negative_numbers = true)]
     pub substream_length: Option<u128>,
     /// [default: native, the original's own output; f64 with --dist, and for sums]
-    #[arg(short = 't', long = "type", value_name = "TYPE", ignore_case = true)]
+    #[arg(short = 't', long = "type", value_name = "TYPE", value_parser = parse::name_of::<Type>())]
     pub value_type: Option<Type>,
     #[arg(long, help = "uniform[:LO,HI], normal[:MEAN,SD] or exponential[:RATE]; HI is excluded")]
     pub dist: Option<Dist>,

@@ -22,6 +22,7 @@ pub enum Fault {
         index: u128,
         cause: String,
     },
+    NoDigits,
     Excess {
         count: u64,
         place: String,
@@ -38,7 +39,7 @@ impl Fault {
         match self {
             Self::Truncated(_) => "truncated",
             Self::Corrupt { .. } => "corrupt",
-            Self::Unreadable { .. } => "unreadable",
+            Self::Unreadable { .. } | Self::NoDigits => "unreadable",
             Self::Excess { .. } => "excess",
             Self::Header(_) => "bad-header",
             Self::Record { .. } => "bad-record",
@@ -64,6 +65,9 @@ impl fmt::Display for Fault {
                 )
             }
             Self::Unreadable { index, cause } => write!(f, "stops at index {index}: {cause}"),
+            Self::NoDigits => {
+                f.write_str("has only zeros at its printed precision: print more digits")
+            }
             Self::Excess { count, place } => {
                 write!(
                     f,

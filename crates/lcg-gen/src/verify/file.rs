@@ -50,6 +50,7 @@ pub fn compare(input: Input, wanted: &Wanted, hardware: &Hardware) -> Result<Out
         }
     };
     let fault = fault.or_else(|| outcome.check_totals(wanted, stated));
+    let fault = fault.or(reader.showed_no_digit().then_some(Fault::NoDigits));
     Ok(Outcome { fault, caveat: reader.caveat(), ..outcome })
 }
 

@@ -24,6 +24,11 @@ pub trait Reader {
     /// Where the file goes on, unless it has ended.
     fn excess(&mut self) -> io::Result<Option<String>>;
 
+    /// Whether every value was printed so short that it reads as zero, which proves nothing.
+    fn showed_no_digit(&self) -> bool {
+        false
+    }
+
     /// What the report must say about how the values were compared.
     fn caveat(&self) -> Option<String> {
         None

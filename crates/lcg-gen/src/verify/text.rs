@@ -22,26 +22,31 @@ pub struct Text {
     rounded: u64,
     /// The fewest significant digits of a rounded value, and its line.
     coarsest: (usize, u64),
+    /// The most that one had.
+    finest: usize,
 }
 
 impl Text {
     pub fn new(input: Box<dyn Read>, value_type: ValueType, may_round: bool) -> Self {
         let (words, coarsest) = (Words::new(input), (usize::MAX, 0));
-        Self { words, value_type, may_round, exact: 0, rounded: 0, coarsest }
+        Self { words, value_type, may_round, exact: 0, rounded: 0, coarsest, finest: 0 }
     }
 
     fn compare_word(&mut self, expected: &[u8]) -> Option<Stop> {
         let Words { word, line, neighbours, .. } = &self.words;
         let is_cut_off =
             || neighbours[1].is_none() && format::show(self.value_type, expected).starts_with(word);
+        let is_like_zero = || word.trim_start_matches(['+', '-']).len() <= "0.0".len();
+        let all_in_full = self.exact > 0 && self.rounded == 0;
         let quoted = || word.chars().take(QUOTED).collect::<String>();
         match printed::compare(word, self.value_type, expected) {
             Likeness::Exact => self.exact += 1,
-            // After values in full, a short one at the very end was cut, even if it rounds well.
+            // After values in full, such a one was cut or overwritten, even if it rounds well.
             Likeness::Rounded(digits)
-                if self.may_round && !(self.exact > 0 && self.rounded == 0 && is_cut_off()) =>
+                if self.may_round && !(all_in_full && (is_cut_off() || is_like_zero())) =>
             {
                 self.rounded += 1;
+                self.finest = self.finest.max(digits);
                 self.coarsest = self.coarsest.min((digits, *line));
             }
             _ if is_cut_off() => return Some(Stop::End { within_value: true }),
@@ -77,6 +82,10 @@ impl Reader for Text {
 
     fn excess(&mut self) -> io::Result<Option<String>> {
         Ok(self.words.advance()?.then(|| format!("line {}", self.words.line)))
+    }
+
+    fn showed_no_digit(&self) -> bool {
+        self.rounded > 0 && self.exact == 0 && self.finest == 0
     }
 
     fn caveat(&self) -> Option<String> {

@@ -132,3 +132,11 @@ fn completions_offer_subcommands_and_generators() {
     assert_eq!(complete("--generator mins"), "minstd minstd0\n");
     assert_eq!(complete("stats --js"), "--json\n");
 }
+
+#[test]
+fn short_names_get_suggestions_and_device_counts_any_spelling() {
+    let lab = Lab::new();
+    lab.run("lcg-gen -t f46").fails(2, "did you mean f64?");
+    lab.run("lcg-gen --format nyp").fails(2, "did you mean npy?");
+    assert_eq!(lab.ok("lcg-gen --devices 0x2"), lab.ok("lcg-gen --devices 1e1"));
+}

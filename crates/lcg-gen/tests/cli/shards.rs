@@ -31,12 +31,19 @@ fn gaps_and_overlaps_are_reported() {
     verify("a2").exits(0).says("shard 2 of 4");
     verify("a0 a1 a3").fails(1, "gap: no file holds indices 50 to 74");
     verify("a1 a2").fails(1, "indices 0 to 24").says("indices 75 to 99");
-    verify("a0 stray a2 a3").fails(1, "indices 25 to 49");
+    verify("a0 stray a2 a3")
+        .fails(1, "indices 25 to 49")
+        .says("stray is a shard of another stream than a0");
     verify("a0 a1 a1 a2 a3").fails(1, "a1 and a1 overlap");
     verify("a? third").fails(1, "a1 and third overlap: both hold indices 33 to 49");
 
     lab.ok("lcg-gen -o first; lcg-gen --offset 15 -o second");
     verify("first second").exits(0).says("no file holds indices 10 to 14");
+
+    lab.ok("for i in 0 1 2; do lcg-gen --offset 2^128-3 -n 3 --shard $i/3 -o z{shard}; done");
+    verify("z0 z1 z2").exits(0);
+    verify("z0 z1").fails(1, &format!("indices {0} to {0}", u128::MAX));
+    verify("z0 z1 z2 z2").fails(1, "z2 and z2 overlap");
 }
 
 #[test]

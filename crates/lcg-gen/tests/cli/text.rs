@@ -75,3 +75,13 @@ fn a_line_may_be_long_but_not_a_word() {
     lab.ok(r"lcg-gen -n 2e5 --dist normal | tr '\n' , | lcg-gen verify -n 2e5 --dist normal -");
     lab.run("lcg-gen verify -s 1 --format text /dev/zero").fails(2, "over 4096 bytes");
 }
+
+#[test]
+fn a_value_with_no_digit_to_compare_proves_nothing() {
+    for zero in ["0", "0.0", "-0"] {
+        verify(&format!("<0>\n{zero}\n<2>\n")).fails(1, "differs at index 1");
+    }
+    let flags = "--dist normal:0,1e-9 -n 100";
+    let script = format!("lcg-gen {flags} | xargs printf '%f\\n' | lcg-gen verify -s 9 {flags} -");
+    Lab::new().run(&script).fails(1, "has only zeros");
+}

@@ -67,7 +67,8 @@ impl Gpu {
         Ok(())
     }
 
-    /// Queues [`Devices::gather`](crate::Devices::gather) from and to this GPU's memory.
+    /// Queues [`Devices::gather`](crate::Devices::gather) from and to this GPU's memory. The host
+    /// never sees the ids, so one past a strided stream's last index is served as by [`Stream::at`].
     ///
     /// # Errors
     /// If `out` does not hold `width` values for each id, a buffer is another GPU's, or the launch
@@ -112,7 +113,7 @@ impl Gpu {
     }
 
     /// Queues [`Devices::sums`](crate::Devices::sums) into this GPU's memory, for up to 2^24 terms
-    /// a sum. One warp makes and adds each sum's terms, and writes it once.
+    /// a sum. A warp, or part of one, makes and adds each sum's terms, and writes it once.
     ///
     /// # Errors
     /// If `terms` is zero or exceeds 2^24, the terms run past the last index or are too large or

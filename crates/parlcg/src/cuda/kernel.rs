@@ -28,8 +28,9 @@ mod sealed {
 }
 
 // Not `Copy`, which a generator withholds so that nobody duplicates it by accident.
-impl<T: Clone> KernelArgument for T {}
-impl<T: Clone> sealed::Bytes for T {
+// `'static` keeps out a reference, which would pass a host address.
+impl<T: Clone + 'static> KernelArgument for T {}
+impl<T: Clone + 'static> sealed::Bytes for T {
     fn bytes(&self) -> *const c_void {
         std::ptr::from_ref(self).cast()
     }

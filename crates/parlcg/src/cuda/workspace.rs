@@ -109,7 +109,7 @@ impl<T: Value> Workspace<T> {
         &self,
         job: &'static str,
         positions: Range<usize>,
-        argument: impl Copy,
+        argument: impl Copy + 'static,
     ) -> Result<Vec<P>> {
         const { assert!(size_of::<P>() <= size_of::<Moments>()) };
         let variant = Variant::Reducing { job, value: T::TYPE.name() };
