@@ -92,16 +92,24 @@ impl<F: Family, S: Shape> Fill<F, S> {
     ) {
         let words = &self.source.words;
         let mut position = u64::from(thread) * Self::GROUP;
-        for _ in 0..self.rounds + u32::from(thread < self.tail_thread) {
-            output.store_group(position, self.group(cursor, pieces));
-            cursor.state = words.family.recurrence().apply(&self.leap, cursor.state);
-            position += u64::from(self.threads) * Self::GROUP;
-        }
+        let rounds = self.rounds + u32::from(thread < self.tail_thread);
+        let high_half = cursor.high_half;
+        cursor.state = words.family.recurrence().march(
+            (&self.leap, rounds),
+            // Clamped, so that the compiler can tell which way a group of four goes.
+            Self::GROUP as u32 * words.reading.steps.clamp(1, 3),
+            cursor.state,
+            #[inline(always)]
+            |state| {
+                output.store_group(position, self.group(Cursor { state, high_half }, pieces));
+                position += u64::from(self.threads) * Self::GROUP;
+            },
+        );
         if thread == self.tail_thread {
             // Worked out afresh, so that the loop above keeps nothing but an address.
             let groups = u64::from(self.rounds) * u64::from(self.threads) + u64::from(thread);
             let tail = groups * Self::GROUP;
-            for position in tail..tail + u64::from(self.tail_values) {
+            for position in tail..tail + u64::from(self.tail_values) % Self::GROUP {
                 output.store(position, self.source.next(&mut cursor, pieces));
             }
         }

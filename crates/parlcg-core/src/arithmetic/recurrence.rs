@@ -42,6 +42,35 @@ pub trait Recurrence: Copy + Debug + Send + Sync + 'static {
         state
     }
 
+    /// Visits `times` states that lie `jump` apart, from `state` on, and returns the next.
+    /// `terms_read` says how many successive terms of the sequence a visit reads.
+    #[inline(always)]
+    fn march(
+        &self,
+        (jump, times): (&Self::Jump, u32),
+        _terms_read: u32,
+        state: Self::State,
+        visit: impl FnMut(Self::State),
+    ) -> Self::State {
+        self.march_by_jumps(jump, times, state, visit)
+    }
+
+    /// The plain way to [`Recurrence::march`].
+    #[inline(always)]
+    fn march_by_jumps(
+        &self,
+        jump: &Self::Jump,
+        times: u32,
+        mut state: Self::State,
+        mut visit: impl FnMut(Self::State),
+    ) -> Self::State {
+        for _ in 0..times {
+            visit(state);
+            state = self.apply(jump, state);
+        }
+        state
+    }
+
     /// Visits `jump`^(2^k) for each set bit k of `times`.
     #[inline(always)]
     fn for_each_square(

@@ -67,6 +67,28 @@ impl Component {
         ]
     }
 
+    /// The w for which M³ = w₀ + w₁·M + w₂·M², by Cayley and Hamilton.
+    #[inline(always)]
+    fn characteristic(self, m: &Matrix) -> Triple {
+        let negated = |x: u32| self.dot([x, 0, 0], [self.modulus - 1, 0, 0]);
+        let minor = |[top, bottom]: [usize; 2], [left, right]: [usize; 2]| {
+            self.dot(
+                [m[top][left], negated(m[top][right]), 0],
+                [m[bottom][right], m[bottom][left], 0],
+            )
+        };
+        let cofactors = [minor([1, 2], [1, 2]), minor([1, 2], [2, 0]), minor([1, 2], [0, 1])];
+        let principal = [cofactors[0], minor([0, 2], [0, 2]), minor([0, 1], [0, 1])];
+        let trace = self.dot([m[0][0], m[1][1], m[2][2]], [1; 3]);
+        [self.dot(m[0], cofactors), negated(self.dot(principal, [1; 3])), trace]
+    }
+
+    /// The triple that follows three which lie a jump apart, given its [`Self::characteristic`].
+    #[inline(always)]
+    fn extend(self, weights: Triple, [a, b, c]: [Triple; 3]) -> Triple {
+        self.apply(&[[a[0], b[0], c[0]], [a[1], b[1], c[1]], [a[2], b[2], c[2]]], weights)
+    }
+
     /// One step, which is cheaper than its matrix because the weights are small.
     #[inline(always)]
     fn step(self, triple: Triple) -> Triple {
@@ -148,6 +170,29 @@ impl Recurrence for Mrg {
     #[inline(always)]
     fn step(&self, [p, q]: MrgState) -> MrgState {
         [P.step(p), Q.step(q)]
+    }
+
+    /// A jump needs every term of a state. Extending needs only the same term of the last three
+    /// states, so the compiler drops a term that is never read, and with it a third of the work.
+    #[inline(always)]
+    fn march(
+        &self,
+        (jump, times): (&Matrices, u32),
+        terms_read: u32,
+        mut a: MrgState,
+        mut visit: impl FnMut(MrgState),
+    ) -> MrgState {
+        if terms_read > 2 {
+            return self.march_by_jumps(jump, times, a, visit);
+        }
+        let (p, q) = (P.characteristic(&jump[0]), Q.characteristic(&jump[1]));
+        let mut b = self.apply(jump, a);
+        let mut c = self.apply(jump, b);
+        for _ in 0..times {
+            visit(a);
+            (a, b, c) = (b, c, [P.extend(p, [a[0], b[0], c[0]]), Q.extend(q, [a[1], b[1], c[1]])]);
+        }
+        a
     }
 }
 
