@@ -13,7 +13,7 @@ use crate::stream::{Plan, Span, with_source};
 /// Below this many values, copying the table to shared memory takes longer than it saves.
 pub const WORTH_STAGING: u64 = 1 << 23;
 /// The rest of a multiprocessor's shared memory is the cache for the pieces that are not staged.
-const MOST_STAGED: u32 = 200 << 10;
+const MOST_STAGED: u32 = 128 << 10;
 /// Below this many values, passing a ladder of 128-bit jumps takes longer than it saves.
 pub const WORTH_A_LADDER: u64 = 1 << 17;
 /// From this many groups of 16 bytes, a fill is bound by memory and not by its start.
@@ -61,7 +61,8 @@ impl Launcher {
         address: u64,
     ) -> Result<()> {
         let (kernel, table) = self.fill_kernel(source, count)?;
-        let grid = self.fill_grid(count / Fill::<F, S>::GROUP, kernel.grid);
+        let grid =
+            self.fill_grid(count / Fill::<F, S>::GROUP, source.shape.choices().0, kernel.grid);
         // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
         unsafe {
             if is_short::<F>(count) {
@@ -73,7 +74,7 @@ impl Launcher {
         }
     }
 
-    fn fill_grid(self, groups: u64, widest: Grid) -> Grid {
+    fn fill_grid(self, groups: u64, form: Form, widest: Grid) -> Grid {
         let multiprocessors = self.gpu.hardware.multiprocessors;
         if groups >= LONG_FILL || widest.shared_bytes > 0 {
             // Memory takes stores fastest from one large block each, whose threads stay together.
@@ -81,8 +82,12 @@ impl Launcher {
             return Grid { blocks: large.blocks.min(multiprocessors), ..large };
         }
         // Each thread pays for a jump, and then for its stores in turn. This balances the two.
-        let threads = groups.min(96 * groups.isqrt()).min(512 * u64::from(multiprocessors));
-        Grid::widest(128, 0).at_most(threads).evenly_over(multiprocessors)
+        let balanced = groups.min(96 * groups.isqrt());
+        // Cheap values keep memory busy with fewer threads.
+        let each = if matches!(form, Form::Raw | Form::Unit | Form::Uniform) { 256 } else { 512 };
+        let threads = balanced.min(each * u64::from(multiprocessors));
+        let block_threads = if threads < balanced { Grid::USUAL_BLOCK } else { 128 };
+        Grid::widest(block_threads, 0).at_most(threads).evenly_over(multiprocessors)
     }
 
     /// The kernel for filling `count` values from `source`.
