@@ -51,7 +51,9 @@ fn bulk() -> Result<Table> {
     // The ziggurat is three times as fast inlined, which it is only if it has one caller. So each
     // of these has one build, and a type of generator of its own: `SmallRng` wraps this xoshiro.
     let stream = Stream::new(pcg(), Normal::<f32>::standard());
-    let peer = plain(Xoshiro256PlusPlus::seed_from_u64(1), |rng| rng.sample(StandardNormal));
+    // This is how `rand_distr` makes an f32, but its own wrapper is never inlined.
+    let narrowed = |rng: &mut Xoshiro256PlusPlus| rng.sample::<f64, _>(StandardNormal) as f32;
+    let peer = plain(Xoshiro256PlusPlus::seed_from_u64(1), narrowed);
     bulk_rows(&mut table, "Normal f32; `rand_distr` on `SmallRng`", &stream, 4.0, [peer])?;
     let stream = Stream::new(pcg(), Normal::<f64>::standard());
     let peer = plain(small(), |rng| rng.sample(StandardNormal));
