@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 use std::ops::{Add, Mul};
 
-use bytemuck::{Pod, cast, cast_slice_mut};
+use bytemuck::{Pod, cast, cast_slice, cast_slice_mut, pod_read_unaligned};
 use fearless_simd::{SimdInto, f32x8, f32x16, f64x4, f64x8};
 use parlcg_core::internal::Real;
 use parlcg_core::internal::normal::polynomial;
@@ -29,9 +29,12 @@ macro_rules! impl_tabled {
 impl_tabled!(f32, f32_avx512, f32_avx2);
 impl_tabled!(f64, f64_avx512, f64_avx2);
 
-/// Vector number `part` of the coefficients of `piece`.
+/// Vector number `part` of the coefficients of the piece of `lane`.
 #[inline(always)]
-fn load<F: Real, V: Pod>(piece: u32, part: usize) -> V {
+fn load<F: Real, V: Pod>(pieces: &[u32], lane: usize, part: usize) -> V {
+    // Loads limit the rate, so one serves two lanes.
+    let pair: u64 = pod_read_unaligned(cast_slice(&pieces[lane & !1..][..2]));
+    let piece = (pair >> (32 * (lane & 1))) as u32;
     let table: &[F::Piece] = F::normal_pieces();
     let offset = piece as usize + part * size_of::<V>();
     debug_assert!(offset + size_of::<V>() <= size_of_val(table));
@@ -44,7 +47,7 @@ fearless_simd::kernel!(
     fn f32_avx512(avx512: Avx512, pieces: &[u32], arguments: &mut [f32]) {
         let vector = |x: __m512| -> f32x16<_> { x.simd_into(avx512) };
         for (pieces, x) in pieces.chunks_exact(16).zip(cast_slice_mut::<_, [f32; 16]>(arguments)) {
-            let piece = |lane: usize| load::<f32, __m128>(pieces[lane], 0);
+            let piece = |lane: usize| load::<f32, __m128>(pieces, lane, 0);
             let every_fourth = |lane| {
                 let rows = _mm512_broadcast_f32x4(piece(lane));
                 let rows = _mm512_mask_broadcast_f32x4(rows, 0x00F0, piece(lane + 4));
@@ -66,7 +69,7 @@ fearless_simd::kernel!(
     fn f32_avx2(avx2: Avx2, pieces: &[u32], arguments: &mut [f32]) {
         let vector = |x: __m256| -> f32x8<_> { x.simd_into(avx2) };
         for (pieces, x) in pieces.chunks_exact(8).zip(cast_slice_mut::<_, [f32; 8]>(arguments)) {
-            let piece = |lane: usize| load::<f32, __m128>(pieces[lane], 0);
+            let piece = |lane: usize| load::<f32, __m128>(pieces, lane, 0);
             let every_fourth = |lane| _mm256_set_m128(piece(lane + 4), piece(lane));
             let zip = |a, b| (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
             let (even, odd) =
@@ -111,7 +114,7 @@ fearless_simd::kernel!(
             let mut coefficients = [x; 8];
             for part in [1, 0] {
                 for (place, pieces) in pieces.chunks_exact(8).enumerate() {
-                    let piece = |lane: usize| load::<f64, __m256d>(pieces[lane], part);
+                    let piece = |lane: usize| load::<f64, __m256d>(pieces, lane, part);
                     let two = |lane| {
                         _mm512_insertf64x4::<1>(
                             _mm512_castpd256_pd512(piece(lane)),
@@ -140,7 +143,7 @@ fearless_simd::kernel!(
             let mut coefficients = [x; 8];
             for (place, pieces) in pieces.chunks_exact(4).enumerate() {
                 for part in 0..4 {
-                    let piece = |lane: usize| load::<f64, __m128d>(pieces[lane], part);
+                    let piece = |lane: usize| load::<f64, __m128d>(pieces, lane, part);
                     let even = _mm256_set_m128d(piece(2), piece(0));
                     let odd = _mm256_set_m128d(piece(3), piece(1));
                     coefficients[2 * part].0[place] = vector(_mm256_unpacklo_pd(even, odd));
