@@ -1,10 +1,7 @@
 //! Values drawn one at a time, from each generator's own type and from `AnyGenerator`.
 
-use parlcg::ValueType::{F32, F64, I32, I64, U32, U64};
-use parlcg::{
-    Algorithm, AnyGenerator, Exponential, Integer, Law, Normal, ParameterError, Standard, Uniform,
-    prelude::*,
-};
+use parlcg::{Algorithm, AnyGenerator, ParameterError, prelude::*};
+use parlcg_core::internal::AnySampler;
 use parlcg_tests::{Case, Subject, assert_same, bits};
 
 /// Calls `$check::<G>($name)` for the type of every named generator.
@@ -22,38 +19,20 @@ pub(crate) use for_each_generator_type;
 
 /// The bits of the next value of `case`.
 pub fn draw(rng: &mut impl Draw, case: &Case) -> u128 {
-    fn integers<T: Integer>(low: i128, high: i128) -> Uniform<T> {
-        let [low, last] = [low, high - 1].map(|end| T::try_from(end).ok().unwrap());
-        Uniform::new_inclusive(low, last).unwrap()
-    }
-    macro_rules! float {
-        ($float:ty) => {
-            bits::<$float>(match case.law {
-                Law::Floats(low, high) => rng.draw(&Uniform::new(low as _, high as _).unwrap()),
-                Law::Normal(mean, sd) => rng.draw(&Normal::new(mean as _, sd as _).unwrap()),
-                Law::ExponentialRate(rate) => rng.draw(&Exponential::new(rate as _).unwrap()),
-                _ => rng.draw(&Standard::new()),
-            })
+    let sampler = case.example.sampler(case.value_type);
+    macro_rules! draw_if_it_is {
+        (NativeI32) => {};
+        (NativeU32) => {};
+        (NativeU64) => {};
+        (NativeU128) => {};
+        ($variant:ident) => {
+            if let AnySampler::$variant(distribution) = sampler {
+                return bits(rng.draw(&distribution));
+            }
         };
     }
-    macro_rules! integer {
-        ($integer:ty) => {
-            bits::<$integer>(match case.law {
-                Law::Integers(low, high) => rng.draw(&integers(low, high)),
-                _ => rng.draw(&Standard::new()),
-            })
-        };
-    }
-    match case.value_type {
-        _ if case.law == Law::Native => bits(rng.next_native()),
-        F32 => float!(f32),
-        F64 => float!(f64),
-        U32 => integer!(u32),
-        U64 => integer!(u64),
-        I32 => integer!(i32),
-        I64 => integer!(i64),
-        other => unreachable!("{other} is only native"),
-    }
+    parlcg_core::for_each_sampler!(draw_if_it_is);
+    bits(rng.next_native())
 }
 
 fn assert_draws_are_the_stream(rng: &impl Draw, subject: &Subject) {

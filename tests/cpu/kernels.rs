@@ -1,45 +1,50 @@
 //! What each GPU thread does, run on the host for many shapes of launch.
 
+use parlcg::Law;
 use parlcg::ValueType::{F32, F64, I32, U32, U64};
-use parlcg::{Law, Normal, Standard, Uniform};
 use parlcg_core::internal::{
-    Engine, Family, Kind, Real, Running, Scaled, Shape, Shaped, StaticPieces, Whole128, Window,
-    Word, Words,
+    Engine, Family, Plain, Real, Repr, Running, Sampler, Window, Word, Words,
 };
-use parlcg_core::with_engine;
-use parlcg_kernel::{Fill, Gather, Output, Source, Sums, THREAD_BITS, WARP};
+use parlcg_core::{with_engine, with_sampler};
+use parlcg_kernel::{Constants, Destination, Fill, Gather, Origin, Sums, THREAD_BITS, WARP};
 use parlcg_tests::{Case, Subject, around, assert_same, bits, reference, with_stream};
 
 /// The offsets and strides that each launch is tried with.
 const WALKS: [(u128, u128); 4] = [(0, 1), ((1 << 64) - 3, 1), (1, 3), (6, 2)];
 
-/// The value at each position of a launch, by the stream's own indexing.
-type Expected<'a> = &'a dyn Fn(u128) -> u128;
+/// A stream as a kernel gets it.
+struct Launch<'a, F: Family, W, B> {
+    origin: Origin<F, W>,
+    sample: &'a dyn Fn(W) -> B,
+    /// The value at each position, by the stream's own indexing.
+    expected: &'a dyn Fn(u128) -> u128,
+    context: String,
+}
 
-/// Runs `$check` on the source of each family and walk, for a distribution and its [`Law`].
-macro_rules! for_each_source {
-    ($check:ident, $value_type:expr, $law:expr, $distribution:expr) => {
+/// Runs `$check` on a launch for each family and walk, with words and values of these widths.
+macro_rules! for_each_launch {
+    ($check:expr, $W:ty => $B:ty, $value_type:expr, $law:expr) => {
         for subject in Subject::of_each_family() {
-            let shape = $distribution.shape(subject.rng.f64_unit());
             with_engine!(subject.rng.engine(), engine => {
-                for_each_walk(&subject.case($value_type, $law), engine, shape, $check);
+                for_each_walk::<_, $W, $B>(&subject.case($value_type, $law), engine, $check);
             });
         }
     };
 }
 
-fn for_each_walk<F: Family, S: Shape>(
+fn for_each_walk<F: Family, W: Word, B: Word>(
     case: &Case,
     engine: &Engine<F>,
-    shape: S,
-    check: fn(Source<F, S>, Expected, &str),
+    check: impl Fn(Launch<F, W, B>),
 ) {
-    let value_at = values_of(case);
-    let kind = if case.law == Law::Native { Kind::Native } else { shape.kind() };
+    let (value_at, sampler) = (values_of(case), case.example.sampler(case.value_type));
+    let context = Plain(case.subject.rng.f64_unit());
+    let sample = &|word: W| with_sampler!(sampler, it => B::from_low(it.sample(Word::from_low(word), &context).to_word()));
     for (offset, stride) in WALKS {
-        let (words, start) = Words::new(engine, kind, offset, stride);
-        let context = format!("{case} from {offset} by {stride}");
-        check(Source { words, start, shape }, &|at| value_at(offset + at * stride), &context);
+        let (words, start) = Words::new(engine, sampler.profile().output, offset, stride);
+        let (origin, context) =
+            (Origin { words, start }, format!("{case} from {offset} by {stride}"));
+        check(Launch { origin, sample, expected: &|at| value_at(offset + at * stride), context });
     }
 }
 
@@ -56,7 +61,7 @@ impl Memory {
     }
 }
 
-impl<W: Word> Output<W> for Memory {
+impl<W: Word> Destination<W> for Memory {
     fn store_group(&mut self, position: u64, group: W::Group) {
         assert_eq!(position * u64::from(W::BITS) % 128, 0, "a group is not aligned");
         (position..).zip(group.as_ref()).for_each(|(at, &value)| self.store(at, value));
@@ -68,15 +73,16 @@ impl<W: Word> Output<W> for Memory {
     }
 }
 
-fn check_fill<F: Family, S: Shape>(source: Source<F, S>, expected: Expected, context: &str) {
+fn check_fill<F: Family, W: Word, B: Word>(launch: Launch<F, W, B>) {
+    let Launch { origin, sample, expected, context } = launch;
     let expected: Vec<_> = (0..2_100).map(expected).collect();
-    let group = Fill::<F, S>::GROUP as usize;
+    let group = Fill::<F, W, B>::GROUP as usize;
     for threads in [1, 2, 3, 32, 96, 256] {
         let round = group * threads as usize;
         for count in around(&[group, round, round + group, 2 * round, 2_051]) {
-            let (fill, ladder) = Fill::new(source, count as u64, threads);
+            let (fill, ladder) = Fill::new(origin, count as u64, threads);
             let mut memory = Memory(vec![None; count]);
-            (0..threads).for_each(|thread| fill.run(&ladder, thread, &StaticPieces, &mut memory));
+            (0..threads).for_each(|thread| fill.run(&ladder, thread, sample, &mut memory));
             let context = format_args!("{context}, {count} on {threads} threads");
             assert_same(&memory.written(), &expected[..count], context);
         }
@@ -85,23 +91,23 @@ fn check_fill<F: Family, S: Shape>(source: Source<F, S>, expected: Expected, con
 
 #[test]
 fn a_fill_writes_each_value_once() {
-    for_each_source!(check_fill, U32, Law::Standard, Standard::<u32>::new());
-    for_each_source!(check_fill, F64, Law::Normal(0.0, 1.0), Normal::<f64>::standard());
-    for_each_source!(check_fill, I32, Law::Integers(-3, 4), Uniform::new(-3, 4).unwrap());
-    for_each_source!(check_fill, U64, Law::Integers(1, 99), Uniform::new(1u64, 99).unwrap());
+    for_each_launch!(check_fill, u32 => u32, U32, Law::Standard);
+    for_each_launch!(check_fill, u64 => u64, F64, Law::Normal(0.0, 1.0));
+    for_each_launch!(check_fill, u64 => u32, I32, Law::Integers(-3, 4));
+    for_each_launch!(check_fill, u128 => u64, U64, Law::Integers(1, 99));
 
     let wide = Subject::binary(5, 1, 128, 7);
     let parlcg_core::internal::AnyEngine::Binary128(engine) = wide.rng.engine() else { panic!() };
-    for_each_walk(&wide.native(), engine, Whole128, check_fill);
+    for_each_walk::<_, u128, u128>(&wide.native(), engine, check_fill);
 }
 
 /// Compares each store as it comes, so that a launch can be larger than memory.
 struct Inspector<'a> {
-    expected: Expected<'a>,
+    expected: &'a dyn Fn(u128) -> u128,
     positions: Vec<u64>,
 }
 
-impl<W: Word> Output<W> for Inspector<'_> {
+impl<W: Word> Destination<W> for Inspector<'_> {
     fn store_group(&mut self, position: u64, group: W::Group) {
         (position..).zip(group.as_ref()).for_each(|(at, &value)| self.store(at, value));
     }
@@ -114,56 +120,58 @@ impl<W: Word> Output<W> for Inspector<'_> {
 
 #[test]
 fn the_widest_launch_fills_past_2_to_the_32() {
-    fn check<F: Family, S: Shape>(source: Source<F, S>, expected: Expected, _: &str) {
+    fn check<F: Family>(Launch { origin, sample, expected, .. }: Launch<F, u32, u32>) {
         let (threads, count) = (1 << THREAD_BITS, (1 << 32) + 4 * 177_777 + 3);
-        let (fill, ladder) = Fill::new(source, count, threads);
+        let (fill, ladder) = Fill::new(origin, count, threads);
         let mut inspector = Inspector { expected, positions: Vec::new() };
         for thread in [177_776, 177_777, threads - 1] {
-            fill.run(&ladder, thread, &StaticPieces, &mut inspector);
+            fill.run(&ladder, thread, sample, &mut inspector);
         }
         assert_eq!(inspector.positions.iter().max(), Some(&(count - 1)));
         assert_eq!(inspector.positions.len(), 3 * 16_384 + 4 + 3);
     }
-    for_each_source!(check, U32, Law::Standard, Standard::<u32>::new());
+    for_each_launch!(check, u32 => u32, U32, Law::Standard);
 }
 
 #[test]
 fn a_gather_writes_each_identitys_values_once() {
-    fn check<F: Family, S: Shape>(source: Source<F, S>, expected: Expected, context: &str) {
+    fn check<F: Family, W: Word, B: Word>(launch: Launch<F, W, B>) {
+        let Launch { origin, sample, expected, context } = launch;
         let identities = [7, 0, u64::MAX, 7, 1 << 19, (1 << 20) - 1, 1 << 40];
         for width in [1, 2, 3, 31, 32, 33, 100, 257] {
             let row = |&id: &u64| (0..width).map(move |at| u128::from(id) * width + at);
             let expected: Vec<_> = identities.iter().flat_map(row).map(expected).collect();
             for threads in [1, 5, 32, 256] {
-                let (gather, ladder) = Gather::new(source, 7, width as u64, threads);
+                let (gather, ladder) = Gather::new(origin, 7, width as u64, threads);
                 let mut memory = Memory(vec![None; expected.len()]);
                 for thread in 0..threads {
                     let identity = |entry| identities[entry as usize];
-                    gather
-                        .run(&ladder, thread, &StaticPieces, identity, |at, x| memory.store(at, x));
+                    gather.run(&ladder, thread, sample, identity, |at, x| memory.store(at, x));
                 }
                 let context = format_args!("{context}, {width} wide on {threads} threads");
                 assert_same(&memory.written(), &expected, context);
             }
         }
     }
-    for_each_source!(check, U32, Law::Standard, Standard::<u32>::new());
-    for_each_source!(check, F64, Law::Normal(0.0, 1.0), Normal::<f64>::standard());
+    for_each_launch!(check, u32 => u32, U32, Law::Standard);
+    for_each_launch!(check, u64 => u64, F64, Law::Normal(0.0, 1.0));
 }
 
-fn check_sums<F: Family, T: Real>(source: Source<F, Scaled<T>>, expected: Expected, context: &str) {
+fn check_sums<F: Family, T: Real>(launch: Launch<F, T::Bits, T::Bits>, bound: f64, fractions: u32) {
+    let Launch { origin, sample, expected, context } = launch;
+    let constants = Constants { fractions, ..Constants::default() };
     let value = |at| T::from_word(Word::from_low(expected(at))).to_f64();
-    let (values, bound): (Vec<_>, _) = ((0..5_000).map(value).collect(), source.shape.bound());
+    let values: Vec<_> = (0..5_000).map(value).collect();
     let window = Window::holding(bound).unwrap();
     for (terms, total) in [(1, 70), (3, 200), (63, 700), (64, 640), (130, 1_301), (2_049, 5_000)] {
         let chunks = values[..total].chunks(terms);
         let expected: Vec<_> = chunks.map(|terms| reference::windowed_sum(terms, bound)).collect();
         for threads in [WARP, 3 * WARP, 8 * WARP] {
-            let (sums, ladder) = Sums::new(source, window, terms as u32, total as u64, threads);
+            let (sums, ladder) = Sums::new(origin, window, terms as u32, total as u64, threads);
             let mut quanta = vec![0; expected.len()];
             let calls_of = |thread| {
                 let mut calls = 0;
-                sums.run(&ladder, thread, &StaticPieces, |sum, share| {
+                sums.run::<T>(&ladder, thread, &constants, sample, |sum, share| {
                     quanta.get_mut(sum as usize).into_iter().for_each(|total| *total += share);
                     calls += 1;
                 });
@@ -181,6 +189,7 @@ fn check_sums<F: Family, T: Real>(source: Source<F, Scaled<T>>, expected: Expect
 
 #[test]
 fn the_shares_of_a_sum_add_up_to_it() {
-    for_each_source!(check_sums, F32, Law::Standard, Standard::<f32>::new());
-    for_each_source!(check_sums, F64, Law::Normal(0.0, 1.0), Normal::<f64>::standard());
+    for_each_launch!(|it| check_sums::<_, f32>(it, 1.0, 1), u32 => u32, F32, Law::Standard);
+    let normal = Law::Normal(0.0, 1.0);
+    for_each_launch!(|it| check_sums::<_, f64>(it, 9.155, 0), u64 => u64, F64, normal);
 }

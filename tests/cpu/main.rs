@@ -1,6 +1,7 @@
 //! The library's tests that need no GPU.
 
 mod accuracy;
+mod any_stream;
 mod chance;
 mod checksum;
 mod devices;
@@ -9,8 +10,10 @@ mod ecosystem;
 mod faults;
 mod jumps;
 mod kernels;
+mod lognormal;
 mod manual;
 mod parameters;
+mod released;
 mod saved;
 mod stats;
 mod streams;

@@ -113,7 +113,7 @@ impl<'a> Vector<'a> {
         let mut rng = self.case.subject.rng.clone();
         (0..low_bits(&(index >> 127), 32)).for_each(|_| rng.jump_steps(1 << 127));
         rng.jump_steps(low_bits(index, 127));
-        Stream::from_law(rng, self.case.law).unwrap().at(0)
+        self.case.stream_from(rng).at(0)
     }
 
     fn check_hash<T: Value>(&self, stream: &Stream<T>, count: usize) {

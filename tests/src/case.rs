@@ -4,10 +4,11 @@ use std::fmt;
 
 use num_bigint::BigInt;
 use parlcg::ValueType::{F32, F64, I32, I64, U32, U64};
-use parlcg::{Law, Stream, Value, ValueType};
+use parlcg::{AnyStream, Law, Stream, Value, ValueType};
+use parlcg_core::internal::Row;
 
-use crate::Subject;
-use crate::reference::{self, Generator, Precision};
+use crate::reference::Generator;
+use crate::{Example, Subject};
 
 /// A generator, a type and a distribution.
 #[derive(Clone, Debug)]
@@ -17,7 +18,7 @@ pub struct Case {
     /// The type.
     pub value_type: ValueType,
     /// The distribution.
-    pub law: Law,
+    pub example: Example,
 }
 
 /// Evaluates `$body` with the stream of a [`Case`], whatever its type.
@@ -33,8 +34,8 @@ macro_rules! with_stream {
 
 impl Subject {
     /// The stream of this type and distribution.
-    pub fn case(&self, value_type: ValueType, law: Law) -> Case {
-        Case { subject: self.clone(), value_type, law }
+    pub fn case(&self, value_type: ValueType, example: impl Into<Example>) -> Case {
+        Case { subject: self.clone(), value_type, example: example.into() }
     }
 
     /// The stream of native outputs.
@@ -44,22 +45,11 @@ impl Subject {
 
     /// A stream for every type and distribution.
     pub fn cases(&self) -> Vec<Case> {
-        let standard = [U32, U64, I32, I64, F32, F64].map(|it| (it, Law::Standard));
-        let integers = [
-            (U32, Law::Integers(10, 4_000_000_007)),
-            (U64, Law::Integers(5, 1 << 64)),
-            (I32, Law::Integers(-1_000, 1 << 31)),
-            (I64, Law::Integers(-10i128.pow(18), 10i128.pow(17) + 3)),
-        ];
-        let floats = [
-            Law::Floats(-1.5, 2.7),
-            Law::Normal(0.0, 1.0),
-            Law::Normal(170.0, 9.3),
-            Law::ExponentialRate(0.3),
-        ];
-        let floats = floats.into_iter().flat_map(|law| [(F32, law), (F64, law)]);
-        let others = standard.into_iter().chain(integers).chain(floats);
-        [self.native()].into_iter().chain(others.map(|(it, law)| self.case(it, law))).collect()
+        let listed = Row::ALL.iter().flat_map(|&row| Example::of_row(row));
+        [self.native()]
+            .into_iter()
+            .chain(listed.map(|(it, example)| self.case(it, example)))
+            .collect()
     }
 }
 
@@ -81,6 +71,7 @@ impl Case {
             minstd.case(F32, Law::ExponentialRate(2.5)),
             minstd.case(I64, Law::Integers(-1 << 62, 1 << 61)),
             mrg.case(F64, Law::Floats(-1.5, 2.7)),
+            large.case(F32, Example::reals("lognormal", &[-1.0, 0.5])),
             large.case(U64, Law::Standard),
             Subject::binary(0xDA94_2042_E4DD_58B5, 1, 128, 7).native(),
         ]
@@ -88,8 +79,16 @@ impl Case {
 
     /// parlcg's stream. [`with_stream!`] chooses `T`.
     pub fn stream<T: Value>(&self) -> Stream<T> {
-        assert_eq!(T::TYPE, self.value_type);
-        Stream::from_law(self.subject.rng.clone(), self.law).unwrap()
+        self.stream_from(self.subject.rng.clone())
+    }
+
+    /// The same values from another generator.
+    pub fn stream_from<T: Value>(&self, rng: impl parlcg::Draw) -> Stream<T> {
+        let any = match self.example.distribution() {
+            Some(distribution) => AnyStream::new(rng, &distribution, self.value_type).unwrap(),
+            None => AnyStream::native(rng),
+        };
+        any.typed().unwrap()
     }
 
     /// The bits of the reference's values, from index `first` on.
@@ -112,47 +111,15 @@ impl Case {
     }
 
     fn draw(&self, generator: &mut Generator) -> u128 {
-        match (self.law, self.value_type) {
-            (Law::Native, _) => generator.native(),
-            (_, F32) => self.draw_float::<f32>(generator).bits(),
-            (_, F64) => self.draw_float::<f64>(generator).bits(),
-            (Law::Integers(low, high), it) => generator.between(low, high, 8 * it.size() as u32),
-            (_, U32 | I32) => generator.u32().into(),
-            _ => generator.u64().into(),
-        }
-    }
-
-    fn draw_float<F: Precision>(&self, generator: &mut Generator) -> F {
-        let narrow = |x: f64| F::from(x).unwrap();
-        let exponential = |generator| reference::exponential::<F>(F::word(generator));
-        match self.law {
-            Law::Floats(low, high) => {
-                let (low, high) = (narrow(low), narrow(high));
-                let x = low + (high - low) * F::unit(generator);
-                if x < high.below() { x } else { high.below() }
-            }
-            Law::Normal(mean, sd) => {
-                narrow(mean) + narrow(sd) * reference::normal(F::word(generator))
-            }
-            Law::ExponentialRate(rate) => exponential(generator) * (F::one() / narrow(rate)),
-            Law::ExponentialScale(scale) => exponential(generator) * narrow(scale),
-            _ => F::unit(generator),
-        }
+        self.example.draw(self.value_type, generator)
     }
 }
 
 /// The generator, type and distribution, much as `lcg-gen` takes them.
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, value_type) = (self.subject.name(), self.value_type);
-        match self.law {
-            Law::Native => write!(f, "{name} native -"),
-            Law::Standard => write!(f, "{name} {value_type} -"),
-            Law::Floats(low, high) => write!(f, "{name} {value_type} uniform:{low},{high}"),
-            Law::Integers(low, high) => write!(f, "{name} {value_type} uniform:{low},{high}"),
-            Law::Normal(mean, sd) => write!(f, "{name} {value_type} normal:{mean},{sd}"),
-            Law::ExponentialRate(rate) => write!(f, "{name} {value_type} exponential:{rate}"),
-            other => write!(f, "{name} {value_type} {other:?}"),
-        }
+        let is_native = matches!(self.example, Example::Native);
+        let value_type = if is_native { "native" } else { self.value_type.name() };
+        write!(f, "{} {value_type} {}", self.subject.name(), self.example)
     }
 }

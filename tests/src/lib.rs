@@ -4,12 +4,14 @@
 //! vouches for `Stream::at` and `Stream::fill`, which are fast enough to vouch for long runs.
 
 mod case;
+mod example;
 pub mod jobs;
 pub mod pinned;
 pub mod reference;
 mod subject;
 
 pub use case::Case;
+pub use example::Example;
 pub use subject::Subject;
 
 use std::fmt::Display;

@@ -1,6 +1,7 @@
 //! Tasks for contributors: `cargo xtask TASK`.
 
 mod ptx;
+mod python;
 
 use anyhow::{Result, bail};
 use xshell::{Shell, cmd};
@@ -8,6 +9,7 @@ use xshell::{Shell, cmd};
 const USAGE: &str = "usage: cargo xtask TASK
   ptx           rebuild the checked-in PTX
   ptx --check   fail if a rebuild differs; lint the device code; assemble it with ptxas
+  python        rewrite the Python methods that come from the table of distributions
   ci            run every check that needs no GPU
   bench [PART]  measure, and rewrite the tables and chart of docs/performance.md";
 
@@ -18,6 +20,7 @@ fn main() -> Result<()> {
     match arguments[..] {
         ["ptx"] => ptx::write(&shell),
         ["ptx", "--check"] => ptx::check(&shell),
+        ["python"] => python::write(&shell),
         ["ci"] => Ok(cmd!(shell, "bash .ci/run").run()?),
         ["bench", ref parts @ ..] => {
             Ok(cmd!(shell, "cargo run --release -p parlcg-bench -- --write docs {parts...}")

@@ -81,7 +81,7 @@ impl Run<'_, '_> {
     fn values<T: Value>(&mut self) -> Result<(), Stop> {
         let maker @ Maker { job, hardware, .. } = self.maker;
         hardware.devices.pipeline(
-            &job.stream::<T>()?,
+            &job.stream()?.typed::<T>()?,
             0..job.reach().into(),
             |first, values| maker.pieces(first as u64, bytemuck::cast_slice(values)),
             |_, values, pieces| self.deliver(values, pieces),
@@ -94,7 +94,7 @@ impl Run<'_, '_> {
         // A fraction of a second's work, so that progress shows and a closed pipe is noticed.
         let budget =
             if hardware.has_gpu() { 1 << 37 } else { (hardware.cpu.threads() as u64) << 28 };
-        let (stream, batch) = (job.stream::<T>()?, (budget / terms).clamp(1, MOST_SUMS));
+        let (stream, batch) = (job.stream()?.typed::<T>()?, (budget / terms).clamp(1, MOST_SUMS));
         let mut sums = Vec::new();
         for first in (0..job.reach()).step_by(batch as usize) {
             sums.resize(batch.min(job.reach() - first) as usize, 0.0);

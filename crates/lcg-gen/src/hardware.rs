@@ -1,6 +1,6 @@
 //! What makes the values.
 
-use parlcg::{Cpu, Device, Devices, Gpu};
+use parlcg::{Cpu, Device, Devices};
 
 use crate::args::{DeviceArgs, number};
 use crate::console;
@@ -29,39 +29,15 @@ impl Hardware {
         Ok(Self { devices: layout.parse::<Devices>()?.with_cpu(cpu), cpu })
     }
 
-    /// [`Hardware::new`] for one of the ranks on a node, which makes `values` values. GPUs that
-    /// are counted and not named are dealt to the ranks in turn.
+    /// [`Hardware::new`] for one of the ranks on a node, which makes `values` values.
     pub fn for_rank(args: &DeviceArgs, seat: Seat, values: u64) -> Result<Self> {
-        let layout = only_layout(args)?.trim().to_ascii_lowercase();
-        let hardware = Self::new(args)?.on_all_gpus_if_long(values);
-        let gpus = hardware.devices.list().len();
-        if layout.contains("cuda") || !hardware.has_gpu() {
-            return Ok(hardware);
-        }
-        let each = match layout.as_str() {
-            "auto" | "all" => seat.ranks.map_or(1, |ranks| (gpus / ranks).max(1)),
-            _ => gpus,
-        };
-        let present = Gpu::count()?;
-        let own = (0..each).map(|it| Device::Gpu((seat.rank % present * each + it) % present));
-        let own = Devices::new(own)?.with_cpu(hardware.cpu);
-        Ok(Self { devices: if layout == "auto" { own.that_start() } else { own }, ..hardware })
+        let hardware = Self::new(args)?;
+        Ok(Self { devices: hardware.devices.for_rank(seat.rank, seat.ranks, values)?, ..hardware })
     }
 
-    /// Settles an open choice on the GPUs that work, if `values` repay starting them.
-    pub fn preferring_gpus(self, values: u64) -> Self {
-        if !self.devices.list().is_empty() {
-            return self;
-        }
-        let Self { devices, cpu } = self.on_all_gpus_if_long(values);
-        Self { devices: devices.that_start(), cpu }
-    }
-
-    fn on_all_gpus_if_long(self, values: u64) -> Self {
-        match self.devices.wants_gpus(values).then(|| "all".parse::<Devices>()) {
-            Some(Ok(gpus)) => Self { devices: gpus.with_cpu(self.cpu), ..self },
-            _ => self,
-        }
+    /// Settles an open choice once, for sums that are made in many batches.
+    pub fn for_sums(self, terms: u64, count: u64) -> Self {
+        Self { devices: self.devices.for_sums(terms, count), ..self }
     }
 
     pub fn has_gpu(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use parlcg::check::Usage;
-use parlcg::{Stream, Value, ValueType, with_value_type};
+use parlcg::{AnyStream, ValueType};
 
 use crate::args::parse::{Count, Type};
 use crate::args::{RangeArgs, SourceArgs, StreamArgs};
@@ -42,7 +42,7 @@ impl Job {
             ..self.clone()
         };
         let values = u128::from(job.count.unwrap_or(1)) * u128::from(job.values_per_output());
-        with_value_type!(job.source.value_type, T => job.stream::<T>()?.count(0..values))?;
+        job.stream()?.count(0..values)?;
         Ok(job)
     }
 
@@ -62,16 +62,16 @@ impl Job {
 
     /// How the job uses its generator, apart from the count.
     pub fn usage(&self) -> Result<Usage> {
-        let usage = with_value_type!(self.source.value_type, T => Usage::new(&self.stream::<T>()?));
+        let usage = Usage::of(&self.stream()?);
         Ok(match self.source.substream {
             Some((index, length)) => usage.with_substream(index, length),
             None => usage,
         })
     }
 
-    /// The values from `offset` on, `stride` apart. `T` is the source's type.
-    pub fn stream<T: Value>(&self) -> Result<Stream<T>> {
-        Ok(self.source.stream::<T>()?.strided(self.offset, self.stride)?)
+    /// The values from `offset` on, `stride` apart.
+    pub fn stream(&self) -> Result<AnyStream> {
+        Ok(self.source.stream.strided(self.offset, self.stride)?)
     }
 
     /// The count, for a `purpose` that needs an end.

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
 use parlcg::{
-    Algorithm, AnyGenerator, Law, ParameterError, Seed, Stream, Substreams, Value, ValueType,
+    Algorithm, AnyDistribution, AnyGenerator, AnyStream, ParameterError, Seed, Standard, Stream,
+    Substreams, ValueType,
 };
 
-use crate::args::parse::{Dist, Type};
+use crate::args::parse::Type;
 use crate::args::{SourceArgs, number};
 use crate::console;
 use crate::failure::{Failure, Result, refuse};
@@ -19,7 +20,9 @@ pub type Flags = BTreeMap<String, String>;
 pub struct Source {
     /// Where index 0 stands.
     rng: AnyGenerator,
-    law: Law,
+    /// `None` for the native output.
+    pub distribution: Option<AnyDistribution>,
+    pub stream: AnyStream,
     pub value_type: ValueType,
     /// Its number and length.
     pub substream: Option<(u128, u128)>,
@@ -29,20 +32,22 @@ pub struct Source {
 impl Source {
     pub fn new(args: &SourceArgs) -> Result<Self> {
         let (rng, substream) = enter_substream(seeded(args)?, args)?;
-        let default_type = if args.dist.is_some() { Type::F64 } else { Type::Native };
-        let (value_type, law) = match (args.value_type.unwrap_or(default_type).fixed(), &args.dist)
-        {
-            (None, None) => (rng.native_type(), Law::Native),
-            (None, Some(_)) => refuse!("--type native has no distribution: drop --type or --dist"),
-            (Some(fixed), None) => (fixed, Law::Standard),
-            (Some(fixed), Some(dist)) => (fixed, dist.law(fixed).map_err(about("--dist"))?),
+        let (distribution, value_type) = match (&args.dist, args.value_type.map(Type::fixed)) {
+            (None, None | Some(None)) => (None, rng.native_type()),
+            (Some(_), Some(None)) => {
+                refuse!("--type native has no distribution: drop --type or --dist")
+            }
+            (None, Some(Some(fixed))) => (Some(standard()), fixed),
+            (Some(dist), asked) => {
+                let value_type = asked.flatten().unwrap_or(dist.usual_type);
+                (Some(dist.read_as(value_type).map_err(about("--dist"))?), value_type)
+            }
         };
-        Ok(Self { rng, law, value_type, substream, args: args.clone() })
-    }
-
-    /// `T` is the type that `value_type` names.
-    pub fn stream<T: Value>(&self) -> Result<Stream<T>> {
-        Ok(Stream::from_law(self.rng.clone(), self.law)?)
+        let stream = match &distribution {
+            Some(distribution) => AnyStream::new(rng.clone(), distribution, value_type)?,
+            None => AnyStream::native(rng.clone()),
+        };
+        Ok(Self { rng, distribution, stream, value_type, substream, args: args.clone() })
     }
 
     /// The flags that give this source, with no default left out and each number in plain form.
@@ -51,7 +56,9 @@ impl Source {
         let algorithm = self.rng.algorithm();
         let words: Vec<_> = args.state.iter().map(BigInt::to_string).collect();
         let seed = args.seed.unwrap_or(algorithm.default_seed());
-        let value_type = if self.law == Law::Native { "native" } else { self.value_type.name() };
+        let value_type =
+            if self.distribution.is_none() { "native" } else { self.value_type.name() };
+        let dist = self.distribution.as_ref().filter(|&it| *it != standard());
         let flags = [
             ("generator", args.lcg.is_none().then(|| algorithm.to_string())),
             ("lcg", args.lcg.map(|it| it.to_string())),
@@ -62,7 +69,7 @@ impl Source {
             ("substream", args.substream.map(|it| it.to_string())),
             ("substream-length", args.substream_length.map(|it| it.to_string())),
             ("type", Some(value_type.into())),
-            ("dist", Dist::spelling(self.law)),
+            ("dist", dist.map(AnyDistribution::to_string)),
         ];
         flags.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
     }
@@ -86,8 +93,14 @@ impl Source {
 /// Sources are equal if their values are, however they were asked for.
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
-        (&self.rng, self.law, self.value_type) == (&other.rng, other.law, other.value_type)
+        (&self.rng, &self.distribution, self.value_type)
+            == (&other.rng, &other.distribution, other.value_type)
     }
+}
+
+/// What a type gives without `--dist`.
+fn standard() -> AnyDistribution {
+    AnyDistribution::new("uniform", [0.0; 0]).expect("it is in the table")
 }
 
 fn seeded(args: &SourceArgs) -> Result<AnyGenerator> {
@@ -127,7 +140,7 @@ fn enter_substream(
     };
     let index = args.substream.unwrap_or(0);
     // A stream is the public way from a substream to its starting state.
-    let start = Stream::<u32>::from_law(substreams.try_get(index)?, Law::Standard)?;
+    let start = Stream::new(substreams.try_get(index)?, Standard::<u32>::new());
     Ok((start.generator().clone(), Some((index, substreams.length()))))
 }
 

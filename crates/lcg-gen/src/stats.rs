@@ -20,7 +20,7 @@ pub fn run(args: &StreamArgs, report: Report) -> Result<()> {
     job.warn()?;
     let spinner = Progress::spinner();
     let summary = with_value_type!(job.source.value_type, T => {
-        Summary::from(devices.stats(&job.stream::<T>()?, range)?)
+        Summary::from(devices.stats(&job.stream()?.typed::<T>()?, range)?)
     });
     drop(spinner);
     console::print(if report.json { format!("{:#}", summary.json()) } else { summary.text() })

@@ -1,13 +1,13 @@
 //! A generator chosen at run time.
 
-use core::ops::Deref;
-
-use crate::arithmetic::Word;
-use crate::distributions::shape::Unit;
-use crate::engine::{AnyEngine, Kind, Period};
-use crate::family::{AnyJump, Sequence};
+use crate::arithmetic::{WideCount, Word};
+use crate::engine::{AnyEngine, Engine};
+use crate::family::{
+    AnyJump, Binary64, Binary128, Definition, Family, Modular32, Modular64, Output, Sequence,
+};
 use crate::generator::{Leaping, Running, impl_rng};
-use crate::{Algorithm, Draw, Generator, Lcg, ParameterError, ValueType, with_engine};
+use crate::unit::Unit;
+use crate::{Algorithm, Draw, Generator, Lcg, ParameterError, State, ValueType, with_engine};
 
 /// Any of the named generators, or an [`Lcg`] of your own. [`Algorithm`] makes one.
 ///
@@ -56,7 +56,7 @@ impl AnyGenerator {
 
     /// The period, or a bound on it if an [`Lcg`]'s modulus is not a power of two.
     #[doc(hidden)]
-    pub fn period_bound(&self) -> Period {
+    pub fn period_bound(&self) -> WideCount {
         with_engine!(&self.engine, engine => engine.recurrence().period_bound(engine.state))
     }
 
@@ -71,13 +71,13 @@ impl AnyGenerator {
 
 impl Running for AnyGenerator {
     #[inline]
-    fn next_word<W: Word>(&mut self, kind: Kind) -> W {
-        with_engine!(&mut self.engine, engine => engine.definition.next_word(kind, &mut engine.state))
+    fn next_word<W: Word>(&mut self, output: Output) -> W {
+        with_engine!(&mut self.engine, engine => engine.definition.next_word(output, &mut engine.state))
     }
 
     #[inline]
-    fn steps_of<W: Word>(&self, kind: Kind) -> u32 {
-        with_engine!(&self.engine, engine => engine.definition.steps_of::<W>(kind))
+    fn steps_of<W: Word>(&self, output: Output) -> u32 {
+        with_engine!(&self.engine, engine => engine.definition.steps_of::<W>(output))
     }
 
     #[inline]
@@ -107,9 +107,9 @@ impl Draw for AnyGenerator {
     #[inline]
     fn next_native(&mut self) -> u128 {
         match self.native_type().size() {
-            4 => self.next_word::<u32>(Kind::Native).into(),
-            8 => self.next_word::<u64>(Kind::Native).into(),
-            _ => self.next_word(Kind::Native),
+            4 => self.next_word::<u32>(Output::Native).into(),
+            8 => self.next_word::<u64>(Output::Native).into(),
+            _ => self.next_word(Output::Native),
         }
     }
 }
@@ -117,32 +117,30 @@ impl Draw for AnyGenerator {
 impl Generator for AnyGenerator {}
 impl_rng!(AnyGenerator);
 
-/// The numbers in a generator's state: x; x and the increment for PCG; six words for `mrg32k3a`.
-///
-/// It dereferences to a slice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct State {
-    words: [u128; 6],
-    len: usize,
-}
-
-impl State {
-    pub(crate) fn new(words: &[u128]) -> Self {
-        let mut state = Self { words: [0; 6], len: words.len() };
-        state.words[..words.len()].copy_from_slice(words);
-        state
+impl Lcg {
+    /// The generator with x(0) = `seed` mod m, or 1 if both that and c are zero.
+    pub fn seed(&self, seed: u128) -> AnyGenerator {
+        self.at_state(&[self.first_state(seed)]).expect("a residue is a valid state")
     }
 
-    /// Checks the number of words.
-    pub(crate) fn expect<const N: usize>(words: &[u128]) -> Result<[u128; N], ParameterError> {
-        words.try_into().map_err(|_| ParameterError::StateWords { expected: N, found: words.len() })
-    }
-}
-
-impl Deref for State {
-    type Target = [u128];
-
-    fn deref(&self) -> &[u128] {
-        &self.words[..self.len]
+    /// Chooses the family.
+    pub(crate) fn at_state(&self, words: &[u128]) -> Result<AnyGenerator, ParameterError> {
+        fn start<F: Family>(
+            definition: Definition<F>,
+            words: &[u128],
+        ) -> Result<AnyEngine, ParameterError>
+        where
+            AnyEngine: From<Engine<F>>,
+        {
+            let state = definition.family.recurrence().import(words)?;
+            Ok(Engine { definition, state }.into())
+        }
+        let engine = match (self.modulus_is_power_of_two(), self.state_bits()) {
+            (true, ..=64) => start(Binary64::define(*self), words),
+            (true, _) => start(Binary128::define(*self), words),
+            (false, ..=32) => start(Modular32::define(*self), words),
+            (false, _) => start(Modular64::define(*self), words),
+        }?;
+        Ok(AnyGenerator::new(Algorithm::Lcg(*self), engine))
     }
 }

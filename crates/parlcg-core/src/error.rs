@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{Algorithm, Seed, Value, ValueType};
+use crate::{Seed, Value, ValueType};
 
 /// Parameters that describe no generator, distribution or move. The message names the cause.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,14 +93,18 @@ impl ParameterError {
         if value.is_finite() { Ok(()) } else { Err(Self::NotFinite(name, value)) }
     }
 
+    #[inline]
+    pub(crate) fn check_not_negative(name: &'static str, value: impl Value) -> Result<(), Self> {
+        Self::check_finite(name, value)?;
+        let value = value.to_f64();
+        if value >= 0.0 { Ok(()) } else { Err(Self::Negative(name, value)) }
+    }
+
+    #[inline]
     pub(crate) fn check_positive(name: &'static str, value: impl Value) -> Result<(), Self> {
         Self::check_finite(name, value)?;
         let value = value.to_f64();
         if value > 0.0 { Ok(()) } else { Err(Self::NotPositive(name, value)) }
-    }
-
-    pub(crate) fn other_generator(expected: Algorithm, found: Algorithm) -> Self {
-        Self::OtherGenerator { expected: expected.name(), found: found.name() }
     }
 }
 

@@ -4,11 +4,9 @@ use core::convert::Infallible;
 use core::fmt::Debug;
 
 use crate::arithmetic::{Affine, Congruence, Recurrence, Word, Wrapping};
-use crate::distributions::normal::StaticPieces;
-use crate::distributions::shape::{Shape, Unit};
-use crate::engine::Kind;
-use crate::family::AnyJump;
-use crate::value::Repr;
+use crate::distributions::{Plain, Sampler, SamplerOf};
+use crate::family::{AnyJump, Output};
+use crate::unit::Unit;
 use crate::{AnyGenerator, Distribution, Lcg, ParameterError, Value};
 
 /// Draws values one at a time. Generators and their [`Substream`](crate::Substream)s implement it.
@@ -26,8 +24,8 @@ pub trait Draw: Running + rand_core::Rng + Clone + Debug + Send + Sync {
     /// The next value of `distribution`.
     #[inline(always)]
     fn draw<D: Distribution>(&mut self, distribution: &D) -> D::Value {
-        let shape = distribution.shape(self.f64_unit());
-        Repr::from_word(shape.apply(self.next_word(shape.kind()), &StaticPieces))
+        let word = self.next_word(D::Sampler::OUTPUT);
+        D::Sampler::of(distribution).sample(word, &Plain(self.f64_unit()))
     }
 }
 
@@ -100,11 +98,11 @@ fn steps_between(lcg: &Lcg, x: u128, target: u128) -> Option<u128> {
 
 /// What [`Draw`] is built on.
 pub trait Running {
-    /// The next word of `kind`.
-    fn next_word<W: Word>(&mut self, kind: Kind) -> W;
+    /// The next word of `output`.
+    fn next_word<W: Word>(&mut self, output: Output) -> W;
 
     /// The steps that [`Running::next_word`] takes.
-    fn steps_of<W: Word>(&self, kind: Kind) -> u32;
+    fn steps_of<W: Word>(&self, output: Output) -> u32;
 
     /// How an `f64` is made from its word.
     fn f64_unit(&self) -> Unit;
@@ -126,10 +124,10 @@ pub trait Leaping {
 pub fn fill_bytes(rng: &mut impl Running, bytes: &mut [u8]) -> Result<(), Infallible> {
     use rand_core::utils::fill_bytes_via_next_word;
 
-    if rng.steps_of::<u32>(Kind::U32) < rng.steps_of::<u64>(Kind::U64) {
-        fill_bytes_via_next_word(bytes, || Ok(rng.next_word::<u32>(Kind::U32)))
+    if rng.steps_of::<u32>(Output::U32) < rng.steps_of::<u64>(Output::U64) {
+        fill_bytes_via_next_word(bytes, || Ok(rng.next_word::<u32>(Output::U32)))
     } else {
-        fill_bytes_via_next_word(bytes, || Ok(rng.next_word::<u64>(Kind::U64)))
+        fill_bytes_via_next_word(bytes, || Ok(rng.next_word::<u64>(Output::U64)))
     }
 }
 
@@ -141,11 +139,11 @@ macro_rules! impl_rng {
 
             #[inline]
             fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
-                Ok(self.next_word($crate::engine::Kind::U32))
+                Ok(self.next_word($crate::family::Output::U32))
             }
             #[inline]
             fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
-                Ok(self.next_word($crate::engine::Kind::U64))
+                Ok(self.next_word($crate::family::Output::U64))
             }
             #[inline]
             fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {

@@ -2,9 +2,7 @@
 
 use core::fmt;
 
-use crate::engine::{AnyEngine, Definition, Engine};
-use crate::family::{Binary64, Binary128, Family, Modular32, Modular64, Sequence};
-use crate::{Algorithm, AnyGenerator, ParameterError, ValueType};
+use crate::{ParameterError, ValueType};
 
 /// The recurrence x → a·x + c (mod m), for any m up to 2^64 and any power of two up to 2^128.
 ///
@@ -62,11 +60,6 @@ impl Lcg {
         ParameterError::check_at_most("the highest output bit", high.into(), top.into())?;
         ParameterError::check_at_most("the lowest output bit", low.into(), high.into())?;
         Ok(self.showing(high, low))
-    }
-
-    /// The generator with x(0) = `seed` mod m, or 1 if both that and c are zero.
-    pub fn seed(&self, seed: u128) -> AnyGenerator {
-        self.at_state(&[self.first_state(seed)]).expect("a residue is a valid state")
     }
 
     /// a.
@@ -134,24 +127,6 @@ impl Lcg {
     pub(crate) fn first_state(&self, seed: u128) -> u128 {
         let residue = self.largest_state.checked_add(1).map_or(seed, |m| seed % m);
         if residue == 0 && self.increment == 0 { 1 } else { residue }
-    }
-
-    /// Chooses the family.
-    pub(crate) fn at_state(&self, words: &[u128]) -> Result<AnyGenerator, ParameterError> {
-        fn start<F: Family>(
-            definition: Definition<F>,
-            words: &[u128],
-        ) -> Result<AnyEngine, ParameterError> {
-            let state = definition.family.recurrence().import(words)?;
-            Ok(F::erase(Engine { definition, state }))
-        }
-        let engine = match (self.modulus_is_power_of_two(), self.state_bits()) {
-            (true, ..=64) => start(Binary64::define(*self), words),
-            (true, _) => start(Binary128::define(*self), words),
-            (false, ..=32) => start(Modular32::define(*self), words),
-            (false, _) => start(Modular64::define(*self), words),
-        }?;
-        Ok(AnyGenerator::new(Algorithm::Lcg(*self), engine))
     }
 }
 

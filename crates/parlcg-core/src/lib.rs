@@ -33,17 +33,21 @@ mod family;
 mod generator;
 mod generators;
 mod lcg;
+mod math;
 mod reduce;
 #[cfg(feature = "serde")]
 mod saved;
 mod seed;
+mod state;
 mod substream;
+mod unit;
 mod value;
 mod words;
 
 pub use algorithm::Algorithm;
-pub use any_generator::{AnyGenerator, State};
-pub use distributions::{Distribution, Exponential, Normal, Standard, Uniform};
+pub use any_generator::AnyGenerator;
+pub use distributions::Distribution;
+pub use distributions::types::*;
 pub use error::ParameterError;
 pub use generator::{Draw, Generator};
 pub use generators::{
@@ -54,6 +58,7 @@ pub use lcg::Lcg;
 pub use rand_core;
 pub use reduce::{Checksum, Merge, Sum, SumError};
 pub use seed::Seed;
+pub use state::State;
 pub use substream::{Substream, Substreams};
 pub use value::{Float, Integer, Value, ValueType};
 
@@ -69,18 +74,21 @@ pub mod prelude {
 pub mod internal {
     pub use crate::arithmetic::{Affine, Ladder, Recurrence, Word};
     pub use crate::choice::Choice;
-    pub use crate::distributions::normal::{self, Pieces, StaticPieces};
-    pub use crate::distributions::shape::{
-        AnyShape, Below32, Below64, Form, Scaled, Shape, Unit, Whole128,
+    pub use crate::distributions::{
+        AnySampler, ArgumentError, Context, Domain, Method, Native, Number, Plain, Profile, Row,
+        Sampler, Signature, types as distributions,
     };
-    pub use crate::distributions::{Ranged, Shaped};
-    pub use crate::engine::{AnyEngine, Engine, Kind, Period};
+    pub use crate::engine::{AnyEngine, Engine};
     pub use crate::family::{
-        Binary64, Binary128, Binary128Rule, Family, JumpOf, Modular32, Modular64, Mrg, StateOf,
+        Binary64, Binary128, Binary128Rule, Family, JumpOf, Modular32, Modular64, Mrg, Output,
+        StateOf,
     };
     pub use crate::generator::Running;
+    pub use crate::math::{exp, normal, polynomial};
+    pub use crate::reduce::merged;
     pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};
     pub use crate::reduce::window::{Tally, Window};
+    pub use crate::unit::Unit;
     pub use crate::value::{Real, Repr};
     pub use crate::words::{Cursor, Hop, Walk, Words};
 }

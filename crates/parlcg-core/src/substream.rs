@@ -3,11 +3,10 @@
 use core::ops::Range;
 
 use crate::arithmetic::Word;
-use crate::distributions::shape::Unit;
-use crate::engine::Kind;
-use crate::family::AnyJump;
+use crate::family::{AnyJump, Output};
 use crate::generator::{Running, impl_rng};
 use crate::generators::SubstreamRule;
+use crate::unit::Unit;
 use crate::{AnyGenerator, Draw, Generator, ParameterError};
 
 /// A generator's sequence, cut into numbered substreams. It is plain data, fit to pass to a kernel.
@@ -169,14 +168,14 @@ impl<G> Substream<G> {
 
 impl<G: Generator> Running for Substream<G> {
     #[inline(always)]
-    fn next_word<W: Word>(&mut self, kind: Kind) -> W {
-        self.steps_taken = self.steps_taken.wrapping_add(self.steps_of::<W>(kind).into());
-        self.rng.next_word(kind)
+    fn next_word<W: Word>(&mut self, output: Output) -> W {
+        self.steps_taken = self.steps_taken.wrapping_add(self.steps_of::<W>(output).into());
+        self.rng.next_word(output)
     }
 
     #[inline(always)]
-    fn steps_of<W: Word>(&self, kind: Kind) -> u32 {
-        self.rng.steps_of::<W>(kind)
+    fn steps_of<W: Word>(&self, output: Output) -> u32 {
+        self.rng.steps_of::<W>(output)
     }
 
     #[inline(always)]

@@ -4,8 +4,6 @@ use core::fmt::{self, Debug, Display};
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use crate::arithmetic::{Word, power_of_two};
-use crate::distributions::shape::{AnyShape, Below32, Below64, Scaled, Shape};
-use crate::distributions::tables;
 
 /// A [`Value`] type, named at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,8 +70,14 @@ pub trait Float: Value + Real {}
 /// `u32`, `u64`, `i32` or `i64`.
 pub trait Integer: Value + Whole {}
 
+/// Keeps other crates from implementing [`Repr`], whose sizes the back ends trust.
+pub trait Sealed {}
+
+// The methods of the traits below show through the public ones, so programs may call them. Write
+// any new one as a free function.
+
 /// A value as bits.
-pub trait Repr: bytemuck::Pod {
+pub trait Repr: Sealed + bytemuck::Pod {
     /// The unsigned type of the same size.
     type Bits: Word;
 
@@ -86,19 +90,15 @@ pub trait Repr: bytemuck::Pod {
 }
 
 /// What [`Integer`] needs.
-pub trait Whole: Repr + Ord + Into<i128> + TryFrom<i128> {
-    /// The shape of a range of this type.
-    type Below: Shape<Bits = Self::Bits>;
-
-    /// The `last + 1` integers from `low` on.
-    fn below(low: Self::Bits, last: Self::Bits) -> Self::Below;
-}
+pub trait Whole: Repr + Ord + Into<i128> + TryFrom<i128> {}
 
 macro_rules! impl_value {
     ($value:ty, $tag:ident, $bits:ty, |$x:ident| $to_f64:expr) => {
         impl Value for $value {
             const TYPE: ValueType = ValueType::$tag;
         }
+
+        impl Sealed for $value {}
 
         impl Repr for $value {
             type Bits = $bits;
@@ -129,23 +129,14 @@ impl_value!(f64, F64, u64, |x| x);
 impl_value!(u128, U128, u128, |x| (x >> 64) as u64 as f64 * power_of_two(64) + x as u64 as f64);
 
 macro_rules! impl_integer {
-    ($below:ident: $($integer:ty),+) => {$(
+    ($($integer:ty),+) => {$(
         impl Integer for $integer {}
-
-        impl Whole for $integer {
-            type Below = $below;
-
-            #[inline(always)]
-            fn below(low: Self::Bits, last: Self::Bits) -> $below {
-                $below { low, last }
-            }
-        }
+        impl Whole for $integer {}
     )+};
 }
-impl_integer!(Below32: u32, i32);
-impl_integer!(Below64: u64, i64);
+impl_integer!(u32, i32, u64, i64);
 
-/// What [`Float`] needs: operations that IEEE 754 rounds exactly, and the fitted polynomials.
+/// What [`Float`] needs: operations that IEEE 754 rounds exactly.
 pub trait Real:
     Repr
     + Debug
@@ -159,46 +150,24 @@ pub trait Real:
     + Div<Output = Self>
     + 'static
 {
-    /// The type's name.
-    const NAME: &'static str;
     /// The bits of the significand that are stored.
     const FRACTION_BITS: u32;
-    /// The coefficients of one piece of the inverse normal function, lowest degree first.
-    type Piece: Copy + AsRef<[Self]> + 'static;
 
-    /// The pieces of the inverse normal function.
-    fn normal_pieces() -> &'static [Self::Piece];
-    /// The coefficients of (ln(1 + f) - f) / f², lowest degree first.
-    fn logarithm_coefficients() -> &'static [Self];
     /// The nearest value of this type.
     fn from_f64(x: f64) -> Self;
     /// The nearest value to `bits` as an unsigned integer.
     fn from_unsigned(bits: Self::Bits) -> Self;
     /// The nearest value to `bits` as a signed integer.
     fn from_signed(bits: Self::Bits) -> Self;
-    /// The greatest value below this one.
-    fn next_down(self) -> Self;
-    /// Forgets a shape's type.
-    fn erase(shape: Scaled<Self>) -> AnyShape;
 }
 
 macro_rules! impl_float {
-    ($float:ident, $signed:ty, $shape:ident, $terms:literal, $normal:ident, $logarithm:ident) => {
+    ($float:ident, $signed:ty) => {
         impl Float for $float {}
 
         impl Real for $float {
-            const NAME: &'static str = stringify!($float);
             const FRACTION_BITS: u32 = Self::MANTISSA_DIGITS - 1;
-            type Piece = [Self; $terms];
 
-            #[inline(always)]
-            fn normal_pieces() -> &'static [Self::Piece] {
-                &tables::$normal.0
-            }
-            #[inline(always)]
-            fn logarithm_coefficients() -> &'static [Self] {
-                &tables::$logarithm
-            }
             #[inline(always)]
             fn from_f64(x: f64) -> Self {
                 x as Self
@@ -211,15 +180,8 @@ macro_rules! impl_float {
             fn from_signed(bits: Self::Bits) -> Self {
                 bits as $signed as Self
             }
-            #[inline]
-            fn next_down(self) -> Self {
-                self.next_down()
-            }
-            fn erase(shape: Scaled<Self>) -> AnyShape {
-                AnyShape::$shape(shape)
-            }
         }
     };
 }
-impl_float!(f32, i32, Scaled32, 4, NORMAL_F32, LOGARITHM_F32);
-impl_float!(f64, i64, Scaled64, 8, NORMAL_F64, LOGARITHM_F64);
+impl_float!(f32, i32);
+impl_float!(f64, i64);

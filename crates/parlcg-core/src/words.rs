@@ -7,8 +7,8 @@ use core::marker::PhantomData;
 
 use crate::arithmetic::{Recurrence, Word};
 use crate::choice::choice;
-use crate::engine::{Engine, Kind, read_word};
-use crate::family::{Family, JumpOf, Reading, StateOf};
+use crate::engine::Engine;
+use crate::family::{Family, JumpOf, Output, Reading, StateOf, read_word};
 
 choice! {
     /// How to get from one value to the next.
@@ -57,15 +57,15 @@ pub struct Words<F: Family, W> {
 }
 
 impl<F: Family, W: Word> Words<F, W> {
-    /// The words of `kind` at the indices `first`, `first + stride`, …, and the cursor at `first`.
-    pub fn new(engine: &Engine<F>, kind: Kind, first: u128, stride: u128) -> (Self, Cursor<F>) {
+    /// The words of `output` at the indices `first`, `first + stride`, …, and the cursor at `first`.
+    pub fn new(engine: &Engine<F>, output: Output, first: u128, stride: u128) -> (Self, Cursor<F>) {
         let Engine { definition, state } = engine;
-        let (family, reading) = (definition.family, definition.reading(kind));
+        let (family, reading) = (definition.family, definition.reading(output));
         let recurrence = family.recurrence();
         let hop = Hop { jump: recurrence.identity(), and_a_half: true };
         let mut words = Self { family, reading, walk: Walk::Consecutive, hop, word: PhantomData };
         if !words.are_halves() {
-            let steps = definition.steps_of::<W>(kind);
+            let steps = definition.steps_of::<W>(output);
             let jump = recurrence.power(&recurrence.one_step(), steps.into());
             words.hop = Hop { jump, and_a_half: false };
         }

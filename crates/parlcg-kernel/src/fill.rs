@@ -1,13 +1,13 @@
 //! Filling memory with consecutive values.
 
-use parlcg_core::internal::{
-    Cursor, Family, JumpOf, Ladder, Pieces, Recurrence, Shape, Walk, Word,
-};
+use core::marker::PhantomData;
 
-use crate::{Source, ThreadLadder};
+use parlcg_core::internal::{Cursor, Family, JumpOf, Ladder, Recurrence, Walk, Word};
+
+use crate::{Origin, ThreadLadder};
 
 /// Where one thread's values go. Positions count values from the start of the launch.
-pub trait Output<W: Word> {
+pub trait Destination<W: Word> {
     /// Stores 16 bytes at `position`, which is a multiple of the values in them.
     fn store_group(&mut self, position: u64, group: W::Group);
 
@@ -19,9 +19,9 @@ pub trait Output<W: Word> {
 /// So a warp's stores are adjacent, and a leap costs no more than a step.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Fill<F: Family, S: Shape> {
-    /// The values.
-    pub source: Source<F, S>,
+pub struct Fill<F: Family, W: Word, B: Word> {
+    /// The words of the values, whose bits are a `B`.
+    pub origin: Origin<F, W>,
     group_jump: JumpOf<F>,
     leap: JumpOf<F>,
     threads: u32,
@@ -30,56 +30,63 @@ pub struct Fill<F: Family, S: Shape> {
     /// Threads below this one store another group. It stores the values after the last group.
     tail_thread: u32,
     tail_values: u32,
+    bits: PhantomData<B>,
 }
 
-impl<F: Family, S: Shape> Fill<F, S> {
+impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
     /// The values in a group.
-    pub const GROUP: u64 = 128 / S::Bits::BITS as u64;
+    pub const GROUP: u64 = 128 / B::BITS as u64;
 
     /// The arguments for `threads` threads to store `count` values, fewer than 2^32 groups each.
-    pub fn new(source: Source<F, S>, count: u64, threads: u32) -> (Self, ThreadLadder<F>) {
-        let words = &source.words;
+    pub fn new(origin: Origin<F, W>, count: u64, threads: u32) -> (Self, ThreadLadder<F>) {
+        let words = &origin.words;
         let ladder = Ladder::reaching(words, words.hop(Self::GROUP.into()), threads.into());
-        (Self::short(source, count, threads), ladder)
+        (Self::short(origin, count, threads), ladder)
     }
 
     /// [`Fill::new`] for [`Fill::run_short`], which needs no ladder.
-    pub fn short(source: Source<F, S>, count: u64, threads: u32) -> Self {
-        let (recurrence, groups) = (source.words.family.recurrence(), count / Self::GROUP);
+    pub fn short(origin: Origin<F, W>, count: u64, threads: u32) -> Self {
+        let (recurrence, groups) = (origin.words.family.recurrence(), count / Self::GROUP);
         // Values that are half a step come four to a group, so this is whole steps.
-        let group_jump = source.words.hop(Self::GROUP.into()).jump;
+        let group_jump = origin.words.hop(Self::GROUP.into()).jump;
         let ever_leaps = count > Self::GROUP * u64::from(threads);
         Self {
             group_jump,
             leap: recurrence.power(&group_jump, if ever_leaps { threads.into() } else { 0 }),
-            source: source.in_pairs(),
+            origin: origin.in_pairs(),
             threads,
             rounds: u32::try_from(groups / u64::from(threads)).expect("too few threads"),
             tail_thread: (groups % u64::from(threads)) as u32,
             tail_values: (count % Self::GROUP) as u32,
+            bits: PhantomData,
         }
     }
 
-    /// The work of one thread.
+    /// The work of one thread. `sample` makes a value of a word.
     #[inline(always)]
     pub fn run(
         &self,
         ladder: &ThreadLadder<F>,
         thread: u32,
-        pieces: &impl Pieces,
-        output: &mut impl Output<S::Bits>,
+        sample: impl Fn(W) -> B,
+        destination: &mut impl Destination<B>,
     ) {
-        let Source { words, start, .. } = &self.source;
-        self.run_from(ladder.climb(words, thread.into(), *start), thread, pieces, output);
+        let Origin { words, start } = &self.origin;
+        self.run_from(ladder.climb(words, thread.into(), *start), thread, sample, destination);
     }
 
     /// [`Fill::run`] for a launch so short that passing a ladder takes longer than squaring.
     #[inline(always)]
-    pub fn run_short(&self, thread: u32, pieces: &impl Pieces, output: &mut impl Output<S::Bits>) {
-        let Source { words, start, .. } = &self.source;
+    pub fn run_short(
+        &self,
+        thread: u32,
+        sample: impl Fn(W) -> B,
+        destination: &mut impl Destination<B>,
+    ) {
+        let Origin { words, start } = &self.origin;
         let recurrence = words.family.recurrence();
         let state = recurrence.repeat(&self.group_jump, thread.into(), start.state);
-        self.run_from(Cursor { state, ..*start }, thread, pieces, output);
+        self.run_from(Cursor { state, ..*start }, thread, sample, destination);
     }
 
     #[inline(always)]
@@ -87,10 +94,10 @@ impl<F: Family, S: Shape> Fill<F, S> {
         &self,
         mut cursor: Cursor<F>,
         thread: u32,
-        pieces: &impl Pieces,
-        output: &mut impl Output<S::Bits>,
+        sample: impl Fn(W) -> B,
+        destination: &mut impl Destination<B>,
     ) {
-        let words = &self.source.words;
+        let words = &self.origin.words;
         let mut position = u64::from(thread) * Self::GROUP;
         let rounds = self.rounds + u32::from(thread < self.tail_thread);
         let high_half = cursor.high_half;
@@ -101,7 +108,7 @@ impl<F: Family, S: Shape> Fill<F, S> {
             cursor.state,
             #[inline(always)]
             |state| {
-                output.store_group(position, self.group(Cursor { state, high_half }, pieces));
+                destination.store_group(position, self.group(Cursor { state, high_half }, &sample));
                 position += u64::from(self.threads) * Self::GROUP;
             },
         );
@@ -110,16 +117,16 @@ impl<F: Family, S: Shape> Fill<F, S> {
             let groups = u64::from(self.rounds) * u64::from(self.threads) + u64::from(thread);
             let tail = groups * Self::GROUP;
             for position in tail..tail + u64::from(self.tail_values) % Self::GROUP {
-                output.store(position, self.source.next(&mut cursor, pieces));
+                destination.store(position, sample(words.next(&mut cursor)));
             }
         }
     }
 
     #[inline(always)]
-    fn group(&self, mut cursor: Cursor<F>, pieces: &impl Pieces) -> <S::Bits as Word>::Group {
-        let Source { words, shape, .. } = &self.source;
+    fn group(&self, mut cursor: Cursor<F>, sample: impl Fn(W) -> B) -> B::Group {
+        let words = &self.origin.words;
         let mut whole = 0u64;
-        S::Bits::group(
+        B::group(
             #[inline(always)]
             |place| {
                 let word = if !(words.are_halves() && words.walk == Walk::Pairs) {
@@ -130,7 +137,7 @@ impl<F: Family, S: Shape> Fill<F, S> {
                 } else {
                     Word::from_high(whole)
                 };
-                shape.apply(word, pieces)
+                sample(word)
             },
         )
     }

@@ -10,38 +10,27 @@
     allow(internal_features)
 )]
 
+mod constants;
 #[cfg(target_arch = "nvptx64")]
 #[allow(unsafe_code)]
 mod device;
 mod fill;
 mod gather;
-mod source;
+mod origin;
+mod reduction;
+mod sampling;
 mod sums;
 
-pub use fill::{Fill, Output};
+pub use constants::Constants;
+pub use fill::{Destination, Fill};
 pub use gather::Gather;
-pub use source::{Source, Staging, Table};
+pub use origin::{Origin, ThreadLadder};
+pub use reduction::Reduction;
+pub use sampling::{NormalTable, Sampling, Staging};
 pub use sums::Sums;
-
-use parlcg_core::internal::{Hop, Ladder};
 
 /// The threads of a warp.
 pub const WARP: u32 = 32;
 
 /// A launch has at most 2^`THREAD_BITS` threads.
 pub const THREAD_BITS: usize = 18;
-
-/// The jumps from thread 0's first value to any other thread's, one for each bit of its number.
-pub type ThreadLadder<F> = Ladder<Hop<F>, THREAD_BITS>;
-
-/// The values in device memory that a reducing kernel reads.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub struct Reduction {
-    /// The address of the values.
-    pub values: u64,
-    /// How many there are.
-    pub count: u32,
-    /// The address of one result for each warp.
-    pub partials: u64,
-}

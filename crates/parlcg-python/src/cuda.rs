@@ -2,11 +2,11 @@
 
 use std::ffi::c_void;
 
-use parlcg::{Gpu, Stream};
+use parlcg::Gpu;
 use pyo3::prelude::*;
 
 use crate::exception;
-use crate::values::{Values, with_stream};
+use crate::values::Values;
 
 /// Where an array lies, and the CUDA stream that orders the work on it.
 #[derive(FromPyObject)]
@@ -33,14 +33,19 @@ pub fn fill_gpu(
         let (gpu, queue) = (Gpu::open(ordinal)?, cuda_stream as *mut c_void);
         // SAFETY: `_gpu.py`, the only caller, reads these addresses, lengths and streams from live,
         // contiguous arrays of the right type. Their allocators reuse memory in stream order.
-        with_stream!(values, it => unsafe {
+        unsafe {
             match ids {
-                None => gpu.fill_raw(&it, first, address, width, queue),
-                Some((ids, count)) => {
-                    gpu.gather_raw(&it.strided(first, 1)?, ids, count, width, address, queue)
-                }
+                None => gpu.fill_bytes_raw(&values.0, first, address, width, queue),
+                Some((ids, count)) => gpu.gather_bytes_raw(
+                    &values.0.strided(first, 1)?,
+                    ids,
+                    count,
+                    width,
+                    address,
+                    queue,
+                ),
             }
-        })
+        }
     })
     .map_err(exception)
 }

@@ -1,12 +1,11 @@
 //! Filling host memory, which arrives as bytes, while other Python threads run.
 
-use bytemuck::cast_slice_mut;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
-use parlcg::{Cpu, Stream};
+use parlcg::Cpu;
 use pyo3::prelude::*;
 
 use crate::exception;
-use crate::values::{Values, with_stream};
+use crate::values::Values;
 
 /// The devices that share a job.
 #[pyclass(frozen, module = "parlcg._native")]
@@ -28,8 +27,7 @@ impl Devices {
 
     fn fill(&self, values: &Values, first: u128, mut out: PyReadwriteArray1<u8>) -> PyResult<()> {
         let (py, out) = (out.py(), out.as_slice_mut()?);
-        py.detach(|| with_stream!(values, it => self.0.fill(&it, first, cast_slice_mut(out))))
-            .map_err(exception)
+        py.detach(|| self.0.fill_bytes(&values.0, first, out)).map_err(exception)
     }
 
     fn gather(
@@ -41,12 +39,8 @@ impl Devices {
         mut out: PyReadwriteArray1<u8>,
     ) -> PyResult<()> {
         let (py, ids, out) = (out.py(), ids.as_slice()?, out.as_slice_mut()?);
-        py.detach(|| {
-            with_stream!(values, it => {
-                self.0.gather(&it.strided(first, 1)?, ids, width, cast_slice_mut(out))
-            })
-        })
-        .map_err(exception)
+        py.detach(|| self.0.gather_bytes(&values.0.strided(first, 1)?, ids, width, out))
+            .map_err(exception)
     }
 }
 
@@ -61,10 +55,11 @@ pub fn fill_lines(
 ) -> PyResult<()> {
     let (py, starts, out) = (out.py(), starts.as_slice()?, out.as_slice_mut()?);
     let mut lines = starts.iter().zip(out.chunks_mut(out.len() / starts.len()));
+    let cpu = Cpu::new();
     py.detach(|| {
-        with_stream!(values, it => lines.try_for_each(|(&start, line)| {
-            it.strided(first + u128::from(start), stride)?.fill(0, cast_slice_mut(line))
-        }))
+        lines.try_for_each(|(&start, line)| {
+            cpu.fill_bytes(&values.0.strided(first + u128::from(start), stride)?, 0, line)
+        })
     })
     .map_err(exception)
 }

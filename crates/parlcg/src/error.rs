@@ -14,6 +14,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     kind: ErrorKind,
     cause: Cause,
+    cuda_code: Option<u32>,
 }
 
 /// Whose fault an [`Error`] is.
@@ -31,7 +32,7 @@ pub enum ErrorKind {
 impl Error {
     /// Wraps an error of your own, for a closure to return.
     pub fn other(cause: impl Into<Cause>) -> Self {
-        Self { kind: ErrorKind::Other, cause: cause.into() }
+        Self::new(ErrorKind::Other, cause)
     }
 
     /// Whose fault this is.
@@ -44,20 +45,33 @@ impl Error {
         self.cause
     }
 
+    /// The `CUresult` of the call of the NVIDIA driver that failed, if that is the cause.
+    pub fn cuda_code(&self) -> Option<u32> {
+        self.cuda_code
+    }
+
+    fn new(kind: ErrorKind, cause: impl Into<Cause>) -> Self {
+        Self { kind, cause: cause.into(), cuda_code: None }
+    }
+
+    pub(crate) fn with_cuda_code(self, cuda_code: Option<u32>) -> Self {
+        Self { cuda_code, ..self }
+    }
+
     pub(crate) fn parameter(cause: impl Into<Cause>) -> Self {
-        Self { kind: ErrorKind::Parameter, cause: cause.into() }
+        Self::new(ErrorKind::Parameter, cause)
     }
 
     /// Says what failed, unless the error is the caller's own.
     pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
         match self.kind {
-            ErrorKind::Device => Self::device(format!("{subject}: {self}")),
+            ErrorKind::Device => Self { cause: format!("{subject}: {self}").into(), ..self },
             _ => self,
         }
     }
 
     pub(crate) fn device(cause: impl Into<Cause>) -> Self {
-        Self { kind: ErrorKind::Device, cause: cause.into() }
+        Self::new(ErrorKind::Device, cause)
     }
 }
 

@@ -24,11 +24,13 @@
 //! | give each particle its own draws | [`Substreams`], [`Cpu::simulate`], [`Devices::gather`] |
 //! | add up results in any order | [`Sum`], [`Devices::sums`], [`Devices::stats`] |
 //! | run a kernel of your own | [`Devices::split`], [`Gpu::load_kernel`] |
+//! | choose the type and distribution at run time | [`AnyStream`] |
 //! | show that machines agree | [`Devices::checksum`], [`Verifier`] |
 
 #[cfg(target_endian = "big")]
 compile_error!("parlcg needs a little-endian host; parlcg-core does not");
 
+mod backend;
 #[cfg(feature = "check")]
 pub mod check;
 mod cpu;
@@ -36,18 +38,19 @@ mod cpu;
 mod cuda;
 mod devices;
 mod error;
+mod lock;
 mod stream;
 
+pub use backend::{Device, Place};
 pub use cpu::{Cpu, Simd};
 pub use cuda::{DeviceBuffer, Gpu, Kernel, KernelArgument};
-pub use devices::{
-    Bin, Chunk, Device, Devices, Difference, Outcome, Place, Stats, Verifier, Worker,
-};
+pub use devices::{Bin, Chunk, Devices, Difference, Outcome, Stats, Verifier, Worker};
 pub use error::{Error, ErrorKind, Result};
+pub use parlcg_core::internal::distributions::*;
 pub use parlcg_core::{
-    Algorithm, AnyGenerator, Checksum, Distribution, Draw, Exponential, Float, Generator, Integer,
-    Java, Lcg, Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Normal, Npb, OpenMc,
-    ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, Standard, State, Substream, Substreams,
-    Sum, SumError, Uniform, Value, ValueType, prelude, rand_core,
+    Algorithm, AnyGenerator, Checksum, Distribution, Draw, Float, Generator, Integer, Java, Lcg,
+    Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb, OpenMc, ParameterError, Pcg32,
+    Pcg64, Pcg64Dxsm, Rand48, Seed, State, Substream, Substreams, Sum, SumError, Value, ValueType,
+    prelude, rand_core,
 };
-pub use stream::{Law, Stream};
+pub use stream::{AnyDistribution, AnyStream, Law, Parameter, Stream};

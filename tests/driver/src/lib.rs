@@ -7,8 +7,8 @@
 //! Every access is checked for bounds. Queued work runs only when its stream is synchronised, so a
 //! missing wait gives wrong values. Any misuse fails the test, even if the caller ignores the error.
 //!
-//! A launch runs the kernel's per-thread Rust on the host. So this says nothing about the PTX, and
-//! nothing about speed.
+//! A launch runs the kernel's per-thread Rust on the host, with the sampler and the constants that
+//! the host wrote into the PTX. So this says nothing about the rest of the PTX, or about speed.
 #![cfg(target_os = "linux")]
 
 #[allow(unsafe_code)]

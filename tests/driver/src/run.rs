@@ -68,7 +68,9 @@ impl Setup {
             return body();
         }
         let mut again = Command::new(env::current_exe().unwrap());
-        let run = self.run(again.arg("--exact").arg(thread::current().name().unwrap()));
+        let run = self.run(
+            again.args(["--include-ignored", "--exact"]).arg(thread::current().name().unwrap()),
+        );
         let report = String::from_utf8_lossy(&run.stdout);
         assert!(run.status == Some(0) && report.contains(" 1 passed"), "{report}{}", run.stderr);
     }

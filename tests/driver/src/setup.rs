@@ -16,6 +16,8 @@ pub struct Setup {
     pub memory: usize,
     /// The GPU, if any, whose compute capability is 6.
     pub old_gpu: Option<usize>,
+    /// Whether every module goes through `ptxas`, which must then be on the path.
+    pub assembles: bool,
     /// What is to go wrong.
     pub cues: Vec<Cue>,
 }
@@ -53,7 +55,7 @@ impl Setup {
     /// This many GPUs, with nothing wrong.
     pub fn gpus(gpus: usize) -> Self {
         let (installation, memory) = (Installation::Sound, 16 << 30);
-        Self { installation, gpus, memory, old_gpu: None, cues: Vec::new() }
+        Self { installation, gpus, memory, old_gpu: None, assembles: false, cues: Vec::new() }
     }
 
     /// The same, with one more fault.

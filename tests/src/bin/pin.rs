@@ -1,20 +1,16 @@
-//! Writes `data/checksums.txt` from the reference.
+//! Adds new cases to `data/checksums.txt`, from the reference. It never changes a line.
 
-use parlcg_tests::pinned::{self, COUNT, FIRSTS};
+use std::fs::File;
+use std::io::Write;
+
+use parlcg_tests::pinned::{self, COUNT};
 use parlcg_tests::reference;
 
 fn main() -> std::io::Result<()> {
-    let [near, far] = FIRSTS;
-    let header = format!(
-        "# Checksums of every generator, type and distribution, made by the naive reference.\n\
-         # Released values never change: `cargo run -p parlcg-tests --bin pin` may only add lines.\n\
-         #\n\
-         # Each line has the checksums of the {COUNT} values from index {near} and from index\n\
-         # {far}, then the generator, type and distribution. The seed is 42.\n"
-    );
-    let lines = pinned::lines(|case, first| {
+    let missing = pinned::missing_lines(|case, first| {
         reference::checksum((first..).zip(case.expected(first, COUNT)))
     });
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/data/checksums.txt");
-    std::fs::write(path, header + &lines.join("\n") + "\n")
+    let mut file = File::options().append(true).open(path)?;
+    missing.iter().try_for_each(|line| writeln!(file, "{line}"))
 }

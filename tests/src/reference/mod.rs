@@ -1,14 +1,16 @@
 //! `docs/generators.md`, written out slowly in big integers. It uses no code of parlcg.
 
+mod functions;
 mod generator;
-mod quantiles;
+mod precision;
 mod recurrence;
 mod reductions;
 mod seeding;
 mod summary;
 
+pub use functions::{exp, exponential, normal};
 pub use generator::Generator;
-pub use quantiles::{Precision, exponential, normal};
+pub use precision::Precision;
 pub use reductions::{checksum, exact_sum, windowed_sum};
 pub use summary::Summary;
 

@@ -1,5 +1,6 @@
 //! The command line. Its doc comments are the text of `--help`.
 
+mod dist;
 pub mod number;
 pub mod parse;
 mod stream;

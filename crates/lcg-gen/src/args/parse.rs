@@ -7,7 +7,7 @@ use std::str::FromStr;
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use num_bigint::BigInt;
-use parlcg::{Algorithm, Checksum, Law, Lcg, ParameterError, Seed, ValueType};
+use parlcg::{Algorithm, Checksum, Lcg, ParameterError, Seed, ValueType};
 
 use super::number::{self, Parsed};
 
@@ -50,76 +50,8 @@ impl Type {
     }
 }
 
-/// A distribution. The ends of a range stay text until the type says how to read them.
-#[derive(Clone, PartialEq)]
-pub enum Dist {
-    Range(String, String),
-    Other(Law),
-}
-
-impl Dist {
-    pub fn law(&self, value_type: ValueType) -> Parsed<Law> {
-        let integer = |text: &str| {
-            let end =
-                number::evaluate(text).map_err(|it| format!("{text} as {value_type}: {it}"))?;
-            i128::try_from(end).map_err(|_| format!("{text} does not fit {value_type}"))
-        };
-        Ok(match self {
-            Self::Range(low, high) if value_type.is_float() => Law::Floats(real(low)?, real(high)?),
-            Self::Range(low, high) => Law::Integers(integer(low)?, integer(high)?),
-            Self::Other(law) => *law,
-        })
-    }
-
-    /// Text that reads back as `law`, if `--dist` is needed for it.
-    pub fn spelling(law: Law) -> Option<String> {
-        match law {
-            Law::Floats(low, high) => Some(format!("uniform:{low:?},{high:?}")),
-            Law::Integers(low, high) => Some(format!("uniform:{low},{high}")),
-            Law::Normal(mean, sd) => Some(format!("normal:{mean:?},{sd:?}")),
-            Law::ExponentialRate(rate) => Some(format!("exponential:{rate:?}")),
-            _ => None,
-        }
-    }
-}
-
-impl FromStr for Dist {
-    type Err = String;
-
-    fn from_str(text: &str) -> Parsed<Self> {
-        let (name, numbers) = match text.split_once(':') {
-            Some((name, numbers)) => (name, numbers.split(',').map(str::trim).collect()),
-            None => (text, Vec::new()),
-        };
-        let form = |form| Err(format!("write {form}, with a point as the decimal mark"));
-        let name = one_of(name, &["uniform", "normal", "exponential"]);
-        Ok(match (name.map_err(|it| it + " (as in normal:0,1)")?, &numbers[..]) {
-            ("uniform", []) => Self::Other(Law::Standard),
-            ("uniform", &[low, high]) => Self::Range(low.into(), high.into()),
-            ("uniform", _) => return form("uniform or uniform:LO,HI"),
-            ("normal", []) => Self::Other(Law::Normal(0.0, 1.0)),
-            ("normal", [mean, sd]) => Self::Other(Law::Normal(real(mean)?, real(sd)?)),
-            ("normal", _) => return form("normal or normal:MEAN,SD"),
-            (_, []) => Self::Other(Law::ExponentialRate(1.0)),
-            (_, [rate]) => Self::Other(Law::ExponentialRate(real(rate)?)),
-            _ => return form("exponential or exponential:RATE"),
-        })
-    }
-}
-
-/// A float, or a whole number in any of its forms.
-fn real(text: &str) -> Parsed<f64> {
-    let plain = text.replace('_', "").replace('−', "-").parse().ok();
-    let number = plain.or_else(|| number::evaluate(text).ok()?.to_string().parse().ok());
-    let is_zero = || text.chars().take_while(|c| !"eE".contains(*c)).all(|c| "+-0._".contains(c));
-    match number {
-        Some(0.0) if plain.is_some() && !is_zero() => Err(format!("{text} is too small for f64")),
-        _ => number.ok_or_else(|| format!("{text:?} is not a number")),
-    }
-}
-
 /// The one of `names` that `text` is, in any letter case. The error suggests the nearest.
-fn one_of<'a>(text: &str, names: &[&'a str]) -> Parsed<&'a str> {
+pub fn one_of<'a>(text: &str, names: &[&'a str]) -> Parsed<&'a str> {
     let text = text.trim().to_lowercase();
     let distance = |name: &&str| strsim::damerau_levenshtein(&text, name);
     match names.iter().copied().min_by_key(distance) {

@@ -4,8 +4,9 @@ use clap::Args;
 use num_bigint::BigInt;
 use parlcg::{Algorithm, Lcg, Seed};
 
+use super::dist::Dist;
 use super::number;
-use super::parse::{self, Count, Dist, Type};
+use super::parse::{self, Count, Type};
 
 #[derive(Args)]
 pub struct StreamArgs {
@@ -56,7 +57,7 @@ pub struct SourceArgs {
     /// [default: native, the original's own output; f64 with --dist, and for sums]
     #[arg(short = 't', long = "type", value_name = "TYPE", value_parser = parse::name_of::<Type>())]
     pub value_type: Option<Type>,
-    #[arg(long, help = "uniform[:LO,HI], normal[:MEAN,SD] or exponential[:RATE]; HI is excluded")]
+    #[arg(long, help = Dist::help())]
     pub dist: Option<Dist>,
 }
 

@@ -23,8 +23,6 @@ use crate::record::Contents;
 use crate::shard::{self, Shard, ShardChoice};
 
 const DEFAULT_COUNT: u64 = 10;
-/// A GPU does not repay copying sums of fewer terms.
-const TERMS_FOR_A_GPU: u64 = 16;
 
 pub fn run(stream: &StreamArgs, terms: Option<u64>, args: &OutputArgs) -> Result<()> {
     let whole = Job::from_args(stream, terms, DEFAULT_COUNT)?;
@@ -45,12 +43,10 @@ pub fn run(stream: &StreamArgs, terms: Option<u64>, args: &OutputArgs) -> Result
         Format::Text | Format::Bin => Vec::new(),
     };
     let values = job.reach().saturating_mul(job.values_per_output());
-    let hardware = match seat {
-        Some(seat) => Hardware::for_rank(&stream.devices, seat, values)?,
-        None if terms >= Some(TERMS_FOR_A_GPU) => {
-            Hardware::new(&stream.devices)?.preferring_gpus(values)
-        }
-        None => Hardware::new(&stream.devices)?,
+    let hardware = match (seat, terms) {
+        (Some(seat), _) => Hardware::for_rank(&stream.devices, seat, values)?,
+        (None, Some(terms)) => Hardware::new(&stream.devices)?.for_sums(terms, job.reach()),
+        (None, None) => Hardware::new(&stream.devices)?,
     };
     // One rank speaks for all.
     if seat.is_none() || shard.is_some_and(|it| it.index == 0) {

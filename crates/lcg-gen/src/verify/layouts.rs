@@ -42,7 +42,7 @@ pub fn compare(args: &VerifyArgs) -> Result<Findings> {
     let mut layouts = layouts(args)?;
     job.warn()?;
     let wrong = with_value_type!(job.source.value_type, T => {
-        run(&job.stream::<T>()?, count, &mut layouts)?
+        run(&job.stream()?.typed::<T>()?, count, &mut layouts)?
     });
 
     let mut rows = vec![["LAYOUT", "CHECKSUM", "RATE", "RAN ON"].map(String::from)];

@@ -48,7 +48,7 @@ const REFUSED: &[(&str, &str)] = &[
     ("--dist normal:0,1e-400", "too small"),
     ("--dist 'normal(0,1)'", "as in normal:0,1"),
     ("-n 3 a.bin", "put -o before a file"),
-    ("--dist normal:1", "normal:MEAN,SD"),
+    ("--dist normal:1", "normal[:MEAN,SD]"),
     ("--dist normal:0,5,1,5", "decimal mark"),
     ("--dist exponential:0", "above 0"),
     ("--dist uniform:2,2", "empty"),

@@ -3,11 +3,13 @@
 mod affine;
 mod divisor;
 mod recurrence;
+mod wide_count;
 mod word;
 
 pub use affine::{Affine, Congruence, Ring, Wrapping};
 pub use divisor::{Divisor, Limb};
 pub use recurrence::{Ladder, Recurrence};
+pub use wide_count::WideCount;
 pub use word::Word;
 
 /// 2^`exponent`, for an exponent from -1022 to 1023.

@@ -1,12 +1,33 @@
-//! The inverse of the exponential distribution function, from a logarithm of our own.
+//! The exponential distribution, by inverting its distribution function.
 
-use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
-
-use super::shape::{Form, Scaled, Unit};
-use super::{Distribution, Shaped, polynomial};
-use crate::arithmetic::{Word, power_of_two};
-use crate::value::Real;
+use super::sampler::{Context, Sampler, magnitude_at_ends};
+use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
+use crate::math::exponential_quantile;
 use crate::{Float, ParameterError};
+
+/// The inverse of a rate is rounded, so the two forms can differ in the last bit.
+pub const SIGNATURES: &[Signature] = &[BY_RATE, BY_SCALE];
+
+const BY_RATE: Signature = Signature {
+    name: "exponential",
+    parameters: &["rate"],
+    defaults: &[1.0],
+    domain: Domain::Real,
+    python: None,
+};
+
+const BY_SCALE: Signature = Signature {
+    name: "exponential-scale",
+    parameters: &["scale"],
+    defaults: &[],
+    domain: Domain::Real,
+    python: Some(Method {
+        name: "exponential",
+        parameters: &["scale"],
+        defaults: &[1.0],
+        summary: "Exponential floats, with mean `scale`. Not NumPy's.",
+    }),
+};
 
 /// The exponential distribution: -ln(1 - p)·scale, from one `u32` for `f32` and one `u64` for `f64`.
 ///
@@ -52,44 +73,31 @@ impl<T: Float> Exponential<T> {
     }
 
     fn within_range(self) -> Result<Self, ParameterError> {
-        if !self.shape(Unit::Truncated).bound().is_finite() {
+        if !magnitude_at_ends(&self).is_finite() {
             return Err(ParameterError::Overflow(T::TYPE));
         }
-        let least = quantile::<T>(0.into()) * self.scale;
+        let least = exponential_quantile::<T>(0.into()) * self.scale;
         (least.to_f64() > 0.0).then_some(self).ok_or(ParameterError::Underflow(T::TYPE))
     }
 }
 
-impl<T: Float> Distribution for Exponential<T> {
-    type Value = T;
-}
-
-impl<T: Float> Shaped<T> for Exponential<T> {
-    type Shape = Scaled<T>;
-
-    #[inline(always)]
-    fn shape(&self, _: Unit) -> Scaled<T> {
-        Scaled { scale: self.scale, ..Scaled::plain(Form::Exponential, Unit::Truncated) }
+impl<T: Float> FromArguments for Exponential<T> {
+    fn from_arguments(signature: &Signature, arguments: &[Number]) -> Result<Self, ArgumentError> {
+        let new = if signature.name == BY_SCALE.name { Self::with_scale } else { Self::new };
+        Ok(new(arguments[0].float()?)?)
     }
 }
 
-/// -ln(1 - p), where p = (`word` + ½) / 2^w.
-#[inline(always)]
-pub fn quantile<F: Real>(word: F::Bits) -> F {
-    let constant = F::from_f64;
-    let probability = |word| {
-        (F::from_unsigned(word) + constant(0.5)) * constant(power_of_two(-(F::Bits::BITS as i32)))
-    };
-    // Write 1 - p as (1 + f) / 2^halvings, with 1 + f from √½ to √2.
-    let rest = probability(!word).to_word();
-    let below_root_two = constant(2.0 * FRAC_1_SQRT_2).to_word().wrapping_sub(1.into());
-    let halvings = below_root_two.wrapping_sub(rest) >> F::FRACTION_BITS;
-    let f = if halvings == 0.into() {
-        // Rounding 1 - p has lost the digits of a small p.
-        -probability(word)
-    } else {
-        F::from_word(rest.wrapping_add(halvings << F::FRACTION_BITS)) - constant(1.0)
-    };
-    let logarithm = f + f * f * polynomial(F::logarithm_coefficients(), f);
-    F::from_signed(halvings) * constant(LN_2) - logarithm
+impl<T: Float> Sampler for Exponential<T> {
+    type Word = T::Bits;
+    type Value = T;
+
+    #[inline(always)]
+    fn sample(&self, word: T::Bits, _: &impl Context) -> T {
+        exponential_quantile::<T>(word) * self.scale
+    }
+
+    fn bound(&self) -> Option<f64> {
+        Some(magnitude_at_ends(self))
+    }
 }

@@ -1,57 +1,23 @@
-//! Uniform values, over a whole type or over a range.
+//! Uniform values in a range.
 
-use core::marker::PhantomData;
-
-use super::shape::{Form, Scaled, Unit};
-use super::{Distribution, Shaped};
-use crate::arithmetic::Word;
-use crate::value::{Repr, Whole};
+use super::sampler::{Context, Sampler};
+use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
+use crate::family::Output;
+use crate::value::Repr;
 use crate::{Integer, ParameterError, Value};
 
-/// Any `u32`, `u64`, `i32` or `i64`, or an `f32` or `f64` in [0, 1).
-///
-/// These match the generator's original where it has them: `Standard<f64>` is `drand48` for
-/// [`Rand48`](crate::Rand48) and `nextDouble` for [`Java`](crate::Java). As in OpenMC itself, the
-/// `f64` of [`OpenMc`](crate::OpenMc) can be 1.
-///
-/// ```
-/// use parlcg_core::{Java, Standard, prelude::*};
-///
-/// let x: f64 = Java::seed_from_u64(42).draw(&Standard::new());
-/// assert_eq!(x, 0.7275636800328681); // new Random(42).nextDouble()
-/// ```
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Standard<T>(PhantomData<T>);
-
-impl<T> Standard<T> {
-    /// The distribution, which has no parameters.
-    pub const fn new() -> Self {
-        Self(PhantomData)
-    }
-}
-
-// One implementation for all types, so that `T` can be inferred from the value that is wanted.
-impl<T: Value> Distribution for Standard<T>
-where
-    Self: Shaped<T>,
-{
-    type Value = T;
-}
-
-macro_rules! impl_standard {
-    ($form:ident: $($value:ty as $float:ty),+) => {$(
-        impl Shaped<$value> for Standard<$value> {
-            type Shape = Scaled<$float>;
-
-            #[inline(always)]
-            fn shape(&self, f64_unit: Unit) -> Self::Shape {
-                Scaled::plain(Form::$form, f64_unit)
-            }
-        }
-    )+};
-}
-impl_standard!(Raw: u32 as f32, i32 as f32, u64 as f64, i64 as f64);
-impl_standard!(Unit: f32 as f32, f64 as f64);
+pub const SIGNATURES: &[Signature] = &[Signature {
+    name: "uniform",
+    parameters: &["lo", "hi"],
+    defaults: &[],
+    domain: Domain::LikeValues,
+    python: Some(Method {
+        name: "uniform",
+        parameters: &["low", "high"],
+        defaults: &[0.0, 1.0],
+        summary: "Floats in [low, high), scaled from `random` as NumPy scales them.",
+    }),
+}];
 
 /// Uniform values in a range.
 ///
@@ -107,54 +73,89 @@ impl<T: Integer> Uniform<T> {
     }
 }
 
-impl<T: Value> Distribution for Uniform<T>
-where
-    Self: Shaped<T>,
-{
-    type Value = T;
-}
-
 /// A type that has uniform ranges.
 pub trait Ranged: Value {
     /// What a range keeps of its upper end.
     fn width_and_greatest(low: Self, high: Self) -> (Self, Self);
 }
 
-macro_rules! impl_uniform {
-    (floats: $($float:ty),+; integers: $($integer:ty),+) => {
-        $(impl Ranged for $float {
+macro_rules! impl_for_floats {
+    ($($float:ty => $output:ident),+) => {$(
+        impl Ranged for $float {
             #[inline]
             fn width_and_greatest(low: Self, high: Self) -> (Self, Self) {
                 (high - low, high.next_down())
             }
         }
 
-        impl Shaped<$float> for Uniform<$float> {
-            type Shape = Scaled<$float>;
+        impl FromArguments for Uniform<$float> {
+            fn from_arguments(_: &Signature, ends: &[Number]) -> Result<Self, ArgumentError> {
+                Ok(Self::new(ends[0].float()?, ends[1].float()?)?)
+            }
+        }
+
+        impl Sampler for Uniform<$float> {
+            type Word = <$float as Repr>::Bits;
+            type Value = $float;
+            const OUTPUT: Output = Output::$output;
+            const IS_CHEAP: bool = true;
 
             #[inline(always)]
-            fn shape(&self, f64_unit: Unit) -> Self::Shape {
-                let plain = Scaled::plain(Form::Uniform, f64_unit);
-                Scaled { offset: self.low, scale: self.width, ceiling: self.greatest, ..plain }
+            fn sample(&self, word: Self::Word, context: &impl Context) -> $float {
+                // Rounding can reach the excluded end.
+                let x = self.low + self.width * context.unit::<$float>(word);
+                if x < self.greatest { x } else { self.greatest }
             }
-        })+
 
-        $(impl Ranged for $integer {
+            fn bound(&self) -> Option<f64> {
+                Some(self.low.abs().max(self.greatest.abs()).into())
+            }
+        }
+    )+};
+}
+impl_for_floats!(f32 => F32, f64 => F64);
+
+macro_rules! impl_for_integers {
+    ($($integer:ty => $half:ty, $word:ty);+) => {$(
+        impl Ranged for $integer {
             #[inline]
             fn width_and_greatest(_low: Self, high: Self) -> (Self, Self) {
                 (0, high - 1)
             }
         }
 
-        impl Shaped<$integer> for Uniform<$integer> {
-            type Shape = <$integer as Whole>::Below;
+        impl FromArguments for Uniform<$integer> {
+            fn from_arguments(_: &Signature, ends: &[Number]) -> Result<Self, ArgumentError> {
+                integers(ends[0].whole()?, ends[1].whole()?)
+            }
+        }
+
+        impl Sampler for Uniform<$integer> {
+            type Word = $word;
+            type Value = $integer;
+            const IS_CHEAP: bool = true;
 
             #[inline(always)]
-            fn shape(&self, _: Unit) -> Self::Shape {
-                let low = self.low.to_word();
-                <$integer>::below(low, Word::wrapping_sub(self.greatest.to_word(), low))
+            fn sample(&self, word: $word, _: &impl Context) -> $integer {
+                // In halves, because no hardware multiplies the whole word in full.
+                let last = self.greatest.wrapping_sub(self.low) as $half;
+                let times_count = |half: $half| half as $word * last as $word + half as $word;
+                let (high, low) = ((word >> <$half>::BITS) as $half, word as $half);
+                let product = times_count(high) + (times_count(low) >> <$half>::BITS);
+                self.low.wrapping_add((product >> <$half>::BITS) as $integer)
             }
-        })+
-    };
+        }
+    )+};
 }
-impl_uniform!(floats: f32, f64; integers: u32, u64, i32, i64);
+impl_for_integers!(u32 => u32, u64; i32 => u32, u64; u64 => u64, u128; i64 => u64, u128);
+
+/// The integers from `low` up to `high`, which may be one past the greatest `T`.
+fn integers<T: Integer>(low: i128, high: i128) -> Result<Uniform<T>, ArgumentError> {
+    if low >= high {
+        return Err(ParameterError::EmptyRange.into());
+    }
+    match (low.try_into(), (high - 1).try_into()) {
+        (Ok(least), Ok(greatest)) => Ok(Uniform::new_inclusive(least, greatest)?),
+        _ => Err(ArgumentError::RangeBeyondType(low, high, T::TYPE)),
+    }
+}

@@ -1,10 +1,10 @@
 //! Moduli 2^65 to 2^128.
 
-use super::{Family, Field, Reading};
+use super::field::Field;
+use super::{Definition, Family, Reading};
 use crate::Lcg;
 use crate::arithmetic::{Affine, Congruence, Word, Wrapping};
 use crate::choice::choice;
-use crate::engine::{AnyEngine, Definition, Engine};
 
 /// The multiplier of the DXSM permutation, which is also that of `pcg64dxsm`'s step.
 pub const DXSM_MULTIPLIER: u64 = 0xDA94_2042_E4DD_58B5;
@@ -94,10 +94,5 @@ impl Family for Binary128 {
     #[inline(always)]
     fn fills_128_bits(rule: Self::Rule) -> bool {
         rule == Binary128Rule::Native
-    }
-
-    #[inline]
-    fn erase(engine: Engine<Self>) -> AnyEngine {
-        AnyEngine::Binary128(engine)
     }
 }

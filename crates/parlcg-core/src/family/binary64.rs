@@ -1,10 +1,10 @@
 //! Moduli 2^1 to 2^64.
 
-use super::{Family, Field, Reading};
+use super::field::Field;
+use super::{Definition, Family, Reading};
 use crate::Lcg;
 use crate::arithmetic::{Affine, Congruence, Word, Wrapping};
 use crate::choice::choice;
-use crate::engine::{AnyEngine, Definition, Engine};
 
 choice! {
     /// How states of up to 64 bits become words.
@@ -110,11 +110,6 @@ impl Family for Binary64 {
             }
             Binary64Rule::RxsMXs => W::from_high(rxs_m_xs(x)),
         }
-    }
-
-    #[inline]
-    fn erase(engine: Engine<Self>) -> AnyEngine {
-        AnyEngine::Binary64(engine)
     }
 }
 

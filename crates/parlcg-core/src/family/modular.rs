@@ -1,11 +1,10 @@
 //! Moduli that are not powers of two.
 
-use super::{Family, Reading};
+use super::{Definition, Family, Reading};
 use crate::Lcg;
 use crate::arithmetic::{Affine, Congruence, Divisor, Limb, Ring, Word, power_of_two};
 use crate::choice::choice;
-use crate::distributions::shape::Unit;
-use crate::engine::{AnyEngine, Definition, Engine};
+use crate::unit::Unit;
 
 choice! {
     /// How residues become words.
@@ -126,11 +125,6 @@ macro_rules! impl_modular {
                 next: impl FnMut() -> $limb,
             ) -> W {
                 self.read(reading, next)
-            }
-
-            #[inline]
-            fn erase(engine: Engine<Self>) -> AnyEngine {
-                AnyEngine::$family(engine)
             }
         }
     };

@@ -1,9 +1,8 @@
 //! L'Ecuyer's MRG32k3a: the difference of two recurrences of order 3, which jump by 3×3 matrices.
 
 use super::{AnyJump, Family, Reading, Sequence};
-use crate::arithmetic::{Recurrence, Word};
+use crate::arithmetic::{Recurrence, WideCount, Word};
 use crate::choice::choice;
-use crate::engine::{AnyEngine, Engine, Period};
 use crate::{Lcg, ParameterError, State};
 
 /// Three successive terms of a recurrence, oldest first.
@@ -232,8 +231,8 @@ impl Sequence for Mrg {
         [[a, b, c], [d, e, f]]
     }
 
-    fn period_bound(&self, _state: MrgState) -> Period {
-        Period::product(P.period() / 2, Q.period())
+    fn period_bound(&self, _state: MrgState) -> WideCount {
+        WideCount::product(P.period() / 2, Q.period())
     }
 }
 
@@ -260,11 +259,6 @@ impl Family for Mrg {
                 W::from_low((f64::from(z) * RECIPROCAL).to_bits())
             }
         }
-    }
-
-    #[inline]
-    fn erase(engine: Engine<Self>) -> AnyEngine {
-        AnyEngine::Mrg(engine)
     }
 }
 

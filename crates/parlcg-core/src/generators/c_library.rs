@@ -2,8 +2,7 @@
 
 use super::{Info, Preset, SubstreamRule, aligned};
 use crate::Lcg;
-use crate::engine::Definition;
-use crate::family::Binary64;
+use crate::family::{Binary64, Definition};
 use crate::seed::Seeds;
 
 /// The recurrence of `drand48`, which Java shares.

@@ -3,8 +3,7 @@
 use super::c_library::RAND48;
 use super::{Info, Preset, SubstreamRule, aligned};
 use crate::ValueType;
-use crate::engine::Definition;
-use crate::family::{Binary64, Binary64Rule, Reading};
+use crate::family::{Binary64, Binary64Rule, Definition, Reading};
 use crate::seed::Seeds;
 
 /// `java.util.Random`, seeded as by its constructor. Its period is 2^48.

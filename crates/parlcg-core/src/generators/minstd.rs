@@ -2,8 +2,7 @@
 
 use super::{Info, Preset, SubstreamRule};
 use crate::Lcg;
-use crate::engine::Definition;
-use crate::family::Modular32;
+use crate::family::{Definition, Modular32};
 use crate::seed::Seeds;
 
 const MINSTD: Lcg = Lcg::unchecked(48_271, 0, (1 << 31) - 2);

@@ -15,8 +15,7 @@ pub use mrg32k3a::Mrg32k3a;
 pub use pcg::{Pcg32, Pcg64, Pcg64Dxsm};
 pub use transport::{Mcnp, Mcnp48, Npb, OpenMc};
 
-use crate::engine::Definition;
-use crate::family::{Family, Sequence, StateOf};
+use crate::family::{Definition, Family, Sequence, StateOf};
 use crate::seed::Seeds;
 use crate::{ParameterError, Value};
 
@@ -80,8 +79,8 @@ macro_rules! impl_generator {
     ($name:ident, $bytes:literal) => {
         const _: () = {
             use $crate::arithmetic::Word;
-            use $crate::engine::{Engine, Kind};
-            use $crate::family::{AnyJump, Family};
+            use $crate::engine::Engine;
+            use $crate::family::{AnyJump, Output};
             use $crate::generator::{Leaping, Running, impl_rng};
             use $crate::generators::$name;
 
@@ -94,19 +93,19 @@ macro_rules! impl_generator {
 
             impl Running for $name {
                 #[inline(always)]
-                fn next_word<W: Word>(&mut self, kind: Kind) -> W {
-                    self.definition().next_word(kind, &mut self.state)
+                fn next_word<W: Word>(&mut self, output: Output) -> W {
+                    self.definition().next_word(output, &mut self.state)
                 }
                 #[inline(always)]
-                fn steps_of<W: Word>(&self, kind: Kind) -> u32 {
-                    self.definition().steps_of::<W>(kind)
+                fn steps_of<W: Word>(&self, output: Output) -> u32 {
+                    self.definition().steps_of::<W>(output)
                 }
                 #[inline(always)]
-                fn f64_unit(&self) -> $crate::distributions::shape::Unit {
+                fn f64_unit(&self) -> $crate::unit::Unit {
                     self.definition().f64_unit
                 }
                 fn to_any(&self) -> AnyGenerator {
-                    AnyGenerator::new(Algorithm::$name, Family::erase(self.engine()))
+                    AnyGenerator::new(Algorithm::$name, self.engine().into())
                 }
             }
 
@@ -126,7 +125,7 @@ macro_rules! impl_generator {
 
                 #[inline]
                 fn next_native(&mut self) -> Self::Native {
-                    $crate::value::Repr::from_word(self.next_word(Kind::Native))
+                    $crate::value::Repr::from_word(self.next_word(Output::Native))
                 }
             }
 
@@ -150,7 +149,10 @@ macro_rules! impl_generator {
                 fn try_from(rng: AnyGenerator) -> Result<Self, ParameterError> {
                     match rng.algorithm() {
                         Algorithm::$name => Self::from_words(&rng.state()),
-                        other => Err(ParameterError::other_generator(Algorithm::$name, other)),
+                        other => Err(ParameterError::OtherGenerator {
+                            expected: Self::INFO.name,
+                            found: other.name(),
+                        }),
                     }
                 }
             }

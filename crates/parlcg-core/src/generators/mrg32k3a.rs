@@ -2,10 +2,9 @@
 
 use super::{Info, Preset, SubstreamRule};
 use crate::ValueType;
-use crate::distributions::shape::Unit;
-use crate::engine::Definition;
-use crate::family::{Mrg, MrgRule, MrgState, Reading};
+use crate::family::{Definition, Mrg, MrgRule, MrgState, Reading};
 use crate::seed::Seeds;
+use crate::unit::Unit;
 
 /// L'Ecuyer's MRG32k3a, seeded as by R's `set.seed`. Its period is about 2^191.
 ///

@@ -2,8 +2,9 @@
 
 use super::c_library::{MMIX_INCREMENT, MMIX_MULTIPLIER};
 use super::{Info, Preset, SubstreamRule, seed_sequence};
-use crate::engine::Definition;
-use crate::family::{Binary64, Binary64Rule, Binary128, Binary128Rule, DXSM_MULTIPLIER, Reading};
+use crate::family::{
+    Binary64, Binary64Rule, Binary128, Binary128Rule, DXSM_MULTIPLIER, Definition, Reading,
+};
 use crate::seed::Seeds;
 use crate::{Generator, Lcg, ParameterError, State, ValueType};
 

@@ -2,10 +2,9 @@
 
 use super::c_library::{MMIX_INCREMENT, MMIX_MULTIPLIER};
 use super::{Info, Preset, SubstreamRule, aligned};
-use crate::distributions::shape::Unit;
-use crate::engine::Definition;
-use crate::family::{Binary64, Binary64Rule};
+use crate::family::{Binary64, Binary64Rule, Definition};
 use crate::seed::Seeds;
+use crate::unit::Unit;
 use crate::{Lcg, ValueType};
 
 /// The steps that MCNP and OpenMC give each particle.

@@ -17,6 +17,13 @@ pub trait Merge {
     fn merge(&mut self, other: &Self);
 }
 
+/// Partial results as one.
+pub fn merged<R: Merge + Default>(results: &[R]) -> R {
+    let mut total = R::default();
+    results.iter().for_each(|result| total.merge(result));
+    total
+}
+
 macro_rules! impl_for_counts {
     ($($count:ty),+) => {$(
         impl Merge for $count {

@@ -2,8 +2,6 @@
 
 use super::Sum;
 use crate::arithmetic::{Word, power_of_two};
-use crate::distributions::normal::Pieces;
-use crate::distributions::shape::{Form, Scaled, Shape, Unit};
 use crate::value::Real;
 
 /// The bits of a term that each of a tally's two parts holds.
@@ -40,6 +38,12 @@ impl Window {
     pub fn holding(bound: f64) -> Option<Self> {
         let exponent = if bound == 0.0 { 0 } else { exponent_above(bound) };
         (exponent.abs() <= Self::EXPONENT_LIMIT).then(|| Self::below_power_of_two(exponent))
+    }
+
+    /// Whether the window that holds `bound` leaves every `f64` from `magnitude` up unrounded.
+    pub(crate) fn keeps_whole(magnitude: f64, bound: f64) -> bool {
+        // The quantum is 2^(1 - 2·PART_BITS) of a power of two that is below twice the bound.
+        bound <= magnitude * power_of_two(2 * PART_BITS - 1 - f64::MANTISSA_DIGITS as i32)
     }
 
     #[inline(always)]
@@ -85,23 +89,10 @@ impl Window {
         total
     }
 
-    /// The total, in quanta, of the values of `shape` for `terms` calls of `next`.
+    /// [`Window::total`] in the window below 1, of the floats that are the top bits of the words
+    /// from `next`. Those are fixed-point already.
     #[inline(always)]
-    pub fn total_of<F: Real>(
-        &self,
-        shape: &Scaled<F>,
-        terms: u32,
-        pieces: &impl Pieces,
-        mut next: impl FnMut() -> F::Bits,
-    ) -> i128 {
-        if shape.choices() != (Form::Unit, Unit::Truncated) {
-            return self.total(
-                terms,
-                #[inline(always)]
-                || F::from_word(shape.apply(next(), pieces)).to_f64(),
-            );
-        }
-        // These floats are fixed-point already: the top bits of their words, in the window below 1.
+    pub fn total_of_fractions<F: Real>(terms: u32, mut next: impl FnMut() -> F::Bits) -> i128 {
         let digits = F::FRACTION_BITS + 1;
         let (mut total, kept) = (0u128, !F::Bits::default() << (F::Bits::BITS - digits));
         for _ in 0..terms {

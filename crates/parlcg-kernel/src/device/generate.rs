@@ -1,62 +1,59 @@
-//! The entry points that generate: one of each for every family and shape.
+//! The entry points that generate: one of each for every family and pair of widths.
 
 use core::arch::asm;
 
-use parlcg_core::internal::{
-    Below32, Below64, Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, Scaled, Shape,
-    Whole128, Word,
-};
+use parlcg_core::internal::{Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, Word};
 
-use super::table::DevicePieces;
-use super::{thread, warp};
-use crate::{Fill, Gather, Output, Source, Staging, Sums, Table, ThreadLadder};
+use super::sampler::gap;
+use super::{normal, thread, warp};
+use crate::{Constants, Destination, Fill, Gather, Origin, Sampling, Sums, ThreadLadder};
 
-/// `tag` itself. Before it loads a kernel, the host replaces the comment by the tag's value and a
-/// new comment sign, so that the driver compiles only the code path in use.
+/// Makes the code path constant, stages the table, and gives the way from a word to a value.
+///
+/// # Safety
+/// Every thread must start here.
 #[inline(always)]
-fn constant<const SLOT: u32>(tag: u32) -> u32 {
-    let constant;
-    // SAFETY: this copies a register.
-    unsafe {
-        asm!(
-            "mov.u32 {}, /*choice {}*/ {};",
-            out(reg32) constant, const SLOT, in(reg32) tag,
-            options(pure, nomem, nostack),
-        );
-    }
-    constant
+unsafe fn prepare<F: Family, W: Word, B: Word>(
+    sampling: Sampling,
+    origin: &mut Origin<F, W>,
+) -> impl Fn(W) -> B + use<F, W, B> {
+    let constants = Constants::in_ptx();
+    origin.obey(&constants);
+    // SAFETY: by the contract, and because the host gives the launch its shared memory.
+    let staged = unsafe { normal::stage(&sampling.normal, constants.staging) };
+    // SAFETY: every kernel takes `sampling` first, and the host pastes in its sampler.
+    move |word| unsafe { gap(staged, word) }
 }
 
-/// Makes the choices of code path constant, and stages the table.
+/// The kernel's second parameter. Indexing that directly would first copy it to each thread's local
+/// memory.
+///
+/// # Safety
+/// It must be a ladder of this family.
 #[inline(always)]
-unsafe fn prepare<F: Family, S: Shape>(source: &mut Source<F, S>, table: Table) -> DevicePieces {
-    let [a, b, c, d] = source.choices();
-    source.set_choices([constant::<0>(a), constant::<1>(b), constant::<2>(c), constant::<3>(d)]);
-    let staging = match constant::<4>(table.staging as u32) {
-        tag if tag == Staging::Likeliest as u32 => Staging::Likeliest,
-        tag if tag == Staging::Everything as u32 => Staging::Everything,
-        _ => Staging::Nothing,
-    };
-    let piece_bytes = match S::Word::BITS {
-        32 => size_of::<<f32 as Real>::Piece>(),
-        _ => size_of::<<f64 as Real>::Piece>(),
-    };
-    // SAFETY: every thread starts here, and the host passes the table for this width.
-    unsafe { DevicePieces::stage(Table { staging, ..table }, piece_bytes as u32) }
+unsafe fn ladder<'a, F: Family>() -> &'a ThreadLadder<F> {
+    let ladder: *const ThreadLadder<F>;
+    // SAFETY: by the contract.
+    unsafe {
+        asm!("cvta.param.u64 {}, parameter_1;", out(reg64) ladder, options(pure, nomem, nostack));
+        &*ladder
+    }
 }
 
 /// Device memory with room for all the values of the launch.
-struct Memory<W>(*mut W);
+struct DeviceMemory<W>(*mut W);
 
 /// Makes a group one store.
 #[repr(C, align(16))]
-struct Aligned<T>(T);
+struct WholeGroup<T>(T);
 
-impl<W: Word> Output<W> for Memory<W> {
+impl<W: Word> Destination<W> for DeviceMemory<W> {
     #[inline(always)]
     fn store_group(&mut self, position: u64, group: W::Group) {
         // SAFETY: the position is in range, and the host aligns any launch that has a whole group.
-        unsafe { self.0.add(position as usize).cast::<Aligned<W::Group>>().write(Aligned(group)) }
+        unsafe {
+            self.0.add(position as usize).cast::<WholeGroup<W::Group>>().write(WholeGroup(group))
+        }
     }
 
     #[inline(always)]
@@ -67,52 +64,56 @@ impl<W: Word> Output<W> for Memory<W> {
 }
 
 #[inline(always)]
-unsafe fn fill<F: Family, S: Shape>(
-    ladder: &ThreadLadder<F>,
-    mut fill: Fill<F, S>,
-    table: Table,
-    values: *mut S::Bits,
+unsafe fn fill<F: Family, W: Word, B: Word>(
+    sampling: Sampling,
+    _: ThreadLadder<F>,
+    mut fill: Fill<F, W, B>,
+    values: *mut B,
 ) {
     // SAFETY: this is the start of the kernel.
-    let pieces = unsafe { prepare(&mut fill.source, table) };
-    fill.run(ladder, thread(), &pieces, &mut Memory(values));
+    let (sample, ladder) = unsafe { (prepare(sampling, &mut fill.origin), ladder()) };
+    fill.run(ladder, thread(), sample, &mut DeviceMemory(values));
 }
 
 #[inline(always)]
-unsafe fn short<F: Family, S: Shape>(mut fill: Fill<F, S>, table: Table, values: *mut S::Bits) {
+unsafe fn short<F: Family, W: Word, B: Word>(
+    sampling: Sampling,
+    mut fill: Fill<F, W, B>,
+    values: *mut B,
+) {
     // SAFETY: this is the start of the kernel.
-    let pieces = unsafe { prepare(&mut fill.source, table) };
-    fill.run_short(thread(), &pieces, &mut Memory(values));
+    let sample = unsafe { prepare(sampling, &mut fill.origin) };
+    fill.run_short(thread(), sample, &mut DeviceMemory(values));
 }
 
 #[inline(always)]
-unsafe fn gather<F: Family, S: Shape>(
-    ladder: &ThreadLadder<F>,
-    mut gather: Gather<F, S>,
-    table: Table,
+unsafe fn gather<F: Family, W: Word, B: Word>(
+    sampling: Sampling,
+    _: ThreadLadder<F>,
+    mut gather: Gather<F, W>,
     identities: *const u64,
-    values: *mut S::Bits,
+    values: *mut B,
 ) {
     // SAFETY: this is the start of the kernel.
-    let pieces = unsafe { prepare(&mut gather.source, table) };
+    let (sample, ladder) = unsafe { (prepare(sampling, &mut gather.origin), ladder()) };
     // SAFETY: the host passes a list with as many entries as `gather` has.
     let identity = |entry| unsafe { identities.add(entry as usize).read() };
-    gather.run(ladder, thread(), &pieces, identity, |at, value| Memory(values).store(at, value));
+    gather.run(ladder, thread(), sample, identity, |at, it| DeviceMemory(values).store(at, it));
 }
 
-/// Writes each sum once: rounded to `rounded`, or if that is null in quanta to `exact`.
+/// Writes each sum of `T` once: rounded to `rounded`, or if that is null in quanta to `exact`.
 #[inline(always)]
-unsafe fn sums<F: Family, T: Real>(
-    ladder: &ThreadLadder<F>,
-    mut sums: Sums<F, T>,
-    table: Table,
+unsafe fn sums<F: Family, W: Word, T: Real>(
+    sampling: Sampling,
+    _: ThreadLadder<F>,
+    mut sums: Sums<F, W>,
     rounded: *mut f64,
     exact: *mut i128,
 ) {
     // SAFETY: this is the start of the kernel.
-    let pieces = unsafe { prepare(&mut sums.source, table) };
+    let (sample, ladder) = unsafe { (prepare(sampling, &mut sums.origin), ladder()) };
     let leads_team = thread().trailing_zeros() >= sums.team_bits;
-    sums.run(ladder, thread(), &pieces, |sum, share| {
+    sums.run::<T>(ladder, thread(), &Constants::in_ptx(), sample, |sum, share| {
         // SAFETY: a warp's threads get here together, and the output has room for every sum.
         unsafe {
             let quanta = warp::combine(share, sums.team_bits, |own, other| *own += other);
@@ -127,82 +128,58 @@ unsafe fn sums<F: Family, T: Real>(
     });
 }
 
-/// Exports `$body` as the kernel `{body}_{family}_{shape}`, whose first argument is a ladder.
+/// Exports `$body` as a kernel with a name such as `fill_mrg_u64_u32`.
 macro_rules! kernel {
-    ($body:ident, $name:expr, $family:ty, $($argument:ident: $type:ty),+) => {
+    ($body:ident::<$($generic:ty),+>($($argument:ident: $type:ty),+) as $($part:tt)+) => {
         const _: () = {
-            #[unsafe(export_name = concat!(stringify!($body), $name))]
-            unsafe extern "ptx-kernel" fn entry(_: ThreadLadder<$family>, $($argument: $type),+) {
-                // SAFETY: the pointer is to the ladder above. Indexing that directly would first
-                // copy it to each thread's local memory. The host vouches for the arguments.
-                unsafe {
-                    let ladder: *const ThreadLadder<$family>;
-                    asm!(
-                        concat!("cvta.param.u64 {}, ", stringify!($body), $name, "_param_0;"),
-                        out(reg64) ladder,
-                        options(pure, nomem, nostack),
-                    );
-                    $body(&*ladder, $($argument),+)
-                }
+            #[unsafe(export_name = concat!(stringify!($body) $(, "_", stringify!($part))+))]
+            unsafe extern "ptx-kernel" fn entry(sampling: Sampling, $($argument: $type),+) {
+                // SAFETY: the host vouches for the arguments.
+                unsafe { $body::<$($generic),+>(sampling, $($argument),+) }
             }
         };
     };
 }
 
-macro_rules! kernels_of_shape {
-    ($family:ty, $shape:ty, $name:expr) => {
-        kernel!(fill, $name, $family,
-            job: Fill<$family, $shape>, table: Table, values: *mut <$shape as Shape>::Bits);
-        kernel!(gather, $name, $family,
-            job: Gather<$family, $shape>, table: Table, identities: *const u64,
-            values: *mut <$shape as Shape>::Bits);
-    };
-    ($family:ty, $shape:ty, $name:expr, $float:ty) => {
-        kernels_of_shape!($family, $shape, $name);
-        kernel!(sums, $name, $family,
-            job: Sums<$family, $float>, table: Table, rounded: *mut f64, exact: *mut i128);
-    };
-}
-
-macro_rules! kernels_of_family {
-    ($($family:ty, $name:literal;)+) => {$(
-        kernels_of_shape!($family, Scaled<f32>, concat!("_", $name, "_scaled32"), f32);
-        kernels_of_shape!($family, Scaled<f64>, concat!("_", $name, "_scaled64"), f64);
-        kernels_of_shape!($family, Below32, concat!("_", $name, "_below32"));
-        kernels_of_shape!($family, Below64, concat!("_", $name, "_below64"));
+macro_rules! fills_and_gathers {
+    ($F:ty, $family:ident: $($W:ident => $B:ident),+) => {$(
+        kernel!(fill::<$F, $W, $B>(ladder: ThreadLadder<$F>, job: Fill<$F, $W, $B>, values: *mut $B)
+            as $family $W $B);
+        kernel!(gather::<$F, $W, $B>(
+            ladder: ThreadLadder<$F>, job: Gather<$F, $W>, identities: *const u64, values: *mut $B
+        ) as $family $W $B);
     )+};
 }
 
-kernels_of_family! {
-    Binary64, "binary64";
-    Binary128, "binary128";
-    Modular32, "modular32";
-    Modular64, "modular64";
-    Mrg, "mrg";
+macro_rules! sums {
+    ($F:ty, $family:ident: $($W:ident => $T:ident as $B:ident),+) => {$(
+        kernel!(sums::<$F, $W, $T>(
+            ladder: ThreadLadder<$F>, job: Sums<$F, $W>, rounded: *mut f64, exact: *mut i128
+        ) as $family $W $B);
+    )+};
 }
-kernels_of_shape!(Binary128, Whole128, "_binary128_whole128");
+
+macro_rules! families {
+    ($($family:ty, $name:ident;)+) => {$(
+        fills_and_gathers!($family, $name: u32 => u32, u64 => u32, u64 => u64, u128 => u64);
+        sums!($family, $name: u32 => f32 as u32, u64 => f64 as u64);
+    )+};
+}
+
+families! {
+    Binary64, binary64;
+    Binary128, binary128;
+    Modular32, modular32;
+    Modular64, modular64;
+    Mrg, mrg;
+}
+fills_and_gathers!(Binary128, binary128: u128 => u128);
 
 /// Exports `short` for the one family whose ladder is large and whose squaring is quick.
-macro_rules! short_kernels {
-    ($($shape:ty, $name:literal;)+) => {$(
-        const _: () = {
-            #[unsafe(export_name = concat!("short_binary128_", $name))]
-            unsafe extern "ptx-kernel" fn entry(
-                job: Fill<Binary128, $shape>,
-                table: Table,
-                values: *mut <$shape as Shape>::Bits,
-            ) {
-                // SAFETY: the host vouches for the arguments.
-                unsafe { short(job, table, values) }
-            }
-        };
+macro_rules! short_fills {
+    ($($W:ident => $B:ident),+) => {$(
+        kernel!(short::<Binary128, $W, $B>(job: Fill<Binary128, $W, $B>, values: *mut $B)
+            as binary128 $W $B);
     )+};
 }
-
-short_kernels! {
-    Scaled<f32>, "scaled32";
-    Scaled<f64>, "scaled64";
-    Below32, "below32";
-    Below64, "below64";
-    Whole128, "whole128";
-}
+short_fills!(u32 => u32, u64 => u32, u64 => u64, u128 => u64, u128 => u128);

@@ -2,8 +2,9 @@
 #![allow(improper_ctypes_definitions, reason = "both sides are Rust, and every type is repr(C)")]
 
 mod generate;
+mod normal;
 mod reduce;
-mod table;
+mod sampler;
 mod warp;
 
 use core::arch::nvptx;

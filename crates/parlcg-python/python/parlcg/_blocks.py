@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._laws import Law
+from ._request import Request
 from ._stream import Stream
 
 _LONG_ROW = 256
@@ -19,9 +19,10 @@ class Blocks:
     """The blocks into which `chunks` cuts the array whose first value has index `first`."""
 
     def __init__(
-        self, stream: Stream, law: Law, dtype: str, first: int, chunks: tuple[tuple[int, ...], ...]
+        self, stream: Stream, request: Request, dtype: str, first: int, chunks: tuple[tuple[int, ...], ...]
     ) -> None:
-        self.stream, self.law, self.dtype, self.first = stream, law, dtype, first
+        # Pickles hold these names.
+        self.stream, self.law, self.dtype, self.first = stream, request, dtype, first
         self.edges = [[0, *itertools.accumulate(lengths)] for lengths in chunks]
 
     def __call__(self, block_id: tuple[int, ...] = ()) -> NDArray[Any]:

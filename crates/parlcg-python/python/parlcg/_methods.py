@@ -6,12 +6,13 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _gpu, _host, _laws, _native
+from . import _gpu, _host, _native, _request
 from ._arguments import Shape, Size, dtype_name, first_index, shape_of
+from ._distributions import Distributions
 from ._host import Devices
 
 
-class Methods:
+class Methods(Distributions):
     """What a `Stream` and a `Selection` share."""
 
     __slots__ = ("_generator", "_ids", "_rows")
@@ -49,57 +50,7 @@ class Methods:
             TypeError, ValueError: An argument is wrong. Nothing has been written.
             RuntimeError: A GPU is missing or has failed.
         """
-        return self._make(_laws.RANDOM, size, offset, dtype, out, devices, threads)
-
-    def uniform(
-        self,
-        low: float = 0.0,
-        high: float = 1.0,
-        size: Size = None,
-        *,
-        offset: SupportsIndex = 0,
-        dtype: Any = None,
-        out: Any = None,
-        devices: Devices = None,
-        threads: int | None = None,
-    ) -> Any:
-        """Floats in [low, high), scaled from `random` as NumPy scales them."""
-        return self._make(_laws.uniform(low, high), size, offset, dtype, out, devices, threads)
-
-    def normal(
-        self,
-        loc: float = 0.0,
-        scale: float = 1.0,
-        size: Size = None,
-        *,
-        offset: SupportsIndex = 0,
-        dtype: Any = None,
-        out: Any = None,
-        devices: Devices = None,
-        threads: int | None = None,
-    ) -> Any:
-        """Normal floats, with mean `loc` and standard deviation `scale`.
-
-        They differ from NumPy's, which rejects some draws. For the other arguments, see `random`.
-        """
-        return self._make(_laws.normal(loc, scale), size, offset, dtype, out, devices, threads)
-
-    def exponential(
-        self,
-        scale: float = 1.0,
-        size: Size = None,
-        *,
-        offset: SupportsIndex = 0,
-        dtype: Any = None,
-        out: Any = None,
-        devices: Devices = None,
-        threads: int | None = None,
-    ) -> Any:
-        """Exponential floats, with mean `scale`.
-
-        They differ from NumPy's, which rejects some draws. For the other arguments, see `random`.
-        """
-        return self._make(_laws.exponential(scale), size, offset, dtype, out, devices, threads)
+        return self._make(_request.RANDOM, size, offset, dtype, out, devices, threads)
 
     def integers(
         self,
@@ -119,8 +70,8 @@ class Methods:
         They differ from NumPy's, which rejects some draws. `dtype` is `int64` by default, or
         `int32`, `uint64` or `uint32`. For the other arguments, see `random`.
         """
-        law = _laws.integers(low, high, endpoint)
-        return self._make(law, size, offset, dtype, out, devices, threads)
+        request = _request.integers(low, high, endpoint)
+        return self._make(request, size, offset, dtype, out, devices, threads)
 
     def raw(
         self,
@@ -136,7 +87,7 @@ class Methods:
 
         The generator decides the dtype. For the other arguments, see `random`.
         """
-        return self._make(_laws.raw(self._generator), size, offset, dtype, out, devices, threads)
+        return self._make(_request.raw(self._generator), size, offset, dtype, out, devices, threads)
 
     def bits(
         self,
@@ -153,11 +104,11 @@ class Methods:
         `dtype` is `uint64` by default, or `uint32`, `int64` or `int32`. For the other arguments,
         see `random`.
         """
-        return self._make(_laws.BITS, size, offset, dtype, out, devices, threads)
+        return self._make(_request.BITS, size, offset, dtype, out, devices, threads)
 
     def _make(
         self,
-        law: _laws.Law,
+        request: _request.Request,
         size: Size,
         offset: SupportsIndex,
         dtype: Any,
@@ -170,8 +121,8 @@ class Methods:
         each = shape_of(size)
         if out is not None:
             dtype, each = _agreed(out, dtype, leading, None if size is None else each)
-        dtype, width = law.choose(dtype), math.prod(each)
-        values = law.values(self._generator, dtype)
+        dtype, width = request.choose(dtype), math.prod(each)
+        values = request.values(self._generator, dtype)
         first = first_index(offset, self._rows * width)
 
         if (ordinal := _gpu.ordinal(out)) is not None:

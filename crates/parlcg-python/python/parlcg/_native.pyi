@@ -25,7 +25,9 @@ class Generator:
 
 @final
 class Values:
-    def __new__(cls, rng: Generator, law: str, numbers: tuple[float, ...], name: str) -> Values: ...
+    def __new__(
+        cls, rng: Generator, distribution: str | None, numbers: tuple[float, ...], type_name: str
+    ) -> Values: ...
 
 @final
 class Devices:

@@ -9,7 +9,6 @@ use super::orbit::Distance;
 use super::period::Period;
 use super::sample::LARGEST_SAMPLE;
 use super::spectral::{Lattice, Spectral};
-use super::text::fraction;
 use super::usage::{Demand, Usage};
 use super::warning::{Warning, WarningKind};
 use crate::{Algorithm, Substreams};
@@ -191,4 +190,9 @@ impl Report {
         let unit = BigUint::from(10u32).pow(least.log10() as u32);
         Count(exact / &unit * unit)
     }
+}
+
+/// A number from 0 to 1, which stays legible when it is tiny.
+pub fn fraction(number: f64) -> String {
+    if number == 0.0 || number >= 1e-3 { format!("{number:.5}") } else { format!("{number:.1e}") }
 }

@@ -6,7 +6,7 @@
 use std::iter::successors;
 
 use num_traits::ToPrimitive;
-use parlcg_core::internal::{Engine, Family, JumpOf, Kind, Recurrence};
+use parlcg_core::internal::{Engine, Family, JumpOf, Output, Recurrence};
 use parlcg_core::with_engine;
 
 use super::orbit::Distance;
@@ -38,7 +38,7 @@ impl Usage {
             let starts = walk(*engine, jump(engine, gap)).take(runs);
             let along = jump(engine, self.spacing());
             let engines = starts.flat_map(|start| walk(start, along).take(depth));
-            engines.map(|mut it| it.definition.next_word::<u32>(Kind::F32, &mut it.state)).collect()
+            engines.map(|mut it| it.definition.next_word::<u32>(Output::F32, &mut it.state)).collect()
         })
     }
 }

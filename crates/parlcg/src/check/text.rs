@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
+use super::report::fraction;
 use super::{Period, Report, Spectral};
 
 impl fmt::Display for Report {
@@ -49,11 +50,6 @@ fn spectral(f: &mut Formatter<'_>, title: &str, test: &Spectral) -> fmt::Result 
             figure.nu_squared
         )
     })
-}
-
-/// A number from 0 to 1, which stays legible when it is tiny.
-pub fn fraction(number: f64) -> String {
-    if number == 0.0 || number >= 1e-3 { format!("{number:.5}") } else { format!("{number:.1e}") }
 }
 
 fn outcome(passed: bool) -> &'static str {

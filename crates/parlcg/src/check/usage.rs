@@ -3,10 +3,10 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
-use parlcg_core::internal::Kind;
+use parlcg_core::internal::Output;
 
 use super::orbit::{self, Distance};
-use crate::{Algorithm, AnyGenerator, Stream, Substreams, Value};
+use crate::{Algorithm, AnyGenerator, AnyStream, Stream, Substreams, Value};
 
 /// How a stream will be used: how many values, and from which substream.
 ///
@@ -61,13 +61,18 @@ pub struct Placement {
 impl Usage {
     /// A run of `stream` from its index 0, of a length that is not yet stated.
     pub fn new<T: Value>(stream: &Stream<T>) -> Self {
+        Self::of(stream.any())
+    }
+
+    /// [`Usage::new`], for a stream whose type is chosen at run time.
+    pub fn of(stream: &AnyStream) -> Self {
         let (rng, half_steps_per_value) = (stream.generator(), stream.half_steps_per_value());
         let offset = match half_steps_per_value {
             1 => Distance::of_steps(stream.offset() / 2),
             half_steps => Distance { times: stream.offset(), steps_each: half_steps / 2 },
         };
         let mut start = offset.after(rng);
-        if stream.plan().kind == Kind::Native {
+        if stream.profile().output == Output::Native {
             start = without_unused_bits(start);
         }
         Self {

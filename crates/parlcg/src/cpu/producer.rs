@@ -1,104 +1,119 @@
 //! From a supply of words to values.
 
-use bytemuck::cast_slice_mut;
-use parlcg_core::internal::{AnyShape, Choice, Form, Scaled, Shape, StaticPieces, Unit};
+use bytemuck::{cast_slice, cast_slice_mut};
+use parlcg_core::internal::{Choice, Output, Plain, Real, Repr, Sampler, Unit, Word};
+use parlcg_core::with_sampler;
 
-use super::Vectors;
-use super::lanes::{Aligned, LANES, Supply, supply};
-use super::normal::{self, Tabled};
-use crate::stream::{Plan, with_source};
-
-/// The values that go through both passes together.
-pub const BLOCK: usize = 4 * LANES;
+use super::lanes::{Aligned, BLOCK, Supply};
+use super::normal::{KnownTail, NormalBlock};
+use super::simd::Vectors;
+use super::supply::supply;
+use crate::AnyStream;
 
 /// Writes the bytes of a stream's next [`BLOCK`] values, or on the last call fewer.
 pub type Producer = Box<dyn FnMut(&mut [u8])>;
 
-pub fn fill(vectors: Vectors, plan: &Plan, first: u128, out: &mut [u8]) {
-    if out.len() <= LANES * plan.value_size() {
-        return with_source!(plan, first, source => {
-            let mut cursor = source.start;
-            cast_slice_mut(out).fill_with(|| source.next(&mut cursor, &StaticPieces));
-        });
-    }
-    out.chunks_mut(BLOCK * plan.value_size()).for_each(producer(vectors, plan, first));
-}
-
-/// An ordinary store first reads its cache line, which halves the rate of main memory.
-pub fn fill_past_cache(vectors: Vectors, plan: &Plan, first: u128, out: &mut [u8]) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(mut writer) = super::x86::Bypass::new(vectors) {
-        let (head, body) = out.split_at_mut(out.as_ptr().align_offset(64).min(out.len()));
-        fill(vectors, plan, first, head);
-        let mut produce = producer(vectors, plan, first + (head.len() / plan.value_size()) as u128);
-        let mut block = Aligned([0; BLOCK * size_of::<u128>()]);
-        return writer.write_blocks(body, &mut block.0[..BLOCK * plan.value_size()], &mut produce);
-    }
-    fill(vectors, plan, first, out);
-}
-
-pub fn producer(vectors: Vectors, plan: &Plan, first: u128) -> Producer {
-    match plan.shape {
-        AnyShape::Scaled32(shape) => in_place(vectors, shape, supply(vectors, plan, first)),
-        AnyShape::Scaled64(shape) => in_place(vectors, shape, supply(vectors, plan, first)),
-        AnyShape::Below32(shape) => via_buffer(vectors, shape, supply(vectors, plan, first)),
-        AnyShape::Below64(shape) => via_buffer(vectors, shape, supply(vectors, plan, first)),
-        AnyShape::Whole128(shape) => via_buffer(vectors, shape, supply(vectors, plan, first)),
-    }
-}
-
-fn in_place<F: Tabled>(
-    vectors: Vectors,
-    shape: Scaled<F>,
-    mut supply: Supply<F::Bits>,
-) -> Producer {
-    if let Form::StandardNormal | Form::Normal = shape.form {
-        return normal::producer(vectors, shape, supply);
-    }
-    Box::new(move |out| {
-        let words = cast_slice_mut(out);
-        supply(words);
-        vectors.run(
-            #[inline(always)]
-            || reshape(shape, words),
-        );
+pub fn producer(vectors: Vectors, stream: &AnyStream, first: u128) -> Producer {
+    with_sampler!(*stream.sampler(), sampler => {
+        of_sampler(vectors, sampler, stream.unit(), supply(vectors, stream, first))
     })
 }
 
-#[inline(always)]
-fn reshape<F: Tabled>(shape: Scaled<F>, words: &mut [F::Bits]) {
-    match shape.form {
-        Form::Raw => {}
-        Form::Exponential => map(shape.with_choices(Form::Exponential, Unit::Truncated), words),
-        form => shape.unit.specialize(
-            #[inline(always)]
-            |unit| match form {
-                Form::Unit => map(shape.with_choices(Form::Unit, unit), words),
-                _ => map(shape.with_choices(Form::Uniform, unit), words),
-            },
-        ),
+fn of_sampler<S: Sampler>(
+    vectors: Vectors,
+    sampler: S,
+    unit: Unit,
+    supply: Supply<S::Word>,
+) -> Producer {
+    if const { S::TRANSFORMS_NORMAL && S::Word::BITS == 32 } {
+        via_normals::<S, f32>(vectors, sampler, supply)
+    } else if const { S::TRANSFORMS_NORMAL } {
+        via_normals::<S, f64>(vectors, sampler, supply)
+    } else if const { size_of::<S::Word>() == size_of::<S::Value>() } {
+        in_place(vectors, sampler, unit, supply)
+    } else {
+        via_buffer(vectors, sampler, unit, supply)
     }
 }
 
-#[inline(always)]
-fn map<F: Tabled>(shape: Scaled<F>, words: &mut [F::Bits]) {
-    for word in words {
-        *word = shape.apply(*word, &StaticPieces);
-    }
-}
-
-fn via_buffer<S: Shape>(vectors: Vectors, shape: S, mut supply: Supply<S::Word>) -> Producer {
-    let mut words = Box::new(Aligned([S::Word::default(); BLOCK]));
+fn in_place<S: Sampler>(
+    vectors: Vectors,
+    sampler: S,
+    unit: Unit,
+    mut supply: Supply<S::Word>,
+) -> Producer {
     Box::new(move |out| {
-        let values: &mut [S::Bits] = cast_slice_mut(out);
-        supply(&mut words.0[..values.len()]);
-        vectors.run(
+        let words = cast_slice_mut(out);
+        supply(words);
+        with_constant_unit::<S>(
+            vectors,
+            unit,
             #[inline(always)]
-            || {
-                for (value, &word) in values.iter_mut().zip(&words.0) {
-                    *value = shape.apply(word, &StaticPieces);
+            move |context| {
+                for word in words {
+                    *word = Word::from_low(sampler.sample(*word, &context).to_word());
                 }
             },
         );
     })
+}
+
+fn via_buffer<S: Sampler>(
+    vectors: Vectors,
+    sampler: S,
+    unit: Unit,
+    mut supply: Supply<S::Word>,
+) -> Producer {
+    let mut words = Box::new(Aligned([S::Word::default(); BLOCK]));
+    Box::new(move |out| {
+        let (values, words): (&mut [S::Value], _) = (cast_slice_mut(out), &mut words.0);
+        supply(&mut words[..values.len()]);
+        with_constant_unit::<S>(
+            vectors,
+            unit,
+            #[inline(always)]
+            move |context| {
+                for (value, &word) in values.iter_mut().zip(&*words) {
+                    *value = sampler.sample(word, &context);
+                }
+            },
+        );
+    })
+}
+
+fn via_normals<S: Sampler, F: Real>(
+    vectors: Vectors,
+    sampler: S,
+    mut supply: Supply<S::Word>,
+) -> Producer {
+    let mut block = NormalBlock::<F>::new();
+    Box::new(move |out| {
+        let values: &mut [S::Value] = cast_slice_mut(out);
+        supply(cast_slice_mut(&mut block.words[..values.len()]));
+        block.evaluate(vectors, values.len());
+        let found = cast_slice(&block.words).iter().zip(&block.lower_tails);
+        vectors.run(
+            #[inline(always)]
+            move || {
+                for (value, (&word, &lower)) in values.iter_mut().zip(found) {
+                    *value = sampler.sample(word, &KnownTail(lower));
+                }
+            },
+        );
+    })
+}
+
+/// Runs `body` on the vector units, compiled for each `unit` if the sampler reads one.
+#[inline(always)]
+fn with_constant_unit<S: Sampler>(vectors: Vectors, unit: Unit, body: impl FnOnce(Plain)) {
+    vectors.run(
+        #[inline(always)]
+        move || match S::OUTPUT {
+            Output::F64 => unit.specialize(
+                #[inline(always)]
+                |unit| body(Plain(unit)),
+            ),
+            _ => body(Plain(Unit::Truncated)),
+        },
+    );
 }

@@ -2,7 +2,7 @@
 
 use parlcg_core::internal::{Extremes, Frame, Moments};
 
-use super::Cpu;
+use super::settings::Cpu;
 use crate::{Checksum, Value};
 
 impl Cpu {

@@ -2,14 +2,30 @@
 
 use parlcg_core::internal::{Tally, Window};
 
-use super::lanes::Aligned;
-use super::producer::{BLOCK, Producer, producer};
-use super::{Cpu, Vectors};
-use crate::Float;
-use crate::stream::Plan;
+use super::lanes::{Aligned, BLOCK};
+use super::producer::{Producer, producer};
+use super::settings::Cpu;
+use super::simd::Vectors;
+use crate::stream::Summation;
+use crate::{Float, Sum};
+
+impl Cpu {
+    /// Writes the sums of runs of `terms` terms, at most [`Window::TOTAL_TERMS`] each.
+    pub(crate) fn sums<T: Float>(&self, job: &Summation, terms: u64, out: &mut [f64]) {
+        Terms::<T>::new(self.vectors, job).sums(terms as usize, out);
+    }
+
+    /// The sum of all the terms, of which there are at most [`Window::TOTAL_TERMS`].
+    pub(crate) fn total<T: Float>(&self, job: &Summation) -> Sum {
+        let mut sum = Sum::new();
+        job.window
+            .spill(Terms::<T>::new(self.vectors, job).total(job.span.count as usize), &mut sum);
+        sum
+    }
+}
 
 /// Reads a stream's values in runs of any length.
-pub struct Terms<T> {
+struct Terms<T> {
     vectors: Vectors,
     window: Window,
     produce: Producer,
@@ -18,13 +34,14 @@ pub struct Terms<T> {
 }
 
 impl<T: Float> Terms<T> {
-    pub fn new(cpu: &Cpu, plan: &Plan, first: u128, window: Window) -> Self {
-        let (vectors, block) = (cpu.vectors, Aligned([T::default(); BLOCK]));
-        Self { vectors, window, produce: producer(vectors, plan, first), block, used: BLOCK }
+    fn new(vectors: Vectors, &Summation { stream, window, span }: &Summation) -> Self {
+        let (produce, block) =
+            (producer(vectors, stream, span.first), Aligned([T::default(); BLOCK]));
+        Self { vectors, window, produce, block, used: BLOCK }
     }
 
     /// Writes the sums of the next runs of `terms` values, at most [`Window::TOTAL_TERMS`] each.
-    pub fn sums(&mut self, terms: usize, out: &mut [f64]) {
+    fn sums(&mut self, terms: usize, out: &mut [f64]) {
         self.vectors.run(
             #[inline(always)]
             || {
@@ -37,7 +54,7 @@ impl<T: Float> Terms<T> {
     }
 
     /// The total in quanta of the next `terms` values, at most [`Window::TOTAL_TERMS`].
-    pub fn total(&mut self, terms: usize) -> i128 {
+    fn total(&mut self, terms: usize) -> i128 {
         self.vectors.run(
             #[inline(always)]
             || self.next_total(terms),

@@ -1,20 +1,20 @@
 //! Memory on a GPU.
 
+use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::Gpu;
-use super::driver::{call, query};
-use super::queue::Queue;
+use super::allocation::Allocation;
+use super::argument::{Bytes, KernelArgument};
+use super::driver::call;
+use super::gpu::Gpu;
 use crate::error::require;
 use crate::{Result, Value};
 
 /// Values in a GPU's memory, from [`Gpu::alloc`] or [`Gpu::upload`].
 #[derive(Debug)]
 pub struct DeviceBuffer<T> {
-    /// Everything that touches the memory goes through this queue, and so happens in order.
-    pub(super) queue: Arc<Queue>,
-    pub(super) address: u64,
+    memory: Allocation,
     len: usize,
     values: PhantomData<T>,
 }
@@ -25,15 +25,13 @@ impl Gpu {
     /// # Errors
     /// If the GPU is out of memory.
     pub fn alloc<T: Value>(&self, len: usize) -> Result<DeviceBuffer<T>> {
-        // SAFETY: zeros are valid values, and the buffer holds this many bytes.
-        unsafe {
-            let buffer = DeviceBuffer::uninitialized(&self.queue, len)?;
-            let (bytes, queue) = (len * size_of::<T>(), &self.queue);
-            queue
-                .context
-                .with(|| call!(cuMemsetD8Async(buffer.address, 0, bytes, queue.handle)))?;
-            self.synchronize().map(|()| buffer)
-        }
+        let queue = &self.queue;
+        let memory = Allocation::new(queue, len.saturating_mul(size_of::<T>()))?;
+        // SAFETY: these are the allocation's bytes, and zeros are valid values.
+        queue.context.with(|| unsafe {
+            call!(cuMemsetD8Async(memory.address, 0, memory.bytes, queue.handle))
+        })?;
+        self.synchronize().map(|()| DeviceBuffer { memory, len, values: PhantomData })
     }
 
     /// A copy of `values`.
@@ -41,54 +39,31 @@ impl Gpu {
     /// # Errors
     /// If the GPU is out of memory.
     pub fn upload<T: Copy>(&self, values: &[T]) -> Result<DeviceBuffer<T>> {
-        DeviceBuffer::copy_of(&self.queue, values)
+        let memory = Allocation::copy_of(&self.queue, values)?;
+        Ok(DeviceBuffer { memory, len: values.len(), values: PhantomData })
     }
 
     /// Checks that work on this GPU's queue is ordered with all other use of `buffer`.
     pub(super) fn claim<T>(&self, buffer: &DeviceBuffer<T>) -> Result<u64> {
-        let own = Arc::ptr_eq(&self.queue, &buffer.queue);
+        let own = Arc::ptr_eq(&self.queue, &buffer.memory.queue);
         require!(own, "the buffer belongs to another GPU or worker: allocate it where it is used");
-        Ok(buffer.address)
+        Ok(buffer.address())
     }
 }
 
 impl<T: Copy> DeviceBuffer<T> {
-    /// # Safety
-    /// No value may be read before it is written, unless any bits are a valid `T`.
-    pub(super) unsafe fn uninitialized(queue: &Arc<Queue>, len: usize) -> Result<Self> {
-        // The driver refuses an empty allocation, and one that is too large as out of memory.
-        let bytes = len.saturating_mul(size_of::<T>()).clamp(1, isize::MAX as usize);
-        // SAFETY: a context is current.
-        let address = queue.context.with(|| unsafe { query!(cuMemAlloc_v2(bytes)) })?;
-        Ok(Self { queue: queue.clone(), address, len, values: PhantomData })
-    }
-
-    pub(super) fn copy_of(queue: &Arc<Queue>, values: &[T]) -> Result<Self> {
-        // SAFETY: the upload writes every value.
-        unsafe {
-            let buffer = Self::uninitialized(queue, values.len())?;
-            queue.upload(values, buffer.address).map(|()| buffer)
-        }
-    }
-
     /// Waits for the work on the buffer, and copies it to the host.
     ///
     /// # Errors
     /// If that work or the copy fails.
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        self.head(self.len)
-    }
-
-    /// The first `len` values.
-    pub(super) fn head(&self, len: usize) -> Result<Vec<T>> {
-        assert!(len <= self.len);
-        let mut values = Vec::<T>::with_capacity(len);
+        let Allocation { queue, address, bytes } = &self.memory;
+        let mut values = Vec::<T>::with_capacity(self.len);
         // SAFETY: the copy writes `len` valid values, and is done before they are read.
         unsafe {
-            let host = values.as_mut_ptr().cast();
-            self.queue.start_download(self.address, host, len * size_of::<T>())?;
-            self.queue.synchronize()?;
-            values.set_len(len);
+            queue.start_download(*address, values.as_mut_ptr().cast(), *bytes)?;
+            queue.synchronize()?;
+            values.set_len(self.len);
         }
         Ok(values)
     }
@@ -107,15 +82,13 @@ impl<T> DeviceBuffer<T> {
 
     /// The device address of the first value, a `CUdeviceptr`.
     pub fn address(&self) -> u64 {
-        self.address
+        self.memory.address
     }
 }
 
-impl<T> Drop for DeviceBuffer<T> {
-    fn drop(&mut self) {
-        // If the GPU has failed, the call that needed its work has reported that.
-        let _ = self.queue.synchronize();
-        // SAFETY: the memory is ours, and no work on it is pending.
-        let _ = self.queue.context.with(|| unsafe { call!(cuMemFree_v2(self.address)) });
+impl<T> KernelArgument for DeviceBuffer<T> {}
+impl<T> Bytes for DeviceBuffer<T> {
+    fn bytes(&self) -> *const c_void {
+        self.memory.address.bytes()
     }
 }

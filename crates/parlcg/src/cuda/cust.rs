@@ -3,8 +3,8 @@
 use cudarc::driver::sys::{CUcontext, CUpointer_attribute};
 use cust::memory::{DeviceCopy, DeviceSlice};
 
-use super::Gpu;
 use super::driver::call;
+use super::gpu::Gpu;
 use crate::error::require;
 use crate::{Result, Stream, Value};
 

@@ -4,11 +4,12 @@ use std::ffi::c_void;
 
 use parlcg_core::internal::Window;
 
-use super::launch::{Launcher, Totals, WORTH_A_LADDER, WORTH_STAGING};
-use super::{DeviceBuffer, Gpu};
+use super::buffer::DeviceBuffer;
+use super::gpu::Gpu;
+use super::launch::{Launcher, Totals};
 use crate::error::require;
-use crate::stream::{Span, Summation, with_source};
-use crate::{Float, Result, Stream, Value};
+use crate::stream::{Summation, check_gather_lengths};
+use crate::{AnyStream, Float, Result, Stream, Value, ValueType};
 
 impl Gpu {
     /// Queues the filling of `out` with the values from index `first` on.
@@ -47,11 +48,30 @@ impl Gpu {
         count: usize,
         cuda_stream: *mut c_void,
     ) -> Result<()> {
-        let span = stream.plan().span_from(first, count as u128)?;
-        check_alignment::<T>(address, count)?;
+        // SAFETY: by the contract.
+        unsafe { self.fill_bytes_raw(stream.any(), first, address, count, cuda_stream) }
+    }
+
+    /// [`Gpu::fill_raw`], for a stream whose type is chosen at run time. `count` is still in values.
+    ///
+    /// # Safety
+    /// As for [`Gpu::fill_raw`].
+    ///
+    /// # Errors
+    /// As for [`Gpu::fill_raw`].
+    pub unsafe fn fill_bytes_raw(
+        &self,
+        stream: &AnyStream,
+        first: u128,
+        address: u64,
+        count: usize,
+        cuda_stream: *mut c_void,
+    ) -> Result<()> {
+        let span = stream.span_from(first, count as u128)?;
+        check_alignment(stream.value_type(), address, count)?;
         let launcher = Launcher { queue: cuda_stream.cast(), ..self.launcher() };
         // SAFETY: by the contract.
-        unsafe { launcher.fill(stream.plan(), span, address) }
+        unsafe { launcher.fill(stream, span, address) }
     }
 
     /// Compiles every kernel that a fill from `stream` can need, so that no later one pauses.
@@ -59,12 +79,7 @@ impl Gpu {
     /// # Errors
     /// If the driver fails.
     pub fn prepare<T: Value>(&self, stream: &Stream<T>) -> Result<()> {
-        for count in [0, WORTH_A_LADDER, WORTH_STAGING] {
-            for first in [0, 1] {
-                with_source!(stream.plan(), first, it => self.launcher().fill_kernel(it, count))?;
-            }
-        }
-        Ok(())
+        self.launcher().prepare(stream.any())
     }
 
     /// Queues [`Devices::gather`](crate::Devices::gather) from and to this GPU's memory. The host
@@ -80,7 +95,7 @@ impl Gpu {
         width: usize,
         out: &mut DeviceBuffer<T>,
     ) -> Result<()> {
-        crate::devices::check_gather_lengths(ids.len(), width, out.len())?;
+        check_gather_lengths(ids.len(), width, out.len())?;
         let (list, address) = (self.claim(ids)?, self.claim(out)?);
         // SAFETY: the lengths agree, and all other uses of the buffers wait for this queue.
         unsafe {
@@ -105,11 +120,31 @@ impl Gpu {
         address: u64,
         cuda_stream: *mut c_void,
     ) -> Result<()> {
-        check_alignment::<u64>(ids, id_count)?;
-        check_alignment::<T>(address, id_count.min(width))?;
+        // SAFETY: by the contract.
+        unsafe { self.gather_bytes_raw(stream.any(), ids, id_count, width, address, cuda_stream) }
+    }
+
+    /// [`Gpu::gather_raw`], for a stream whose type is chosen at run time.
+    ///
+    /// # Safety
+    /// As for [`Gpu::gather_raw`].
+    ///
+    /// # Errors
+    /// As for [`Gpu::gather_raw`].
+    pub unsafe fn gather_bytes_raw(
+        &self,
+        stream: &AnyStream,
+        ids: u64,
+        id_count: usize,
+        width: usize,
+        address: u64,
+        cuda_stream: *mut c_void,
+    ) -> Result<()> {
+        check_alignment(ValueType::U64, ids, id_count)?;
+        check_alignment(stream.value_type(), address, id_count.min(width))?;
         let launcher = Launcher { queue: cuda_stream.cast(), ..self.launcher() };
         // SAFETY: by the contract.
-        unsafe { launcher.gather(stream.plan(), (ids, id_count as u64), (address, width as u64)) }
+        unsafe { launcher.gather(stream, (ids, id_count as u64), (address, width as u64)) }
     }
 
     /// Queues [`Devices::sums`](crate::Devices::sums) into this GPU's memory, for up to 2^24 terms
@@ -126,23 +161,22 @@ impl Gpu {
         out: &mut DeviceBuffer<f64>,
     ) -> Result<()> {
         const SUMS_PER_LAUNCH: u64 = 1 << 30;
-        let Summation { plan, window, span } = Summation::new(stream, first, terms, out.len())?;
+        let job = Summation::new(stream, first, terms, out.len())?;
         let fits = terms <= Window::TOTAL_TERMS;
         require!(fits, "a GPU adds up to 2^24 terms in place, not {terms}: use Devices::sums");
         let (address, sums) = (self.claim(out)?, out.len() as u64);
         for done in (0..sums).step_by(SUMS_PER_LAUNCH as usize) {
-            let count = SUMS_PER_LAUNCH.min(sums - done) * terms;
-            let span = Span { first: span.index(done * terms), count };
+            let part = job.part(done * terms..sums.min(done + SUMS_PER_LAUNCH) * terms);
             let totals = Totals::Rounded(address + done * size_of::<f64>() as u64);
             // SAFETY: these sums lie within the buffer, whose other uses wait for this queue.
-            unsafe { self.launcher().sums((plan, window), span, terms as u32, totals) }?;
+            unsafe { self.launcher().sums(&part, terms as u32, totals) }?;
         }
         Ok(())
     }
 }
 
-fn check_alignment<T: Value>(address: u64, count: usize) -> Result<()> {
-    let aligned = count == 0 || address.is_multiple_of(size_of::<T>() as u64);
-    require!(aligned, "the device address {address:#x} is not aligned for {}", T::TYPE);
+fn check_alignment(value_type: ValueType, address: u64, count: usize) -> Result<()> {
+    let aligned = count == 0 || address.is_multiple_of(value_type.size() as u64);
+    require!(aligned, "the device address {address:#x} is not aligned for {value_type}");
     Ok(())
 }

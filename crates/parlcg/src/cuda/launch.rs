@@ -1,21 +1,28 @@
 //! Launching the kernels that generate values.
 
-use cudarc::driver::sys::CUstream;
-use parlcg_core::internal::{AnyShape, Binary128, Family, Form, Real, Scaled, Shape, Window, Word};
-use parlcg_kernel::{Fill, Gather, Source, Staging, Sums, Table};
+use std::sync::Arc;
 
-use super::kernel::Grid;
+use cudarc::driver::sys::CUstream;
+use parlcg_core::internal::{
+    AnySampler, Binary128, Choice, Family, Profile, Sampler, Unit, Word, normal,
+};
+use parlcg_kernel::{
+    Constants, Fill, Gather, NormalTable, Origin, Sampling, Staging, Sums, with_widths,
+};
+
+use super::function::Function;
+use super::grid::Grid;
 use super::ptx::Variant;
-use super::resident::{Loaded, Resident};
-use crate::Result;
-use crate::stream::{Plan, Span, with_source};
+use super::resident::Resident;
+use crate::stream::{Span, Summation, with_origin};
+use crate::{AnyStream, Result};
 
 /// Below this many values, copying the table to shared memory takes longer than it saves.
-pub const WORTH_STAGING: u64 = 1 << 23;
+const WORTH_STAGING: u64 = 1 << 23;
 /// The rest of a multiprocessor's shared memory is the cache for the pieces that are not staged.
 const MOST_STAGED: u32 = 128 << 10;
 /// Below this many values, passing a ladder of 128-bit jumps takes longer than it saves.
-pub const WORTH_A_LADDER: u64 = 1 << 17;
+const WORTH_A_LADDER: u64 = 1 << 17;
 /// From this many groups of 16 bytes, a fill is bound by memory and not by its start.
 const LONG_FILL: u64 = 1 << 23;
 
@@ -30,52 +37,69 @@ pub enum Totals {
 
 /// A GPU and one of its CUDA streams. Every method only queues work.
 #[derive(Clone, Copy)]
-pub struct Launcher {
-    pub gpu: &'static Resident,
+pub struct Launcher<'a> {
+    pub gpu: &'a Resident,
     pub queue: CUstream,
 }
 
-impl Launcher {
-    /// # Safety
-    /// The queue must be live, and `address` aligned for the values, with room for them.
-    pub unsafe fn fill(self, plan: &Plan, span: Span, address: u64) -> Result<()> {
-        // Values before the first 16-byte boundary get a launch of their own.
-        let size = plan.value_size() as u64;
-        let head = span.count.min(address.wrapping_neg() % 16 / size);
-        for (skipped, count) in [(0, head), (head, span.count - head)] {
-            if count > 0 {
-                let address = address + skipped * size;
-                // SAFETY: this is part of the caller's memory, aligned if it has a whole group.
-                with_source!(plan, span.index(skipped), source => unsafe {
-                    self.fill_from(source, count, address)
-                })?;
+/// A compiled kernel, its first argument, and its largest grid.
+struct Ready {
+    function: Arc<Function>,
+    sampling: Sampling,
+    widest: Grid,
+}
+
+impl Launcher<'_> {
+    /// Compiles every kernel that a fill from `stream` can need.
+    pub fn prepare(self, stream: &AnyStream) -> Result<()> {
+        for count in [0, WORTH_A_LADDER, WORTH_STAGING] {
+            for first in [0, 1] {
+                with_origin!(stream, first, it => self.fill_kernel(stream, it, count))?;
             }
         }
         Ok(())
     }
 
-    unsafe fn fill_from<F: Family, S: Shape>(
+    /// # Safety
+    /// The queue must be live, and `address` aligned for the values, with room for them.
+    pub unsafe fn fill(self, stream: &AnyStream, span: Span, address: u64) -> Result<()> {
+        // Values before the first 16-byte boundary get a launch of their own.
+        let size = stream.value_size() as u64;
+        let head = span.count.min(address.wrapping_neg() % 16 / size);
+        for (skipped, count) in [(0, head), (head, span.count - head)] {
+            if count > 0 {
+                let (first, address) = (span.index(skipped), address + skipped * size);
+                // SAFETY: this is part of the caller's memory, aligned if it has a whole group.
+                with_widths!(stream.profile(), W, B => with_origin!(stream, first, W, it => unsafe {
+                    self.fill_from::<_, W, B>(stream, it, count, address)
+                }))?;
+            }
+        }
+        Ok(())
+    }
+
+    unsafe fn fill_from<F: Family, W: Word, B: Word>(
         self,
-        source: Source<F, S>,
+        stream: &AnyStream,
+        origin: Origin<F, W>,
         count: u64,
         address: u64,
     ) -> Result<()> {
-        let (kernel, table) = self.fill_kernel(source, count)?;
-        let grid =
-            self.fill_grid(count / Fill::<F, S>::GROUP, source.shape.choices().0, kernel.grid);
+        let Ready { function, sampling, widest } = self.fill_kernel(stream, origin, count)?;
+        let grid = self.fill_grid(count / Fill::<F, W, B>::GROUP, stream.profile(), widest);
         // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
         unsafe {
             if is_short::<F>(count) {
-                let job = Fill::short(source, count, grid.threads());
-                return kernel.function.launch(self.queue, grid, &[&job, &table, &address]);
+                let job = Fill::<F, W, B>::short(origin, count, grid.threads());
+                return function.launch(self.queue, grid, &[&sampling, &job, &address]);
             }
-            let (job, ladder) = Fill::new(source, count, grid.threads());
-            kernel.function.launch(self.queue, grid, &[&ladder, &job, &table, &address])
+            let (job, ladder) = Fill::<F, W, B>::new(origin, count, grid.threads());
+            function.launch(self.queue, grid, &[&sampling, &ladder, &job, &address])
         }
     }
 
-    fn fill_grid(self, groups: u64, form: Form, widest: Grid) -> Grid {
-        let multiprocessors = self.gpu.hardware.multiprocessors;
+    fn fill_grid(self, groups: u64, sampler: &Profile, widest: Grid) -> Grid {
+        let multiprocessors = self.gpu.properties.multiprocessors;
         if groups >= LONG_FILL || widest.shared_bytes > 0 {
             // Memory takes stores fastest from one large block each, whose threads stay together.
             let large = Grid::widest(Grid::LARGEST_BLOCK, widest.shared_bytes);
@@ -84,123 +108,124 @@ impl Launcher {
         // Each thread pays for a jump, and then for its stores in turn. This balances the two.
         let balanced = groups.min(96 * groups.isqrt());
         // Cheap values keep memory busy with fewer threads.
-        let each = if matches!(form, Form::Raw | Form::Unit | Form::Uniform) { 256 } else { 512 };
+        let each = if sampler.is_cheap { 256 } else { 512 };
         let threads = balanced.min(each * u64::from(multiprocessors));
         let block_threads = if threads < balanced { Grid::USUAL_BLOCK } else { 128 };
         Grid::widest(block_threads, 0).at_most(threads).evenly_over(multiprocessors)
     }
 
-    /// The kernel for filling `count` values from `source`.
-    pub fn fill_kernel<F: Family, S: Shape>(
+    fn fill_kernel<F: Family, W: Word>(
         self,
-        source: Source<F, S>,
+        stream: &AnyStream,
+        origin: Origin<F, W>,
         count: u64,
-    ) -> Result<(&'static Loaded, Table)> {
+    ) -> Result<Ready> {
         let job = if is_short::<F>(count) { "short" } else { "fill" };
-        self.kernel(job, &source.in_pairs(), count)
+        self.kernel(job, stream, &origin.in_pairs(), count)
     }
 
     /// `ids` is an address and a length, and `values` is an address and a width.
     ///
     /// # Safety
     /// The queue must be live, the ids must exist, and there must be room for the values of each.
-    pub unsafe fn gather(self, plan: &Plan, ids: (u64, u64), values: (u64, u64)) -> Result<()> {
+    pub unsafe fn gather(
+        self,
+        stream: &AnyStream,
+        ids: (u64, u64),
+        values: (u64, u64),
+    ) -> Result<()> {
         // SAFETY: by the contract.
-        with_source!(plan, 0, source => unsafe { self.gather_from(source, ids, values) })
+        with_origin!(stream, 0, origin => unsafe { self.gather_from(stream, origin, ids, values) })
     }
 
-    unsafe fn gather_from<F: Family, S: Shape>(
+    unsafe fn gather_from<F: Family, W: Word>(
         self,
-        source: Source<F, S>,
+        stream: &AnyStream,
+        origin: Origin<F, W>,
         (ids, entries): (u64, u64),
         (values, width): (u64, u64),
     ) -> Result<()> {
-        let (kernel, table) = self.kernel("gather", &source, 0)?;
-        let grid = kernel.grid.at_most(entries * Gather::<F, S>::team_size(width));
-        let (job, ladder) = Gather::new(source, entries, width, grid.threads());
+        let Ready { function, sampling, widest } = self.kernel("gather", stream, &origin, 0)?;
+        let grid = widest.at_most(entries * Gather::<F, W>::team_size(width));
+        let (job, ladder) = Gather::new(origin, entries, width, grid.threads());
         // SAFETY: these are the kernel's parameters, and the caller vouches for the memory.
-        unsafe { kernel.function.launch(self.queue, grid, &[&ladder, &job, &table, &ids, &values]) }
+        unsafe { function.launch(self.queue, grid, &[&sampling, &ladder, &job, &ids, &values]) }
     }
 
-    /// Adds the floats in `span` in runs of `terms`, of which there are from 1 to 2^31 - 1.
+    /// Adds the terms of `job` in runs of `terms`, of which there are from 1 to 2^31 - 1.
     ///
     /// # Safety
     /// The queue must be live, and `totals` must have room for every run's.
-    pub unsafe fn sums(
+    pub unsafe fn sums(self, job: &Summation, terms: u32, totals: Totals) -> Result<()> {
+        // SAFETY: by the contract.
+        with_origin!(job.stream, job.span.first, it => unsafe { self.sums_of(job, it, terms, totals) })
+    }
+
+    unsafe fn sums_of<F: Family, W: Word>(
         self,
-        (plan, window): (&Plan, Window),
-        span: Span,
+        &Summation { stream, window, span: Span { count, .. } }: &Summation,
+        origin: Origin<F, W>,
         terms: u32,
         totals: Totals,
     ) -> Result<()> {
-        let runs = (window, terms, span.count);
-        // SAFETY: by the contract.
-        unsafe {
-            match plan.shape {
-                AnyShape::Scaled32(shape) => {
-                    with_source!(plan, span.first, shape, it => self.sums_of(it, runs, totals))
-                }
-                AnyShape::Scaled64(shape) => {
-                    with_source!(plan, span.first, shape, it => self.sums_of(it, runs, totals))
-                }
-                _ => unreachable!("floats have a scaled shape"),
-            }
-        }
-    }
-
-    unsafe fn sums_of<F: Family, T: Real>(
-        self,
-        source: Source<F, Scaled<T>>,
-        (window, terms, count): (Window, u32, u64),
-        totals: Totals,
-    ) -> Result<()> {
-        let (kernel, table) = self.kernel("sums", &source, count)?;
+        let Ready { function, sampling, widest } = self.kernel("sums", stream, &origin, count)?;
         let sums = count.div_ceil(terms.into());
-        let team = Sums::<F, T>::team_size(terms, sums, kernel.grid.threads());
-        let grid = kernel.grid.at_most(sums * u64::from(team));
-        let (job, ladder) = Sums::new(source, window, terms, count, grid.threads());
+        let team = Sums::<F, W>::team_size(terms, sums, widest.threads());
+        let grid = widest.at_most(sums * u64::from(team));
+        let (job, ladder) = Sums::new(origin, window, terms, count, grid.threads());
         let (rounded, exact) = match totals {
             Totals::Rounded(address) => (address, 0),
             Totals::Exact(address) => (0, address),
         };
         // SAFETY: these are the kernel's parameters, and the caller vouches for the memory.
-        unsafe {
-            kernel.function.launch(self.queue, grid, &[&ladder, &job, &table, &rounded, &exact])
-        }
+        unsafe { function.launch(self.queue, grid, &[&sampling, &ladder, &job, &rounded, &exact]) }
     }
 
-    /// The kernel that does `job` for `count` values, and its view of the normal's table.
-    fn kernel<F: Family, S: Shape>(
+    /// The kernel that does `job` for `count` values.
+    fn kernel<F: Family, W: Word>(
         self,
         job: &'static str,
-        source: &Source<F, S>,
+        stream: &AnyStream,
+        origin: &Origin<F, W>,
         count: u64,
-    ) -> Result<(&'static Loaded, Table)> {
-        let normal = matches!(source.shape.choices().0, Form::StandardNormal | Form::Normal);
-        let staged = normal && count >= WORTH_STAGING;
-        let (table, shared_bytes) = match S::Word::BITS {
-            32 => self.table(&self.gpu.normal_f32, staged),
-            _ => self.table(&self.gpu.normal_f64, staged),
+    ) -> Result<Ready> {
+        let (sampler, profile, unit) = (*stream.sampler(), stream.profile(), stream.unit());
+        let (normal, staging) = self.normal_table(profile, count);
+        let constants = Constants {
+            rule: origin.words.reading.rule.tag(),
+            walk: origin.words.walk.tag(),
+            unit: unit.tag(),
+            path: parlcg_core::with_sampler!(sampler, it => it.path()),
+            staging: staging as u32,
+            fractions: matches!(
+                (sampler, unit),
+                (AnySampler::StandardF32(_), _) | (AnySampler::StandardF64(_), Unit::Truncated)
+            )
+            .into(),
         };
         // Each block has its own copy of the table, so those blocks are large.
-        let block_threads = if staged { Grid::LARGEST_BLOCK } else { Grid::USUAL_BLOCK };
-        let grid = Grid::widest(block_threads, shared_bytes);
-        let [rule, walk, form, unit] = source.choices();
-        let choices = [rule, walk, form, unit, table.staging as u32];
-        let variant = Variant::Generating { job, family: F::NAME, shape: S::NAME, choices };
-        Ok((self.gpu.kernel(variant, grid)?, table))
+        let is_staged = staging != Staging::Nothing;
+        let block_threads = if is_staged { Grid::LARGEST_BLOCK } else { Grid::USUAL_BLOCK };
+        let widest = Grid::widest(block_threads, normal.shared_bytes());
+        let variant = Variant::Generating { job, family: F::NAME, sampler: profile, constants };
+        let function = self.gpu.kernel(variant, widest.shared_bytes)?;
+        Ok(Ready { function, sampling: Sampling { sampler, normal }, widest })
     }
 
-    /// The table, and the shared memory that it takes.
-    fn table<Piece>(self, pieces: &super::DeviceBuffer<Piece>, staged: bool) -> (Table, u32) {
-        let budget = self.gpu.hardware.shared_memory_per_block.min(MOST_STAGED);
-        let piece_bytes = size_of::<Piece>() as u32 * Table::COPIES;
-        let (staging, staged_pieces) = match (budget / piece_bytes, pieces.len() as u32) {
-            _ if !staged => (Staging::Nothing, 0),
-            (fitting, all) if fitting >= all => (Staging::Everything, all),
-            (fitting, _) => (Staging::Likeliest, fitting),
+    /// The table for the sampler's type, and how much of it a launch of `count` values stages.
+    fn normal_table(self, sampler: &Profile, count: u64) -> (NormalTable, Staging) {
+        let (pieces, piece_bytes) = match sampler.value_type.size() {
+            4 => (&self.gpu.normal_f32, normal::piece_bytes::<f32>()),
+            _ => (&self.gpu.normal_f64, normal::piece_bytes::<f64>()),
         };
-        (Table { address: pieces.address, staged_pieces, staging }, staged_pieces * piece_bytes)
+        let budget = self.gpu.properties.shared_memory_per_block.min(MOST_STAGED);
+        let fitting = budget / (piece_bytes * NormalTable::COPIES);
+        let (staging, staged_pieces) = match pieces.bytes as u32 / piece_bytes {
+            _ if !sampler.transforms_normal || count < WORTH_STAGING => (Staging::Nothing, 0),
+            all if fitting >= all => (Staging::Everything, all),
+            _ => (Staging::Likeliest, fitting),
+        };
+        (NormalTable { address: pieces.address, piece_bytes, staged_pieces }, staging)
     }
 }
 

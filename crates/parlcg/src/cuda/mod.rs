@@ -1,132 +1,31 @@
 //! The CUDA back end. It needs only the NVIDIA driver, which is looked for when a GPU is wanted.
 
+mod allocation;
+mod argument;
 mod buffer;
+mod census;
 mod context;
 #[cfg(feature = "cust")]
 mod cust;
 mod driver;
+mod function;
 mod generate;
+mod gpu;
+mod grid;
 mod kernel;
 mod launch;
+mod pinned;
+mod properties;
 mod ptx;
 mod queue;
 mod resident;
 mod slot;
 mod workspace;
 
-use std::fmt;
-use std::sync::Arc;
-
+pub use argument::KernelArgument;
 pub use buffer::DeviceBuffer;
-use context::Current;
-use driver::{Census, census};
-pub use kernel::{Kernel, KernelArgument};
-use launch::Launcher;
-use queue::Queue;
-use resident::Resident;
-pub(crate) use resident::lock;
+pub(crate) use context::Current;
+pub use gpu::Gpu;
+pub use kernel::Kernel;
 pub(crate) use slot::Slot;
 pub(crate) use workspace::Workspace;
-
-use crate::{Error, Result};
-
-/// One NVIDIA GPU, with a CUDA stream on which its work runs in order.
-///
-/// It uses the GPU's primary context, as the CUDA runtime, PyTorch and CuPy do, and leaves the
-/// calling thread's current context as it was.
-///
-/// ```no_run
-/// use parlcg::{Gpu, Normal, Pcg64Dxsm, Stream, prelude::*};
-///
-/// let normals = Stream::new(Pcg64Dxsm::seed_from_u64(42), Normal::<f32>::standard());
-/// let gpu = Gpu::open(0)?;
-/// let mut on_device = gpu.alloc(1 << 20)?;
-/// gpu.fill(&normals, 0, &mut on_device)?;
-/// assert_eq!(on_device.to_vec()?[1000], normals.at(1000));
-/// # Ok::<(), parlcg::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct Gpu {
-    resident: &'static Resident,
-    queue: Arc<Queue>,
-}
-
-impl Gpu {
-    /// The number of GPUs: zero without an NVIDIA driver. [`Gpu::open`] then says why.
-    ///
-    /// # Errors
-    /// If a driver is installed, but is broken or too old.
-    pub fn count() -> Result<usize> {
-        match census() {
-            Census::Gpus(count) => Ok(*count),
-            Census::Absent(_) => Ok(0),
-            Census::Broken(cause) => Err(Error::device(cause.as_str())),
-        }
-    }
-
-    /// The GPU `cuda:ordinal`. The first call starts it, which takes about a quarter of a second.
-    ///
-    /// # Errors
-    /// If there is no such GPU, or it cannot be used.
-    pub fn open(ordinal: usize) -> Result<Self> {
-        let count = Self::expect(ordinal)?;
-        // SAFETY: `expect` has found this GPU.
-        let resident = unsafe { Resident::get(ordinal, count) }
-            .map_err(|error| error.about(format_args!("cuda:{ordinal}")))?;
-        Ok(Self { resident, queue: resident.queue.clone() })
-    }
-
-    /// The number in `cuda:N`.
-    pub fn ordinal(&self) -> usize {
-        self.resident.ordinal
-    }
-
-    /// The model's name.
-    pub fn name(&self) -> &str {
-        &self.resident.hardware.name
-    }
-
-    /// The bytes of device memory, used or free.
-    pub fn total_memory(&self) -> usize {
-        self.resident.hardware.memory
-    }
-
-    /// Waits for the work that has been queued here, and for no other.
-    ///
-    /// # Errors
-    /// If that work failed.
-    pub fn synchronize(&self) -> Result<()> {
-        self.queue.synchronize()
-    }
-
-    /// Checks that the GPU exists without starting it, and returns how many do.
-    pub(crate) fn expect(ordinal: usize) -> Result<usize> {
-        let reason = match (Self::count()?, Self::absence()) {
-            (count, _) if ordinal < count => return Ok(count),
-            (_, Some(reason)) => reason.to_owned(),
-            (count, None) => format!("the last GPU here is cuda:{}", count - 1),
-        };
-        Err(Error::device(format!("there is no cuda:{ordinal}: {reason}")))
-    }
-
-    /// Why there is no GPU, where that is no fault.
-    pub(crate) fn absence() -> Option<&'static str> {
-        if let Census::Absent(reason) = census() { Some(reason) } else { None }
-    }
-
-    /// The same GPU with a queue of its own, selected on this thread while the guard lives.
-    pub(crate) fn for_worker(&self) -> Result<(Self, Current)> {
-        let current = self.queue.context.enter()?;
-        Ok((Self { queue: Arc::new(Queue::new(self.queue.context)?), ..*self }, current))
-    }
-
-    fn launcher(&self) -> Launcher {
-        Launcher { gpu: self.resident, queue: self.queue.handle }
-    }
-}
-
-impl fmt::Debug for Gpu {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Gpu").field("ordinal", &self.ordinal()).field("name", &self.name()).finish()
-    }
-}

@@ -1,56 +1,61 @@
-//! Cutting one kernel, with one code path, out of the embedded PTX.
+//! Making a module of one kernel, with one sampler and one code path, from the embedded PTX.
 //!
-//! The driver takes seconds to compile all of it, and about 50 ms for such a piece.
+//! The driver takes about 50 ms to compile such a piece.
 
-use super::kernel::Grid;
+use parlcg_core::internal::Profile;
+use parlcg_kernel::Constants;
 
+use super::grid::Grid;
+
+/// A header that all share, and then the kernels and samplers, each after [`FUNCTION`].
 const PTX: &str = include_str!("kernels.ptx");
-const ENTRY: &str = ".visible .entry ";
+const FUNCTION: &str = ".visible ";
 
 /// A kernel and the code path that it takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Variant {
-    Generating { choices: [u32; 5], job: &'static str, family: &'static str, shape: &'static str },
-    Reducing { job: &'static str, value: &'static str },
+    Generating {
+        constants: Constants,
+        sampler: &'static Profile,
+        job: &'static str,
+        family: &'static str,
+    },
+    Reducing {
+        job: &'static str,
+        value: &'static str,
+    },
 }
 
 impl Variant {
     pub fn name(&self) -> String {
         match self {
-            Self::Generating { job, family, shape, .. } => format!("{job}_{family}_{shape}"),
+            Self::Generating { job, family, sampler, .. } => {
+                format!("{job}_{family}_u{}_u{}", sampler.word_bits, 8 * sampler.value_type.size())
+            }
             Self::Reducing { job, value } => format!("{job}_{value}"),
         }
     }
 
-    /// A module with this kernel alone, in which each choice of code path is a constant.
     pub fn ptx(&self) -> String {
-        let (mut pieces, start) = (PTX.split(ENTRY), self.name() + "(");
-        let shared = pieces.next().unwrap_or_default();
-        let entry = pieces.find(|entry| entry.starts_with(&start)).expect("every kernel is built");
+        let header = PTX.split(FUNCTION).next().unwrap_or_default();
         // This lets the compiler use all the registers that the largest block can have, and no more.
         let bounds = format!("\n.maxntid {}\n.minnctapersm 1\n{{", Grid::LARGEST_BLOCK);
-        let mut ptx = [shared, ENTRY, &entry.replacen("\n{", &bounds, 1)].concat();
-        if let Self::Generating { choices, .. } = self {
-            for (slot, tag) in choices.iter().enumerate() {
-                ptx = ptx.replace(&format!("/*choice {slot}*/"), &format!("{tag}; //"));
+        let mut entry = function(".entry", &self.name()).replacen("\n{", &bounds, 1);
+        if let Self::Generating { mut constants, sampler, .. } = *self {
+            // A block of its own keeps each copy's registers and labels apart.
+            let body = function(".func", sampler.name).replace("ret;", "bra $sampled;");
+            entry = entry.replace("/*sampler*/", &format!("{{ // {body}$sampled:\n}}"));
+            for (mark, value) in constants.marked() {
+                entry = entry.replace(mark, &format!("{mark} {value}"));
             }
         }
-        ptx
+        [header, FUNCTION, &entry].concat()
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_variant_has_one_entry_and_no_open_choice() {
-        let choices = [3, 1, 4, 0, 2];
-        let variant =
-            Variant::Generating { job: "fill", family: "binary128", shape: "scaled32", choices };
-        let ptx = variant.ptx();
-        assert_eq!(ptx.matches(ENTRY).count(), 1);
-        assert_eq!(ptx.matches("; //").count(), choices.len());
-        assert!(!ptx.contains("/*choice"));
-    }
+/// The text of a kernel or sampler, from its `directive` on.
+fn function(directive: &str, name: &str) -> &'static str {
+    let start = format!("{directive} {name}(");
+    let found = PTX.split(FUNCTION).find(|it| it.starts_with(&start));
+    found.unwrap_or_else(|| panic!("the PTX lacks {name}: run `cargo xtask ptx`"))
 }

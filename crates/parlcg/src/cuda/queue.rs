@@ -1,5 +1,7 @@
 //! CUDA streams, here called queues to keep them apart from streams of values.
 
+use std::sync::Arc;
+
 use cudarc::driver::sys::{CUstream, CUstream_flags};
 
 use super::context::Context;
@@ -9,7 +11,7 @@ use crate::Result;
 /// Work on a queue runs in order, and waits for no other queue.
 #[derive(Debug)]
 pub struct Queue {
-    pub context: Context,
+    pub context: Arc<Context>,
     pub handle: CUstream,
 }
 
@@ -19,11 +21,11 @@ unsafe impl Send for Queue {}
 unsafe impl Sync for Queue {}
 
 impl Queue {
-    pub fn new(context: Context) -> Result<Self> {
+    pub fn new(context: &Arc<Context>) -> Result<Arc<Self>> {
         let flags = CUstream_flags::CU_STREAM_NON_BLOCKING as u32;
         // SAFETY: a context is current.
         let handle = context.with(|| unsafe { query!(cuStreamCreate(flags)) })?;
-        Ok(Self { context, handle })
+        Ok(Arc::new(Self { context: context.clone(), handle }))
     }
 
     pub fn synchronize(&self) -> Result<()> {

@@ -1,78 +1,79 @@
-//! What all users of one GPU share, for the life of the process.
+//! What all users of one GPU share, for the life of its context.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use parlcg_core::internal::Real;
+use parlcg_core::internal::normal;
 
-use super::DeviceBuffer;
+use super::allocation::Allocation;
 use super::context::Context;
-use super::driver::Hardware;
-use super::kernel::{Function, Grid};
+use super::function::Function;
+use super::pinned::Pinned;
+use super::properties::Properties;
 use super::ptx::Variant;
 use super::queue::Queue;
-use super::slot::Memory;
 use crate::Result;
+use crate::lock::lock;
 
 #[derive(Debug)]
 pub struct Resident {
     pub ordinal: usize,
-    pub hardware: Hardware,
+    pub properties: Properties,
     pub queue: Arc<Queue>,
-    pub normal_f32: DeviceBuffer<<f32 as Real>::Piece>,
-    pub normal_f64: DeviceBuffer<<f64 as Real>::Piece>,
-    pub spare_slots: Mutex<Vec<Memory>>,
+    pub normal_f32: Allocation,
+    pub normal_f64: Allocation,
+    pub spare_slots: Mutex<Vec<Pinned>>,
     /// So few that a search beats hashing.
-    kernels: Mutex<Vec<(Variant, &'static Loaded)>>,
-}
-
-/// One of our kernels, and its largest grid.
-#[derive(Debug)]
-pub struct Loaded {
-    pub function: Function,
-    pub grid: Grid,
-}
-
-/// Nothing that these locks guard is ever half updated.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    kernels: Mutex<Vec<(Variant, Arc<Function>)>>,
+    /// Held while a kernel is compiled, so that none is compiled twice and the others stay in use.
+    compiler: Mutex<()>,
 }
 
 impl Resident {
-    /// Starts the GPU if this is its first use. Different GPUs start in parallel.
+    /// Starts the GPU on its first use, and after a reset. Different GPUs start in parallel.
     ///
     /// # Safety
     /// The census must have found `count` GPUs, and `ordinal` must be below that.
-    pub unsafe fn get(ordinal: usize, count: usize) -> Result<&'static Self> {
-        static GPUS: OnceLock<Vec<Mutex<Option<&'static Resident>>>> = OnceLock::new();
+    pub unsafe fn get(ordinal: usize, count: usize) -> Result<Arc<Self>> {
+        static GPUS: OnceLock<Vec<Mutex<Option<Arc<Resident>>>>> = OnceLock::new();
         let gpus = GPUS.get_or_init(|| (0..count).map(|_| Mutex::default()).collect());
         let mut entry = lock(&gpus[ordinal]);
-        if let Some(resident) = *entry {
-            return Ok(resident);
+        if let Some(resident) = &*entry
+            && !resident.queue.context.was_reset()?
+        {
+            return Ok(resident.clone());
         }
         // SAFETY: by the contract.
-        let hardware = unsafe { Hardware::of(ordinal) }?;
-        let queue = Arc::new(Queue::new(Context::retain(&hardware)?)?);
-        Ok(entry.insert(Box::leak(Box::new(Self {
+        let properties = unsafe { Properties::of(ordinal) }?;
+        // SAFETY: as above.
+        let queue = Queue::new(&Arc::new(unsafe { Context::retain(properties.device) }?))?;
+        let resident = Self {
             ordinal,
-            hardware,
-            normal_f32: DeviceBuffer::copy_of(&queue, f32::normal_pieces())?,
-            normal_f64: DeviceBuffer::copy_of(&queue, f64::normal_pieces())?,
+            properties,
+            normal_f32: Allocation::copy_of(&queue, normal::pieces::<f32>())?,
+            normal_f64: Allocation::copy_of(&queue, normal::pieces::<f64>())?,
             queue,
             spare_slots: Mutex::default(),
             kernels: Mutex::default(),
-        }))))
+            compiler: Mutex::default(),
+        };
+        Ok(entry.insert(Arc::new(resident)).clone())
     }
 
-    /// Compiles `variant` on its first use.
-    pub fn kernel(&self, variant: Variant, grid: Grid) -> Result<&'static Loaded> {
-        let mut kernels = lock(&self.kernels);
-        if let Some((_, loaded)) = kernels.iter().find(|known| known.0 == variant) {
-            return Ok(loaded);
+    /// Compiles `variant` on its first use, for launches with `shared_bytes`.
+    pub fn kernel(&self, variant: Variant, shared_bytes: u32) -> Result<Arc<Function>> {
+        let compiled =
+            || lock(&self.kernels).iter().find(|it| it.0 == variant).map(|it| it.1.clone());
+        if let Some(function) = compiled() {
+            return Ok(function);
         }
-        let function = Function::load(self.queue.context, &variant.ptx(), &variant.name())?;
-        function.reserve(grid.shared_bytes)?;
-        let loaded = &*Box::leak(Box::new(Loaded { function, grid }));
-        kernels.push((variant, loaded));
-        Ok(loaded)
+        let _compiler = lock(&self.compiler);
+        if let Some(function) = compiled() {
+            return Ok(function);
+        }
+        let function =
+            Arc::new(Function::load(&self.queue.context, &variant.ptx(), &variant.name())?);
+        function.reserve(shared_bytes)?;
+        lock(&self.kernels).push((variant, function.clone()));
+        Ok(function)
     }
 }

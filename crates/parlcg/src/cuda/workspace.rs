@@ -2,101 +2,140 @@
 
 use std::ops::Range;
 
-use parlcg_core::Checksum;
-use parlcg_core::internal::{Extremes, Frame, Moments, Window};
+use parlcg_core::internal::{Extremes, Frame, Moments, Window, merged};
 use parlcg_kernel::{Reduction, THREAD_BITS, WARP};
 
-use super::kernel::Grid;
+use super::allocation::Allocation;
+use super::gpu::Gpu;
+use super::grid::Grid;
 use super::launch::Totals;
 use super::ptx::Variant;
-use super::{DeviceBuffer, Gpu};
-use crate::devices::merged;
-use crate::stream::{Plan, Span};
-use crate::{Result, Value};
+use crate::stream::{Span, Summation};
+use crate::{AnyStream, Checksum, Result, Sum, Value};
 
 /// The most partial results of one launch.
 const PARTIALS: usize = (1 << THREAD_BITS) / WARP as usize;
+/// Room for one partial result of any kind from each warp. `Moments` is the largest.
+const SCRATCH_BYTES: usize = PARTIALS * size_of::<Moments>();
 
-pub struct Workspace<T> {
+/// It takes no memory until it needs some.
+pub struct Workspace {
     gpu: Gpu,
-    values: DeviceBuffer<T>,
-    /// Room for one partial result of any kind from each warp. `Moments` is the largest.
-    partials: DeviceBuffer<Moments>,
+    /// Scratch space for ids or partial results, and after it the values.
+    memory: Option<Allocation>,
 }
 
-impl<T: Value> Workspace<T> {
-    /// With room for `len` values, fewer than 2^32.
-    pub fn new(gpu: &Gpu, len: u64) -> Result<Self> {
-        assert!(u32::try_from(len).is_ok());
-        // SAFETY: any bits are valid in both.
-        unsafe {
-            Ok(Self {
-                gpu: gpu.clone(),
-                values: DeviceBuffer::uninitialized(&gpu.queue, len as usize)?,
-                partials: DeviceBuffer::uninitialized(&gpu.queue, PARTIALS)?,
-            })
-        }
+impl Workspace {
+    /// The most ids that [`Workspace::gather`] takes.
+    pub const MAX_IDS: u64 = (SCRATCH_BYTES / size_of::<u64>()) as u64;
+    /// The most terms that [`Workspace::total`] takes.
+    pub const MAX_TERMS: u64 = PARTIALS as u64 * Window::TOTAL_TERMS;
+
+    pub fn new(gpu: Gpu) -> Self {
+        Self { gpu, memory: None }
     }
 
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
     }
 
+    /// Makes room for `bytes` of values, and returns their address.
+    fn reserve(&mut self, bytes: usize) -> Result<u64> {
+        if self.memory.as_ref().is_none_or(|it| it.bytes < SCRATCH_BYTES + bytes) {
+            self.memory = None;
+            self.memory = Some(Allocation::new(&self.gpu.queue, SCRATCH_BYTES + bytes)?);
+        }
+        Ok(self.address::<u8>(0..bytes))
+    }
+
+    fn scratch(&self) -> u64 {
+        self.address::<u8>(0..0) - SCRATCH_BYTES as u64
+    }
+
     /// The address of the values at `positions`.
-    pub fn address(&self, positions: Range<usize>) -> u64 {
-        assert!(positions.start <= positions.end && positions.end <= self.values.len());
-        self.values.address + (positions.start * size_of::<T>()) as u64
+    pub fn address<T>(&self, positions: Range<usize>) -> u64 {
+        let memory = self.memory.as_ref().expect("values are made before they are used");
+        let [start, end] =
+            [positions.start, positions.end].map(|it| SCRATCH_BYTES + it * size_of::<T>());
+        assert!(start <= end && end <= memory.bytes);
+        memory.address + start as u64
     }
 
     /// Queues the making of `span`.
-    pub fn fill(&mut self, plan: &Plan, span: Span) -> Result<()> {
-        assert_eq!(plan.value_size(), size_of::<T>());
-        // SAFETY: `address` checks that the values fit.
-        unsafe { self.gpu.launcher().fill(plan, span, self.address(0..span.count as usize)) }
+    pub fn fill(&mut self, stream: &AnyStream, span: Span) -> Result<()> {
+        let address = self.reserve(span.count as usize * stream.value_size())?;
+        // SAFETY: the values fit.
+        unsafe { self.gpu.launcher().fill(stream, span, address) }
     }
 
-    /// Queues the making of `width` values for each of `ids`, which is at most [`Self::MAX_IDS`].
-    pub fn gather(&mut self, plan: &Plan, ids: &[u64], width: usize) -> Result<()> {
-        assert!(plan.value_size() == size_of::<T>() && ids.len() <= Self::MAX_IDS);
-        let list = (self.partials.address, ids.len() as u64);
-        let values = (self.address(0..ids.len() * width), width as u64);
-        // SAFETY: both the list and the values fit, as checked above.
+    /// Queues the making of `width` values for each of `ids`.
+    pub fn gather(&mut self, stream: &AnyStream, ids: &[u64], width: usize) -> Result<()> {
+        assert!(ids.len() as u64 <= Self::MAX_IDS);
+        let values = (self.reserve(ids.len() * width * stream.value_size())?, width as u64);
+        // SAFETY: both the list and the values fit.
         unsafe {
-            self.gpu.queue.upload(ids, list.0)?;
-            self.gpu.launcher().gather(plan, list, values)
+            self.gpu.queue.upload(ids, self.scratch())?;
+            self.gpu.launcher().gather(stream, (self.scratch(), ids.len() as u64), values)
         }
     }
 
-    /// The identities that fit where partial results otherwise go.
-    pub const MAX_IDS: usize = PARTIALS * size_of::<Moments>() / size_of::<u64>();
-
-    /// Copies the values from `position` on to `out`.
-    pub fn read(&self, position: usize, out: &mut [T]) -> Result<()> {
-        // SAFETY: `address` checks that the values exist, and any bits are a value.
-        unsafe { self.gpu.queue.download(self.address(position..position + out.len()), out) }
+    /// Queues the adding of the terms of `job`, in runs of at most [`Window::TOTAL_TERMS`].
+    pub fn sums(&mut self, job: &Summation, terms: u64) -> Result<()> {
+        let address = self.reserve(job.span.count.div_ceil(terms) as usize * size_of::<f64>())?;
+        // SAFETY: the sums fit.
+        unsafe { self.gpu.launcher().sums(job, terms as u32, Totals::Rounded(address)) }
     }
 
-    pub fn checksum(&self, positions: Range<usize>, first: u128, stride: u128) -> Result<Checksum> {
+    /// The sum of all the terms of `job`.
+    pub fn total(&mut self, job: &Summation) -> Result<Sum> {
+        assert!(job.span.count <= Self::MAX_TERMS);
+        let terms = job.span.count.div_ceil(PARTIALS as u64).max(1 << 12);
+        let mut totals = vec![0i128; job.span.count.div_ceil(terms) as usize];
+        self.reserve(0)?;
+        // SAFETY: there are at most as many totals as partials, and each is smaller than those.
+        unsafe {
+            self.gpu.launcher().sums(job, terms as u32, Totals::Exact(self.scratch()))?;
+            self.gpu.queue.download(self.scratch(), &mut totals)?;
+        }
+        let mut sum = Sum::new();
+        for addable in totals.chunks((Window::TOTAL_TERMS / terms) as usize) {
+            job.window.spill(addable.iter().sum(), &mut sum);
+        }
+        Ok(sum)
+    }
+
+    /// Copies the values from `position` on to `out`.
+    pub fn read<T: bytemuck::Pod>(&self, position: usize, out: &mut [T]) -> Result<()> {
+        // SAFETY: `address` checks that the values exist, and any bits are a value.
+        unsafe { self.gpu.queue.download(self.address::<T>(position..position + out.len()), out) }
+    }
+
+    pub fn checksum<T: Value>(
+        &self,
+        positions: Range<usize>,
+        first: u128,
+        stride: u128,
+    ) -> Result<Checksum> {
         // SAFETY: that kernel has this argument and result.
-        unsafe { self.partials("checksum", positions, [first, stride]) }
+        unsafe { self.partials::<T, _>("checksum", positions, [first, stride]) }
             .map(|partials| merged(&partials))
     }
 
-    pub fn extremes(&self, positions: Range<usize>) -> Result<Extremes<T>> {
+    pub fn extremes<T: Value>(&self, positions: Range<usize>) -> Result<Extremes<T>> {
         // SAFETY: that kernel has this argument and result.
-        unsafe { self.partials("extremes", positions, Extremes::<T>::default()) }
+        unsafe { self.partials::<T, _>("extremes", positions, Extremes::<T>::default()) }
             .map(|partials| merged(&partials))
     }
 
     /// Gives `take` moments that together are those of the values.
-    pub fn moments(
+    pub fn moments<T: Value>(
         &self,
         positions: Range<usize>,
         frame: &Frame<T>,
         mut take: impl FnMut(&Moments),
     ) -> Result<()> {
         // SAFETY: that kernel has this argument and result.
-        let partials = unsafe { self.partials("moments", positions.clone(), *frame) }?;
+        let partials = unsafe { self.partials::<T, _>("moments", positions.clone(), *frame) }?;
         let most_in_one = positions.len().div_ceil(partials.len()) + WARP as usize;
         let mergeable = Window::TOTAL_TERMS as usize / most_in_one;
         partials.chunks(mergeable).for_each(|partials| take(&merged(partials)));
@@ -105,61 +144,27 @@ impl<T: Value> Workspace<T> {
 
     /// # Safety
     /// The kernel `job` must take `argument`, and give each warp's result as a `P`.
-    unsafe fn partials<P: Copy + Default>(
+    unsafe fn partials<T: Value, P: Copy + Default>(
         &self,
         job: &'static str,
         positions: Range<usize>,
         argument: impl Copy + 'static,
     ) -> Result<Vec<P>> {
         const { assert!(size_of::<P>() <= size_of::<Moments>()) };
-        let variant = Variant::Reducing { job, value: T::TYPE.name() };
-        let kernel = self.gpu.resident.kernel(variant, Grid::widest(Grid::USUAL_BLOCK, 0))?;
-        let count = positions.len() as u32;
+        let gpu = &self.gpu.resident;
+        let function = gpu.kernel(Variant::Reducing { job, value: T::TYPE.name() }, 0)?;
+        let count = u32::try_from(positions.len()).expect("a part is short");
         // More threads would read no faster, and their results take time to fetch.
-        let threads = self.gpu.resident.hardware.multiprocessors * Grid::LARGEST_BLOCK;
-        let grid = kernel.grid.at_most(count.min(threads).into());
-        let warps = grid.threads() / WARP;
+        let threads = gpu.properties.multiprocessors * Grid::LARGEST_BLOCK;
+        let grid = Grid::widest(Grid::USUAL_BLOCK, 0).at_most(count.min(threads).into());
         let reduction =
-            Reduction { values: self.address(positions), count, partials: self.partials.address };
-        let mut partials = vec![P::default(); warps as usize];
+            Reduction { values: self.address::<T>(positions), count, partials: self.scratch() };
+        let mut partials = vec![P::default(); (grid.threads() / WARP) as usize];
         // SAFETY: by the contract, and because no grid has more warps than there are partials.
         unsafe {
-            kernel.function.launch(self.gpu.queue.handle, grid, &[&reduction, &argument])?;
+            function.launch(self.gpu.queue.handle, grid, &[&reduction, &argument])?;
             self.gpu.queue.download(reduction.partials, &mut partials)?;
         }
         Ok(partials)
-    }
-}
-
-impl Workspace<f64> {
-    /// The most terms that [`Workspace::total`] takes.
-    pub const MAX_TERMS: u64 = PARTIALS as u64 * Window::TOTAL_TERMS;
-
-    /// Queues the adding of the floats in `span`, in runs of at most [`Window::TOTAL_TERMS`].
-    pub fn sums(&mut self, floats: (&Plan, Window), span: Span, terms: u32) -> Result<()> {
-        let address = self.address(0..span.count.div_ceil(terms.into()) as usize);
-        // SAFETY: `address` has checked that the sums fit.
-        unsafe { self.gpu.launcher().sums(floats, span, terms, Totals::Rounded(address)) }
-    }
-
-    /// Adds the floats in `span`, and gives `take` totals in quanta that make up their sum.
-    pub fn total(
-        &mut self,
-        floats: (&Plan, Window),
-        span: Span,
-        take: impl FnMut(i128),
-    ) -> Result<()> {
-        assert!(span.count <= Self::MAX_TERMS);
-        let terms = span.count.div_ceil(PARTIALS as u64).max(1 << 12);
-        let mut totals = vec![0i128; span.count.div_ceil(terms) as usize];
-        let address = self.partials.address;
-        // SAFETY: there are at most as many totals as partials, and each is smaller than those.
-        unsafe {
-            self.gpu.launcher().sums(floats, span, terms as u32, Totals::Exact(address))?;
-            self.gpu.queue.download(address, &mut totals)?;
-        }
-        let addable = (Window::TOTAL_TERMS / terms) as usize;
-        totals.chunks(addable).map(|totals| totals.iter().sum()).for_each(take);
-        Ok(())
     }
 }

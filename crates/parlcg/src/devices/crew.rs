@@ -1,20 +1,19 @@
-//! Threads that take the parts of a job from one queue.
+//! Threads that take the parts of a job from one queue, and the loop that each runs.
 
-use std::ops::Range;
+use std::collections::VecDeque;
 use std::sync::Mutex;
-use std::{iter, mem, panic, thread};
+use std::{iter, panic, thread};
 
-use super::{Device, Devices};
-use crate::cuda::lock;
-use crate::{Cpu, Error, Gpu, Result};
+use super::list::Devices;
+use super::part::{Grain, Part};
+use crate::backend::Backend;
+use crate::lock::lock;
+use crate::{Device, Error, Gpu, Result};
 
 /// One of the threads that share a job, with its device selected.
 #[derive(Debug)]
 pub struct Worker {
-    pub(super) cpu: Cpu,
-    pub(super) gpu: Option<Gpu>,
-    /// No part that it takes is longer.
-    pub(super) part_len: u64,
+    gpu: Option<Gpu>,
 }
 
 impl Worker {
@@ -29,82 +28,53 @@ impl Worker {
     }
 }
 
-/// How a job is best cut, in its own items.
-#[derive(Clone, Copy)]
-pub struct Grain {
-    /// The longest part for a CPU thread.
-    pub cpu: u64,
-    /// The longest part for a GPU.
-    pub gpu: u64,
-    /// The fewest items that repay starting another CPU thread.
-    pub per_thread: u64,
-}
+/// What one worker does with the parts that it takes. They are committed in the order begun.
+pub trait Task<O> {
+    /// What the worker has to show at the end.
+    type Yield;
 
-impl Grain {
-    /// For items of `size` bytes, in parts of up to these many bytes.
-    pub fn of_bytes(size: usize, cpu: usize, gpu: usize) -> Self {
-        const WORTH_A_THREAD: usize = 512 << 10;
-        let items = |bytes: usize| (bytes / size).max(1) as u64;
-        Self { cpu: items(cpu), gpu: items(gpu), per_thread: items(WORTH_A_THREAD) }
-    }
-}
-
-/// Consecutive items of a job, and the memory for their results if they have any.
-#[derive(Default)]
-pub struct Part<'a, O = ()> {
-    pub items: Range<u64>,
-    pub out: &'a mut [O],
-}
-
-impl<'a, O> Part<'a, O> {
-    /// Items that have equal shares of `out`.
-    pub fn writing(items: usize, out: &'a mut [O]) -> Self {
-        Self { items: 0..items as u64, out }
+    /// Whether to begin another part now, with so many under way. With none, no means to stop.
+    fn wants_part(&mut self, _: &Backend, under_way: usize) -> bool {
+        under_way == 0
     }
 
-    pub fn len(&self) -> u64 {
-        self.items.end - self.items.start
+    /// Does the part, or starts to.
+    fn begin(&mut self, backend: &mut Backend, part: &mut Part<O>) -> Result<()>;
+
+    /// Completes the oldest part that is under way.
+    fn commit(&mut self, _: Part<O>) -> Result<()> {
+        Ok(())
     }
 
-    /// Removes up to `len` items from the front, if any are left.
-    fn take(&mut self, len: u64) -> Option<Self> {
-        let width = (self.out.len() as u64).checked_div(self.len())?;
-        let (start, len) = (self.items.start, len.min(self.len()));
-        let out;
-        (out, self.out) = mem::take(&mut self.out).split_at_mut((len * width) as usize);
-        self.items.start += len;
-        Some(Self { items: start..start + len, out })
+    fn end(self) -> Self::Yield;
+}
+
+/// A task that does each part at once, by a closure with a state.
+struct Stepping<S, F>(S, F);
+
+impl<O, S, F: Fn(&mut S, &mut Backend, &mut Part<O>) -> Result<()>> Task<O> for Stepping<S, F> {
+    type Yield = S;
+
+    fn begin(&mut self, backend: &mut Backend, part: &mut Part<O>) -> Result<()> {
+        self.1(&mut self.0, backend, part)
     }
-}
 
-impl Part<'_> {
-    pub fn counting(items: u64) -> Self {
-        Self { items: 0..items, out: &mut [] }
-    }
-}
-
-/// The parts that fall to one worker.
-pub struct Parts<'q, 'a, O> {
-    /// Dealt in advance, so that every device takes part however slowly it starts.
-    first: Option<Part<'a, O>>,
-    queue: &'q Queue<'a, O>,
-    len: u64,
-}
-
-impl<'a, O> Iterator for Parts<'_, 'a, O> {
-    type Item = Part<'a, O>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let mut rest = lock(&self.queue.0);
-        let rest = rest.as_mut()?;
-        self.first.take().or_else(|| rest.take(self.len))
+    fn end(self) -> S {
+        self.0
     }
 }
 
 /// What is left of a job; `None` once it is abandoned.
-struct Queue<'a, O>(Mutex<Option<Part<'a, O>>>);
+struct Backlog<'a, O>(Mutex<Option<Part<'a, O>>>);
 
-impl<O> Queue<'_, O> {
+impl<'a, O> Backlog<'a, O> {
+    /// The next part for `seat`.
+    fn take(&self, seat: &mut Seat<'a, O>) -> Option<Part<'a, O>> {
+        let mut rest = lock(&self.0);
+        let rest = rest.as_mut()?;
+        seat.first.take().or_else(|| rest.take(seat.part_len))
+    }
+
     /// Runs `body`, and abandons the job if that fails or panics.
     fn guard<R, E>(&self, body: impl FnOnce() -> Result<R, E>) -> Result<R, E> {
         let outcome = panic::catch_unwind(panic::AssertUnwindSafe(body));
@@ -115,55 +85,76 @@ impl<O> Queue<'_, O> {
     }
 }
 
+/// A worker's place in a job.
+struct Seat<'a, O> {
+    device: Device,
+    part_len: u64,
+    /// Dealt in advance, so that every device takes part however slowly it starts.
+    first: Option<Part<'a, O>>,
+}
+
 impl Devices {
-    /// Calls `work` once for each worker, on its own thread. A lone worker uses the caller's.
-    pub(super) fn run<'a, O: Send, R: Send>(
+    /// Has `work` done for each part of `job`, with a state from `init` for each worker. Workers
+    /// have threads of their own, but a lone one uses the caller's.
+    pub(super) fn run<O: Send, S: Send>(
         &self,
-        job: Part<'a, O>,
+        job: Part<O>,
         grain: Grain,
-        work: impl Fn(&Worker, Parts<'_, 'a, O>) -> Result<R> + Sync,
-    ) -> Result<Vec<R>> {
-        if let [(device, len)] = self.seats(job.len(), grain)[..] {
-            let queue = Queue(Mutex::new(Some(job)));
-            return Ok(vec![self.serve(
-                device,
-                Parts { first: None, queue: &queue, len },
-                work,
-            )?]);
+        init: impl Fn(&Worker) -> Result<S> + Sync,
+        work: impl Fn(&mut S, &mut Backend, &mut Part<O>) -> Result<()> + Sync,
+    ) -> Result<Vec<S>> {
+        let new_task = |worker: &Worker| Ok(Stepping(init(worker)?, &work));
+        if let [(device, part_len)] = self.seats(job.len(), grain)[..] {
+            let seat = Seat { device, part_len, first: None };
+            return Ok(vec![self.serve(seat, &Backlog(Mutex::new(Some(job))), new_task)?]);
         }
-        self.run_beside(job, grain, || &work, || Ok(()))
+        self.run_beside(job, grain, || &new_task, || Ok(()))
     }
 
-    /// Runs a closure from `hire` for each worker, and meanwhile `own_work` on the caller's thread.
-    /// Every such closure is dropped by the time that its worker ends, even if it was never called.
-    pub(super) fn run_beside<'a, O: Send, R: Send, E: From<Error>, W>(
+    /// [`Devices::run`], for a job whose workers have no state.
+    pub(super) fn for_each_part<O: Send>(
+        &self,
+        job: Part<O>,
+        grain: Grain,
+        work: impl Fn(&mut Backend, &mut Part<O>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.run(job, grain, |_| Ok(()), |(), backend, part| work(backend, part)).map(drop)
+    }
+
+    /// Runs a task for each worker, and meanwhile `own_work` on the caller's thread.
+    ///
+    /// `for_worker` gives each a closure that makes its task on its own thread. Every such closure
+    /// is dropped by the time that its worker ends, even if it was never called.
+    pub(super) fn run_beside<'a, O: Send, T: Task<O, Yield: Send>, E: From<Error>, N>(
         &self,
         mut job: Part<'a, O>,
         grain: Grain,
-        mut hire: impl FnMut() -> W,
+        mut for_worker: impl FnMut() -> N,
         own_work: impl FnOnce() -> Result<(), E>,
-    ) -> Result<Vec<R>, E>
+    ) -> Result<Vec<T::Yield>, E>
     where
-        W: FnOnce(&Worker, Parts<'_, 'a, O>) -> Result<R> + Send,
+        N: FnOnce(&Worker) -> Result<T> + Send,
     {
         let seats = self.seats(job.len(), grain).into_iter();
-        let dealt: Vec<_> =
-            seats.map_while(|(device, len)| Some((device, len, job.take(len)?, hire()))).collect();
-        drop(hire);
-        let queue = &Queue(Mutex::new(Some(job)));
+        let deal = |(device, part_len)| {
+            Some((Seat { device, part_len, first: Some(job.take(part_len)?) }, for_worker()))
+        };
+        let dealt: Vec<_> = seats.map_while(deal).collect();
+        drop(for_worker);
+        let backlog = &Backlog(Mutex::new(Some(job)));
         thread::scope(|scope| {
-            let start = |(device, len, first, work): (Device, _, _, W)| {
-                let parts = Parts { first: Some(first), queue, len };
-                let thread = thread::Builder::new().name(format!("parlcg {device}"));
-                thread.spawn_scoped(scope, move || queue.guard(|| self.serve(device, parts, work)))
+            let start_worker = |(seat, new_task): (Seat<'a, O>, N)| {
+                let thread = thread::Builder::new().name(format!("parlcg {}", seat.device));
+                let serve = move || backlog.guard(|| self.serve(seat, backlog, new_task));
+                thread.spawn_scoped(scope, serve)
             };
-            let threads = queue.guard(|| dealt.into_iter().map(start).collect());
+            let threads = backlog.guard(|| dealt.into_iter().map(start_worker).collect());
             let threads: Vec<_> = threads.map_err(|error: std::io::Error| {
                 Error::device(format!(
                     "cannot start a thread: {error}; use fewer threads or devices"
                 ))
             })?;
-            let own = queue.guard(own_work);
+            let own = backlog.guard(own_work);
             let ended: Vec<_> = threads.into_iter().map(|thread| thread.join()).collect();
             let ended: thread::Result<Vec<_>> = ended.into_iter().collect();
             let results = ended.unwrap_or_else(|payload| panic::resume_unwind(payload));
@@ -171,21 +162,15 @@ impl Devices {
         })
     }
 
-    /// Selects `device` on this thread, and does its work.
-    fn serve<'q, 'a, O, R>(
+    /// Selects a device on this thread, and has it do parts until none is left.
+    fn serve<'a, O, T: Task<O>>(
         &self,
-        device: Device,
-        parts: Parts<'q, 'a, O>,
-        work: impl FnOnce(&Worker, Parts<'q, 'a, O>) -> Result<R>,
-    ) -> Result<R> {
-        let worker = Worker { cpu: self.cpu, gpu: None, part_len: parts.len };
-        let Device::Gpu(ordinal) = device else { return work(&worker, parts) };
-        let on_gpu = |shared: Gpu| {
-            let (gpu, _selected) = shared.for_worker()?;
-            let result = work(&Worker { gpu: Some(gpu.clone()), ..worker }, parts)?;
-            gpu.synchronize().map(|()| result)
-        };
-        on_gpu(Gpu::open(ordinal)?).map_err(|error| error.about(device))
+        mut seat: Seat<'a, O>,
+        backlog: &Backlog<'a, O>,
+        new_task: impl FnOnce(&Worker) -> Result<T>,
+    ) -> Result<T::Yield> {
+        let (device, backend) = (seat.device, Backend::open(seat.device, self.cpu)?);
+        take_parts(backend, || backlog.take(&mut seat), new_task).map_err(|it| it.about(device))
     }
 
     /// The device and part length of each worker of a job of `items` items.
@@ -203,5 +188,27 @@ impl Devices {
             .take(items.try_into().unwrap_or(usize::MAX))
             .map(|it| (it, share.min(longest(it))))
             .collect()
+    }
+}
+
+/// The splitter's loop: takes a part, has it done, and commits it.
+fn take_parts<'a, O: 'a, T: Task<O>>(
+    mut backend: Backend,
+    mut next_part: impl FnMut() -> Option<Part<'a, O>>,
+    new_task: impl FnOnce(&Worker) -> Result<T>,
+) -> Result<T::Yield> {
+    let mut task = new_task(&Worker { gpu: backend.gpu().cloned() })?;
+    let mut under_way = VecDeque::new();
+    loop {
+        while task.wants_part(&backend, under_way.len())
+            && let Some(mut part) = next_part()
+        {
+            task.begin(&mut backend, &mut part)?;
+            under_way.push_back(part);
+        }
+        match under_way.pop_front() {
+            Some(part) => task.commit(part)?,
+            None => return backend.wait().map(|()| task.end()),
+        }
     }
 }

@@ -2,12 +2,11 @@
 
 use bytemuck::cast_slice_mut;
 
-use super::Devices;
-use super::crew::{Grain, Part};
-use crate::cuda::Workspace;
-use crate::error::require;
-use crate::stream::Span;
-use crate::{Result, Stream, Value};
+use super::list::Devices;
+use super::part::{Grain, Part};
+use crate::backend::Backend;
+use crate::stream::check_gather_lengths;
+use crate::{AnyStream, Result, Stream, Value};
 
 /// Long enough that starting a part costs nothing, and short enough that threads end together.
 const CPU_PART: usize = 2 << 20;
@@ -21,28 +20,21 @@ impl Devices {
     /// # Errors
     /// If the values run past the last index, or a device fails. `out` may then be partly written.
     pub fn fill<T: Value>(&self, stream: &Stream<T>, first: u128, out: &mut [T]) -> Result<()> {
-        let plan = stream.plan();
-        let span = plan.span_from(first, out.len() as u128)?;
-        let past_cache = size_of_val(out) >= BEYOND_CACHE;
-        let grain = Grain::of_bytes(size_of::<T>(), CPU_PART, GPU_PART);
-        self.for_host().run(Part::writing(out.len(), out), grain, |worker, parts| {
-            let mut workspace = worker.workspace(worker.part_len)?;
-            for Part { items, out } in parts {
-                let Span { first, count } = span.part(items);
-                match &mut workspace {
-                    Some(workspace) => {
-                        workspace.fill(plan, Span { first, count })?;
-                        workspace.read(0, out)?;
-                    }
-                    None if past_cache => {
-                        worker.cpu.fill_past_cache(plan, first, cast_slice_mut(out))
-                    }
-                    None => worker.cpu.fill_bytes(plan, first, cast_slice_mut(out)),
-                }
-            }
-            Ok(())
-        })?;
-        Ok(())
+        self.fill_bytes(stream.any(), first, cast_slice_mut(out))
+    }
+
+    /// [`Devices::fill`], for a stream whose type is chosen at run time.
+    ///
+    /// # Errors
+    /// Also if `out` is not aligned for the values, or ends within one.
+    pub fn fill_bytes(&self, stream: &AnyStream, first: u128, out: &mut [u8]) -> Result<()> {
+        let count = stream.values_in(out)?;
+        let (span, past_cache) =
+            (stream.span_from(first, count as u128)?, out.len() >= BEYOND_CACHE);
+        let grain = Grain::of_bytes(stream.value_size(), CPU_PART, GPU_PART);
+        self.for_host().for_each_part(Part::writing(count, out), grain, |backend, part| {
+            backend.fill(stream, span.part(part.items.clone()), part.out, past_cache)
+        })
     }
 
     /// Writes to `out`, for each of `ids` in turn, the `width` values that belong to it: those from
@@ -70,46 +62,35 @@ impl Devices {
         width: usize,
         out: &mut [T],
     ) -> Result<()> {
-        /// Up to this many values, stepping beats setting up the vector lanes.
-        const NARROW: usize = 256;
-        check_gather_lengths(ids.len(), width, out.len())?;
+        self.gather_bytes(stream.any(), ids, width, cast_slice_mut(out))
+    }
+
+    /// [`Devices::gather`], for a stream whose type is chosen at run time.
+    ///
+    /// # Errors
+    /// Also if `out` is not aligned for the values, or ends within one.
+    pub fn gather_bytes(
+        &self,
+        stream: &AnyStream,
+        ids: &[u64],
+        width: usize,
+        out: &mut [u8],
+    ) -> Result<()> {
+        check_gather_lengths(ids.len(), width, stream.values_in(out)?)?;
         let Some(&greatest) = ids.iter().max().filter(|_| width > 0) else { return Ok(()) };
-        let (plan, first) = (stream.plan(), |id: u64| u128::from(id) * width as u128);
-        plan.span_from(first(greatest), width as u128)?;
-        if width * size_of::<T>() > GPU_PART {
-            let mut rows = ids.iter().zip(out.chunks_mut(width));
-            return rows.try_for_each(|(&id, row)| self.fill(stream, first(id), row));
+        let (row_bytes, first) = (width * stream.value_size(), |id| u128::from(id) * width as u128);
+        stream.span_from(first(greatest), width as u128)?;
+        if row_bytes > GPU_PART {
+            let mut rows = ids.iter().zip(out.chunks_mut(row_bytes));
+            return rows.try_for_each(|(&id, row)| self.fill_bytes(stream, first(id), row));
         }
 
         // Reaching an id takes about as long as making this many bytes.
-        let mut grain = Grain::of_bytes(width * size_of::<T>() + 128, CPU_PART, 2 * GPU_PART);
-        grain.gpu = grain.gpu.min(Workspace::<T>::MAX_IDS as u64);
-        self.for_host().run(Part::writing(ids.len(), out), grain, |worker, parts| {
-            let mut workspace = worker.workspace(worker.part_len * width as u64)?;
-            for Part { items, out } in parts {
-                let ids = &ids[items.start as usize..items.end as usize];
-                if let Some(workspace) = &mut workspace {
-                    workspace.gather(plan, ids, width)?;
-                    workspace.read(0, out)?;
-                    continue;
-                }
-                for (&id, row) in ids.iter().zip(out.chunks_mut(width)) {
-                    if width <= NARROW {
-                        stream.seeker().fill(first(id), cast_slice_mut(row));
-                    } else {
-                        worker.cpu.fill_bytes(plan, first(id), cast_slice_mut(row));
-                    }
-                }
-            }
-            Ok(())
-        })?;
-        Ok(())
+        let mut grain = Grain::of_bytes(row_bytes + 128, CPU_PART, 2 * GPU_PART);
+        grain.gpu = grain.gpu.min(Backend::MAX_IDS);
+        self.for_host().for_each_part(Part::writing(ids.len(), out), grain, |backend, part| {
+            let ids = &ids[part.items.start as usize..part.items.end as usize];
+            backend.gather(stream, ids, width, part.out)
+        })
     }
-}
-
-pub fn check_gather_lengths(ids: usize, width: usize, room: usize) -> Result<()> {
-    let needed = ids as u128 * width as u128;
-    let agree = needed == room as u128;
-    require!(agree, "{ids} ids of width {width} have {needed} values, but the output holds {room}");
-    Ok(())
 }

@@ -2,10 +2,10 @@
 
 use std::ops::RangeBounds;
 
-use super::chunk::{Chunk, Store};
-use super::crew::{Grain, Part};
-use super::{Devices, Worker};
-use crate::cuda::Workspace;
+use super::chunk::Chunk;
+use super::crew::Worker;
+use super::list::Devices;
+use super::part::{Grain, Part};
 use crate::stream::Span;
 use crate::{Checksum, Result, Stream, Value};
 
@@ -48,7 +48,7 @@ impl Devices {
         init: impl Fn(&Worker) -> Result<S> + Sync,
         step: impl Fn(&mut S, Chunk<'_, T>) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
-        self.fold_span(stream, stream.plan().span(range)?, init, step)
+        self.fold_span(stream, stream.any().span(range)?, init, step)
     }
 
     pub(super) fn fold_span<T: Value, S: Send>(
@@ -58,26 +58,12 @@ impl Devices {
         init: impl Fn(&Worker) -> Result<S> + Sync,
         step: impl Fn(&mut S, Chunk<'_, T>) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
-        let (plan, devices) = (stream.plan(), self.for_job(span.count));
+        let devices = self.for_job(span.count);
         let grain = Grain::of_bytes(size_of::<T>(), CPU_CHUNK, GPU_CHUNK / devices.sharing());
-        devices.run(Part::counting(span.count), grain, |worker, parts| {
-            let (mut state, mut on_host) = (init(worker)?, Vec::new());
-            let mut on_gpu = worker.workspace(worker.part_len)?;
-            for part in parts {
-                let span = span.part(part.items);
-                let count = span.count as usize;
-                let store = if let Some(workspace) = &mut on_gpu {
-                    workspace.fill(plan, span)?;
-                    workspace.gpu().synchronize()?;
-                    Store::Gpu { workspace, start: 0, end: count }
-                } else {
-                    on_host.resize(count, T::default());
-                    worker.cpu.fill(stream, span.first, &mut on_host)?;
-                    Store::Host { cpu: worker.cpu, values: &on_host }
-                };
-                step(&mut state, Chunk { plan, first: span.first, store })?;
-            }
-            Ok(state)
+        devices.run(Part::counting(span.count), grain, init, |state, backend, part| {
+            let span = span.part(part.items.clone());
+            let store = backend.make(stream, span)?;
+            step(state, Chunk { stream: stream.any(), first: span.first, store })
         })
     }
 
@@ -98,12 +84,5 @@ impl Devices {
     fn sharing(&self) -> usize {
         let workers_on = |ordinal| self.gpus().filter(|&other| other == ordinal).count();
         self.gpus().map(workers_on).max().unwrap_or(1).next_power_of_two()
-    }
-}
-
-impl Worker {
-    /// Room for `len` values on the worker's GPU, if it has one.
-    pub(super) fn workspace<T: Value>(&self, len: u64) -> Result<Option<Workspace<T>>> {
-        self.gpu().map(|gpu| Workspace::new(gpu, len)).transpose()
     }
 }

@@ -3,8 +3,8 @@
 use std::num::IntErrorKind;
 use std::str::FromStr;
 
-use super::{Device, Devices, check_count};
-use crate::{Error, Gpu, Result};
+use super::list::{Devices, Request, check_count};
+use crate::{Device, Error, Gpu, Result};
 
 impl FromStr for Devices {
     type Err = Error;
@@ -16,13 +16,18 @@ impl FromStr for Devices {
         }
         if let Some(count) = text.strip_prefix("gpu:").and_then(number) {
             check_count(count)?;
-            return Self::new((0..count).map(Device::Gpu));
+            return Ok(Self {
+                request: Request::Counted,
+                ..Self::new((0..count).map(Device::Gpu))?
+            });
         }
         match text.as_str() {
             "auto" => Ok(Self::default()),
             "all" => match Gpu::count()? {
                 0 => Self::new([Device::Cpu]),
-                count => Self::new((0..count).map(Device::Gpu)),
+                count => {
+                    Ok(Self { request: Request::All, ..Self::new((0..count).map(Device::Gpu))? })
+                }
             },
             list => Self::new(list.split(',').map(str::parse).collect::<Result<Vec<_>>>()?),
         }
@@ -69,5 +74,5 @@ fn workers(count: usize) -> Result<Devices> {
         None => (gpus < count).then(|| format!("{count} workers share {gpus} GPU{}", plural(gpus))),
     };
     let note = shortage.map(|shortage| shortage + "; the values are the same");
-    Ok(Devices { note, ..Devices::new((0..count).map(device))? })
+    Ok(Devices { note, request: Request::Counted, ..Devices::new((0..count).map(device))? })
 }

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Range, RangeBounds};
 use std::sync::mpsc::{self, Sender};
 
-use super::crew::{Grain, Part, Parts};
+use super::crew::{Task, Worker};
 use super::fold::CPU_CHUNK;
+use super::list::Devices;
+use super::part::{Grain, Part};
 use super::pool::{BUFFERS, Lease, Pool};
-use super::{Devices, Worker};
-use crate::cuda::Slot;
+use crate::backend::Backend;
 use crate::stream::Span;
 use crate::{Error, Result, Stream, Value};
 
@@ -55,13 +56,12 @@ impl Devices {
         prepare: impl Fn(u128, &[T]) -> P + Sync,
         mut consume: impl FnMut(u128, &[T], P) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (span, prepare) = (stream.plan().span(range)?, &prepare);
+        let (span, prepare) = (stream.any().span(range)?, &prepare);
         let (sender, receiver) = mpsc::channel();
-        let hire = move || {
-            let courier = Courier(Some(sender.clone()));
-            move |worker: &Worker, parts: Parts<()>| {
-                courier.work(worker, stream, span, parts, prepare)
-            }
+        let for_worker = move || {
+            let (line, pool) = (Line(Some(sender.clone())), Pool::new());
+            let courier = Courier { stream, span, prepare, line, pool, leases: VecDeque::new() };
+            move |_: &Worker| Ok(courier)
         };
         let in_order = move || {
             let (mut early, mut due) = (BTreeMap::new(), 0);
@@ -69,14 +69,16 @@ impl Devices {
             for delivery in receiver.into_iter().map_while(|it: Option<Delivery<T, P>>| it) {
                 early.insert(delivery.items.start, delivery);
                 while let Some(Delivery { items, lease, prepared }) = early.remove(&due) {
-                    consume(span.index(due), lease.values(), prepared)?;
+                    consume(span.index(due), lease.buffer.values(), prepared)?;
                     due = items.end;
                 }
             }
             Ok(())
         };
-        let grain = Grain::of_bytes(size_of::<T>(), CPU_CHUNK, Slot::BYTES);
-        self.for_host().run_beside(Part::counting(span.count), grain, hire, in_order).map(drop)
+        let grain = Grain::of_bytes(size_of::<T>(), CPU_CHUNK, Backend::MAX_BUFFERED);
+        self.for_host()
+            .run_beside(Part::counting(span.count), grain, for_worker, in_order)
+            .map(drop)
     }
 }
 
@@ -86,43 +88,54 @@ struct Delivery<T, P> {
     prepared: P,
 }
 
-/// A worker's line to the consumer. If it is dropped unfinished, the consumer stops waiting.
-struct Courier<T, P>(Option<Sender<Option<Delivery<T, P>>>>);
+/// A worker's line to the consumer. If it is dropped while open, the consumer stops waiting.
+struct Line<T, P>(Option<Sender<Option<Delivery<T, P>>>>);
 
-impl<T: Value, P> Courier<T, P> {
-    fn work(
-        mut self,
-        worker: &Worker,
-        stream: &Stream<T>,
-        span: Span,
-        mut parts: Parts<()>,
-        prepare: impl Fn(u128, &[T]) -> P,
-    ) -> Result<()> {
+/// Makes a worker's chunks, and sends them down its line.
+struct Courier<'a, T, P, F> {
+    stream: &'a Stream<T>,
+    span: Span,
+    prepare: &'a F,
+    line: Line<T, P>,
+    pool: Pool<T>,
+    /// One for each part under way, and then one for the next.
+    leases: VecDeque<Lease<T>>,
+}
+
+impl<T: Value, P, F: Fn(u128, &[T]) -> P> Task<()> for Courier<'_, T, P, F> {
+    type Yield = ();
+
+    fn wants_part(&mut self, backend: &Backend, under_way: usize) -> bool {
         // A GPU has the next chunks queued while one is copied.
-        let ahead = if worker.gpu.is_some() { BUFFERS - 1 } else { 1 };
-        let (pool, mut started) = (Pool::new(), VecDeque::new());
-        loop {
-            while started.len() < ahead
-                && let Some(mut lease) = pool.lend(started.is_empty())
-                && let Some(Part { items, .. }) = parts.next()
-            {
-                lease.start(worker, stream, span.part(items.clone()))?;
-                started.push_back((items, lease));
-            }
-            let Some((items, mut lease)) = started.pop_front() else { break };
-            lease.finish()?;
-            let prepared = prepare(span.index(items.start), lease.values());
-            let sent = self.0.as_ref().map(|it| it.send(Some(Delivery { items, lease, prepared })));
-            if !matches!(sent, Some(Ok(()))) {
-                break;
-            }
+        let ahead = if backend.works_ahead() { BUFFERS - 1 } else { 1 };
+        if under_way < ahead && self.leases.len() == under_way {
+            self.leases.extend(self.pool.lend(under_way == 0));
         }
-        self.0 = None;
+        self.leases.len() > under_way
+    }
+
+    fn begin(&mut self, backend: &mut Backend, part: &mut Part) -> Result<()> {
+        let lease = self.leases.back_mut().expect("a part is wanted only with a lease");
+        backend.start(self.stream, self.span.part(part.items.clone()), &mut lease.buffer)
+    }
+
+    fn commit(&mut self, Part { items, .. }: Part) -> Result<()> {
+        let mut lease = self.leases.pop_front().expect("each part under way has a lease");
+        lease.buffer.finish()?;
+        let prepared = (self.prepare)(self.span.index(items.start), lease.buffer.values());
+        if let Some(sender) = &self.line.0 {
+            // A consumer that has gone abandons the job.
+            let _ = sender.send(Some(Delivery { items, lease, prepared }));
+        }
         Ok(())
+    }
+
+    fn end(mut self) {
+        self.line.0 = None;
     }
 }
 
-impl<T, P> Drop for Courier<T, P> {
+impl<T, P> Drop for Line<T, P> {
     fn drop(&mut self) {
         if let Some(sender) = &self.0 {
             // The consumer may have gone already.

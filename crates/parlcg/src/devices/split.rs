@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::crew::{Grain, Part};
-use super::{Devices, Worker};
+use parlcg_core::internal::merged;
+
+use super::crew::Worker;
+use super::list::Devices;
+use super::part::{Grain, Part};
 use crate::error::require;
 use crate::{Cpu, Generator, Merge, Result, Substream, Substreams};
 
@@ -42,12 +45,8 @@ impl Devices {
         let share = |parts: u64| (end - start).div_ceil(parts.max(1)).max(1);
         let cpu = share(64 * devices.cpu.threads() as u64 + 16_384 * gpus);
         let grain = Grain { cpu, gpu: share(4 * gpus).max(1 << 20), per_thread: 1 };
-        devices.run(Part::counting(end - start), grain, |worker, parts| {
-            let mut state = init(worker)?;
-            for Part { items, .. } in parts {
-                work(&mut state, start + items.start..start + items.end)?;
-            }
-            Ok(state)
+        devices.run(Part::counting(end - start), grain, init, |state, _, Part { items, .. }| {
+            work(state, start + items.start..start + items.end)
         })
     }
 }
@@ -88,6 +87,6 @@ impl Cpu {
             Ok(())
         };
         let tallies = Devices::from(*self).split(items, |_| Ok(Tally::default()), work)?;
-        Ok(super::merged(&tallies))
+        Ok(merged(&tallies))
     }
 }

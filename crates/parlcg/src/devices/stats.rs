@@ -2,9 +2,10 @@
 
 use std::ops::RangeBounds;
 
-use parlcg_core::internal::{BINS, Extremes, Frame, Moments};
+use parlcg_core::internal::{BINS, Extremes, Frame, Moments, merged};
 
-use super::{Chunk, Devices, merged};
+use super::chunk::Chunk;
+use super::list::Devices;
 use crate::error::require;
 use crate::{Merge, Result, Stream, Sum, Value};
 
@@ -51,23 +52,26 @@ impl Devices {
     /// ```
     ///
     /// # Errors
-    /// If the range is empty, [`Stream::count`] refuses it, or a device fails.
+    /// If the range is empty, [`Stream::count`] refuses it, a value is infinite, or a device fails.
     pub fn stats<T: Value>(
         &self,
         stream: &Stream<T>,
         range: impl RangeBounds<u128>,
     ) -> Result<Stats<T>> {
-        let span = stream.plan().span(range)?;
+        let span = stream.any().span(range)?;
         require!(span.count > 0, "statistics need at least 1 value");
         // The values are made twice, because the bins and the fixed point depend on the extremes.
         let devices = self.for_job(span.count.saturating_mul(4));
-        let widen = |all: &mut Extremes<T>, it: Chunk<T>| it.extremes().map(|it| all.merge(&it));
+        let widen =
+            |all: &mut Extremes<T>, it: Chunk<T>| it.store.extremes().map(|it| all.merge(&it));
         let extremes = devices.fold_span(stream, span, |_| Ok(Extremes::default()), widen)?;
         let (min, max) = merged(&extremes).get();
+        let is_finite = min.to_f64().is_finite() && max.to_f64().is_finite();
+        require!(is_finite, "some values are too large for {}, so there is no mean", T::TYPE);
 
         let frame = Frame::new(min, max);
         let add = |(sums, bins): &mut ([Sum; 2], [u64; BINS]), chunk: Chunk<T>| {
-            chunk.moments(&frame, |moments: &Moments| {
+            chunk.store.moments(&frame, |moments: &Moments| {
                 Frame::<T>::spill(moments, sums);
                 bins.merge(&moments.bins.map(u64::from));
             })

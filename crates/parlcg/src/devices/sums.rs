@@ -5,10 +5,10 @@ use std::sync::Mutex;
 
 use parlcg_core::internal::Window;
 
-use super::Devices;
-use super::crew::{Grain, Part};
-use crate::cpu::sums::Terms;
-use crate::cuda::{Workspace, lock};
+use super::list::Devices;
+use super::part::{Grain, Part};
+use crate::backend::Backend;
+use crate::lock::lock;
 use crate::stream::Summation;
 use crate::{Float, Merge, Result, Stream, Sum};
 
@@ -34,7 +34,7 @@ impl Devices {
     ///
     /// # Errors
     /// If `terms` is zero, the terms run past the last index or number 2^64 or more, the
-    /// distribution's greatest value is beyond 2^±900, or a device fails.
+    /// distribution's greatest value is beyond 2^±900 or its tail too heavy for the fixed point, or a device fails.
     pub fn sums<T: Float>(
         &self,
         stream: &Stream<T>,
@@ -43,8 +43,7 @@ impl Devices {
         out: &mut [f64],
     ) -> Result<()> {
         let summation = Summation::new(stream, first, terms, out.len())?;
-        // Short sums are bound by the copy to the host, as a fill is.
-        let devices = self.for_job(summation.span.count.saturating_sub(8 * out.len() as u64));
+        let devices = self.for_sums(terms, out.len() as u64);
         // A few long sums cannot keep every thread busy, unless each is shared.
         let few = out.len() < 64 && terms > TERMS.per_thread;
         if few || terms > Window::TOTAL_TERMS {
@@ -56,53 +55,27 @@ impl Devices {
 
     /// Each worker takes whole sums.
     fn whole_sums<T: Float>(&self, job: &Summation, terms: u64, out: &mut [f64]) -> Result<()> {
-        let &Summation { plan, window, span } = job;
         let sums = |total_terms: u64| total_terms.div_ceil(terms);
         // A GPU needs thousands of sums to occupy its warps.
         let gpu = sums(TERMS.gpu).clamp(1 << 14, 1 << 23);
         let grain = Grain { cpu: sums(TERMS.cpu), gpu, per_thread: sums(TERMS.per_thread) };
-        self.run(Part::writing(out.len(), out), grain, |worker, parts| {
-            let mut workspace = worker.workspace(worker.part_len)?;
-            for Part { items, out } in parts {
-                let span = span.part(items.start * terms..items.end * terms);
-                if let Some(workspace) = &mut workspace {
-                    workspace.sums((plan, window), span, terms as u32)?;
-                    workspace.read(0, out)?;
-                } else {
-                    Terms::<T>::new(&worker.cpu, plan, span.first, window)
-                        .sums(terms as usize, out);
-                }
-            }
-            Ok(())
-        })?;
-        Ok(())
+        self.for_each_part(Part::writing(out.len(), out), grain, |backend, Part { items, out }| {
+            backend.sums::<T>(&job.part(items.start * terms..items.end * terms), terms, out)
+        })
     }
 
     /// Workers take runs of terms, and whoever completes a sum writes it.
     fn shared_sums<T: Float>(&self, job: &Summation, terms: u64, out: &mut [f64]) -> Result<()> {
-        const { assert!(TERMS.cpu <= Window::TOTAL_TERMS && TERMS.gpu <= Workspace::MAX_TERMS) };
-        let &Summation { plan, window, span } = job;
+        const { assert!(TERMS.cpu <= Backend::MAX_TERMS.0 && TERMS.gpu <= Backend::MAX_TERMS.1) };
         let ledger = Mutex::new(Ledger { terms, open: HashMap::new(), out });
-        self.run(Part::counting(span.count), TERMS, |worker, parts| {
-            let mut workspace = worker.workspace(0)?;
-            for Part { items, .. } in parts {
-                for row in items.start / terms..items.end.div_ceil(terms) {
-                    let run =
-                        span.part(items.start.max(row * terms)..items.end.min((row + 1) * terms));
-                    let mut sum = Sum::new();
-                    let mut add = |quanta| window.spill(quanta, &mut sum);
-                    if let Some(workspace) = &mut workspace {
-                        workspace.total((plan, window), run, add)?;
-                    } else {
-                        add(Terms::<T>::new(&worker.cpu, plan, run.first, window)
-                            .total(run.count as usize));
-                    }
-                    lock(&ledger).enter(row as usize, &sum, run.count)?;
-                }
+        self.for_each_part(Part::counting(job.span.count), TERMS, |backend, Part { items, .. }| {
+            for row in items.start / terms..items.end.div_ceil(terms) {
+                let run = job.part(items.start.max(row * terms)..items.end.min((row + 1) * terms));
+                let sum = backend.total::<T>(&run)?;
+                lock(&ledger).enter(row as usize, &sum, run.span.count)?;
             }
             Ok(())
-        })?;
-        Ok(())
+        })
     }
 }
 

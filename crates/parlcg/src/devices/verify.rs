@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::{Range, RangeBounds};
 use std::time::{Duration, Instant};
 
-use super::{Chunk, Device, Devices};
+use super::chunk::Chunk;
+use super::crew::Worker;
+use super::list::Devices;
+use crate::backend::Backend;
 use crate::stream::Span;
-use crate::{Checksum, Gpu, Merge, Result, Stream, Value};
+use crate::{Checksum, Device, Merge, Result, Stream, Value};
 
 /// A range is summed in at most this many sections, so that a difference is narrowed to one.
 const SECTIONS: u64 = 1024;
@@ -81,7 +84,7 @@ impl<T: Value> Verifier<T> {
     /// # Errors
     /// If [`Stream::count`] refuses the range.
     pub fn new(stream: &Stream<T>, range: impl RangeBounds<u128>) -> Result<Self> {
-        let span = stream.plan().span(range)?;
+        let span = stream.any().span(range)?;
         let section_len = span.count.div_ceil(SECTIONS).next_power_of_two().max(1 << 20);
         Ok(Self { stream: stream.clone(), span, section_len, baseline: None })
     }
@@ -92,8 +95,8 @@ impl<T: Value> Verifier<T> {
     /// If a device fails outright. Wrong values are in the [`Outcome`].
     pub fn run(&mut self, devices: &Devices) -> Result<Outcome<T>> {
         let devices = devices.for_job(self.span.count);
-        for ordinal in devices.gpus() {
-            Gpu::open(ordinal)?.prepare(&self.stream)?;
+        for &device in devices.list() {
+            Backend::open(device, devices.cpu)?.prepare(&self.stream)?;
         }
         let started = Instant::now();
         let surveys = self.survey(&devices)?;
@@ -139,7 +142,7 @@ impl<T: Value> Verifier<T> {
     }
 
     fn survey(&self, devices: &Devices) -> Result<Vec<Survey>> {
-        let init = |worker: &super::Worker| {
+        let init = |worker: &Worker| {
             Ok(Survey { device: worker.device(), sections: self.empty_sections(), suspect: None })
         };
         devices.fold_span(&self.stream, self.span, init, |survey, chunk| {
@@ -158,7 +161,7 @@ impl<T: Value> Verifier<T> {
         let anywhere = (u128::from(checksum) % chunk.count() as u128) as usize;
         for position in [0, anywhere, chunk.count() - 1] {
             let spot = chunk.slice(position..position + 1);
-            if bits(spot.to_vec()?[0]) != self.stream.plan().by_scalar_jump(spot.first()) {
+            if bits(spot.to_vec()?[0]) != self.stream.any().by_scalar_jump(spot.first()) {
                 return Ok(false);
             }
         }
@@ -175,7 +178,7 @@ impl<T: Value> Verifier<T> {
                 Some((index, found)) => self.difference(devices, index, true, Some(found)),
                 None => {
                     // If one value was wrong, putting its right term back leaves a single term.
-                    let original = |index| self.stream.plan().original_index(index);
+                    let original = |index| self.stream.any().original_index(index);
                     let lone = self.right_terms(span).find(|&(index, term)| {
                         (checksum - right + term).is_of_a_value_at(original(index))
                     });
@@ -216,14 +219,17 @@ impl<T: Value> Verifier<T> {
     fn right_values(&self, span: Span) -> impl Iterator<Item = (u128, T)> {
         (0..span.count).step_by(BATCH).flat_map(move |start| {
             let mut values = vec![T::default(); (span.count - start).min(BATCH as u64) as usize];
-            self.stream.seeker().fill(span.index(start), bytemuck::cast_slice_mut(&mut values));
+            self.stream
+                .any()
+                .seeker()
+                .fill(span.index(start), bytemuck::cast_slice_mut(&mut values));
             values.into_iter().zip(start..).map(move |(value, at)| (span.index(at), value))
         })
     }
 
     fn right_terms(&self, span: Span) -> impl Iterator<Item = (u128, Checksum)> {
         let term =
-            |index, value| Checksum::of_value(self.stream.plan().original_index(index), value);
+            |index, value| Checksum::of_value(self.stream.any().original_index(index), value);
         self.right_values(span).map(move |(index, value)| (index, term(index, value)))
     }
 
@@ -234,7 +240,7 @@ impl<T: Value> Verifier<T> {
         exact: bool,
         found: Option<T>,
     ) -> Difference<T> {
-        let (index, expected) = (self.stream.plan().original_index(index), self.stream.at(index));
+        let (index, expected) = (self.stream.any().original_index(index), self.stream.at(index));
         Difference { devices: devices.clone(), index, exact, expected, found }
     }
 }

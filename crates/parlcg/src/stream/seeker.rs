@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use parlcg_core::internal::{Family, Hop, Recurrence, Shape, StaticPieces};
-use parlcg_kernel::Source;
+use parlcg_core::internal::{AnySampler, Family, Hop, Recurrence, Unit, Word};
+use parlcg_kernel::Origin;
 
-use super::{Plan, with_source};
+use super::serial::fill_serially;
 
 /// An index is read in digits of this many bits, and each digit costs one jump.
 const DIGIT_BITS: u32 = 5;
@@ -17,47 +17,49 @@ pub trait Seeker: Send + Sync + std::panic::RefUnwindSafe {
     fn fill(&self, first: u128, out: &mut [u8]);
 }
 
-pub fn new(plan: &Plan) -> Arc<dyn Seeker> {
-    with_source!(plan, 0, source => Arc::new(Table::new(source)))
+pub fn new<F: Family, W: Word>(
+    origin: Origin<F, W>,
+    sampler: AnySampler,
+    unit: Unit,
+) -> Arc<dyn Seeker>
+where
+    HopTable<F, W>: Seeker,
+{
+    let words = &origin.words;
+    let mut one = words.one_step();
+    let place = |_| {
+        let mut hop = words.identity();
+        let digits = std::array::from_fn(|_| {
+            let next = words.compose(&hop, &one);
+            std::mem::replace(&mut hop, next)
+        });
+        one = hop;
+        digits
+    };
+    let places = (0..u128::BITS.div_ceil(DIGIT_BITS)).map(place).collect();
+    Arc::new(HopTable { origin, sampler, unit, places })
 }
 
-struct Table<F: Family, S: Shape> {
-    source: Source<F, S>,
+pub struct HopTable<F: Family, W> {
+    origin: Origin<F, W>,
+    sampler: AnySampler,
+    unit: Unit,
     /// For each place in an index, the hop for each digit.
     places: Vec<[Hop<F>; RADIX]>,
 }
 
-impl<F: Family, S: Shape> Table<F, S> {
-    fn new(source: Source<F, S>) -> Self {
-        let words = &source.words;
-        let mut unit = words.one_step();
-        let place = |_| {
-            let mut hop = words.identity();
-            let digits = std::array::from_fn(|_| {
-                let next = words.compose(&hop, &unit);
-                std::mem::replace(&mut hop, next)
-            });
-            unit = hop;
-            digits
-        };
-        Self { places: (0..u128::BITS.div_ceil(DIGIT_BITS)).map(place).collect(), source }
-    }
-}
-
-impl<F: Family, S: Shape> Seeker for Table<F, S>
+impl<F: Family, W: Word> Seeker for HopTable<F, W>
 where
     Self: std::panic::RefUnwindSafe,
 {
     fn fill(&self, first: u128, out: &mut [u8]) {
         // Whole words of the index are read, because a loop of varying length is mispredicted.
         let bits = if first >> u64::BITS == 0 { u64::BITS } else { u128::BITS };
-        let (mut cursor, mut rest) = (self.source.start, first);
+        let (Origin { words, mut start }, mut rest) = (self.origin, first);
         for place in &self.places[..bits.div_ceil(DIGIT_BITS) as usize] {
-            cursor = self.source.words.apply(&place[rest as usize % RADIX], cursor);
+            start = words.apply(&place[rest as usize % RADIX], start);
             rest >>= DIGIT_BITS;
         }
-        for value in bytemuck::cast_slice_mut(out) {
-            *value = self.source.next(&mut cursor, &StaticPieces);
-        }
+        fill_serially(Origin { words, start }, (&self.sampler, self.unit), out);
     }
 }

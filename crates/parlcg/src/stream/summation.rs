@@ -1,13 +1,17 @@
 //! A checked request for sums of consecutive values.
 
-use parlcg_core::internal::{AnyShape, Window};
+use parlcg_core::internal::{Sampler, Window};
+use parlcg_core::with_sampler;
 
-use super::{Plan, Span, Stream};
+use super::any::AnyStream;
+use super::span::Span;
+use super::typed::Stream;
 use crate::error::require;
 use crate::{Error, Float, Result};
 
+#[derive(Clone, Copy)]
 pub struct Summation<'a> {
-    pub plan: &'a Plan,
+    pub stream: &'a AnyStream,
     /// The fixed point that holds any of the stream's values.
     pub window: Window,
     /// The terms of all the sums.
@@ -22,12 +26,13 @@ impl<'a> Summation<'a> {
         sums: usize,
     ) -> Result<Self> {
         require!(terms > 0, "a sum needs at least 1 term");
-        let plan = stream.plan();
-        let bound = match plan.shape {
-            AnyShape::Scaled32(shape) => shape.bound(),
-            AnyShape::Scaled64(shape) => shape.bound(),
-            _ => unreachable!("floats have a scaled shape"),
-        };
+        let stream = stream.any();
+        let bound = with_sampler!(stream.sampler(), it => it.bound()).ok_or_else(|| {
+            Error::parameter(
+                "the distribution's tail is so heavy that sums would round its typical values: add \
+                 them exactly with a Sum, or narrow it",
+            )
+        })?;
         let limit = Window::EXPONENT_LIMIT;
         let window = Window::holding(bound).ok_or_else(|| {
             Error::parameter(format!(
@@ -35,6 +40,12 @@ impl<'a> Summation<'a> {
                  scale the distribution"
             ))
         })?;
-        Ok(Self { plan, window, span: plan.span_from(first, u128::from(terms) * sums as u128)? })
+        let span = stream.span_from(first, u128::from(terms) * sums as u128)?;
+        Ok(Self { stream, window, span })
+    }
+
+    /// The terms at `positions`.
+    pub fn part(&self, positions: std::ops::Range<u64>) -> Self {
+        Self { span: self.span.part(positions), ..*self }
     }
 }

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering;
 
 use super::gpu::{Gpu, STACK, Stream};
-use super::launch::Module;
+use super::module::Module;
 use super::registry::new_handle;
 use super::{Code, SETUP, Status, cues, demand, misuse};
 use crate::{Event, Installation};
@@ -98,7 +98,12 @@ export! {
     fn cuDevicePrimaryCtxRetain(context: Out<u64>, ordinal: i32) {
         let gpu = device(ordinal)?;
         Event::Started(gpu.ordinal).record();
+        gpu.destroyed.store(false, Ordering::Relaxed);
         give(context, gpu.context())
+    }
+
+    fn cuDevicePrimaryCtxReset_v2(ordinal: i32) {
+        Gpu::numbered(ordinal).map(Gpu::reset)
     }
 
     fn cuCtxGetCurrent(context: Out<u64>) {
@@ -110,13 +115,12 @@ export! {
     }
 
     fn cuCtxPopCurrent_v2(context: Out<u64>) {
-        let gpu = Gpu::current()?;
-        STACK.with_borrow_mut(|stack| stack.0.pop());
-        give(context, gpu.context())
+        let popped = STACK.with_borrow_mut(|stack| stack.0.pop());
+        give(context, popped.ok_or_else(|| misuse!("no context is current"))?.context())
     }
 
     fn cuStreamCreate(stream: Out<u64>, _: u32) {
-        give(stream, Gpu::working()?.streams.insert(new_handle(0), Stream::default()))
+        give(stream, Gpu::working()?.streams.insert(new_handle(), Stream::default()))
     }
 
     fn cuStreamSynchronize(stream: u64) {
@@ -136,6 +140,12 @@ export! {
 
     fn cuMemFree_v2(address: u64) {
         Gpu::current().and_then(|gpu| gpu.release(&gpu.memory, address))
+    }
+
+    fn cuPointerGetAttributes(count: u32, attribute: &i32, answer: &mut Out<u64>, address: u64) {
+        const BUFFER_ID: i32 = 7;
+        demand!((count, *attribute) == (1, BUFFER_ID), "the stand-in knows only a pointer's id");
+        give(answer, Gpu::current()?.block_id(address))
     }
 
     fn cuMemHostAlloc(address: Out<u64>, len: usize, _: u32) {
@@ -168,7 +178,7 @@ export! {
     fn cuModuleLoadData(module: Out<u64>, ptx: *const c_char) {
         // SAFETY: PTX is a C string.
         let ptx = unsafe { CStr::from_ptr(ptx) }.to_string_lossy();
-        give(module, Gpu::working()?.modules.insert(new_handle(0), Module::parse(&ptx)?))
+        give(module, Gpu::working()?.modules.insert(new_handle(), Module::parse(&ptx)?))
     }
 
     fn cuModuleGetFunction(function: Out<u64>, module: u64, name: *const c_char) {

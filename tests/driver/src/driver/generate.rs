@@ -1,101 +1,129 @@
 //! The kernels that generate, run one thread after another.
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
+use parlcg_core::ValueType;
 use parlcg_core::internal::{
-    Below32, Below64, Binary64, Binary128, Family, Form, Modular32, Modular64, Mrg, Real, Scaled,
-    Shape, StaticPieces, Whole128, Word,
+    AnySampler, Binary64, Binary128, Choice, Family, Modular32, Modular64, Mrg, Plain, Real, Repr,
+    Sampler, Word, normal,
 };
-use parlcg_kernel::{Fill, Gather, Output, Source, Sums, Table, ThreadLadder};
+use parlcg_core::with_sampler;
+use parlcg_kernel::{
+    Constants, Destination, Fill, Gather, NormalTable, Sampling, Staging, Sums, ThreadLadder,
+    with_widths,
+};
 
 use super::gpu::Gpu;
 use super::launch::{Job, Launch};
 use super::memory::Region;
-use super::{Status, cues, demand};
+use super::{Status, cues, demand, misuse};
 
-pub fn job(job: &str, family: &str, shape: &str, launch: &mut Launch) -> Option<Status<Job>> {
-    match family {
-        Binary128::NAME if shape == Whole128::NAME => of_shape::<Binary128, Whole128>(job, launch),
-        Binary64::NAME => of_family::<Binary64>(job, shape, launch),
-        Binary128::NAME => of_family::<Binary128>(job, shape, launch),
-        Modular32::NAME => of_family::<Modular32>(job, shape, launch),
-        Modular64::NAME => of_family::<Modular64>(job, shape, launch),
-        Mrg::NAME => of_family::<Mrg>(job, shape, launch),
-        _ => None,
+/// The kernel whose name has these parts. It takes the code path that is written in its PTX,
+/// whatever its arguments say, as the real one does.
+pub fn job([job, family, word, bits]: [&str; 4], launch: &mut Launch) -> Status<Job> {
+    let Sampling { sampler, normal } = launch.arguments.take()?;
+    let (profile, pasted) = (sampler.profile(), launch.module.sampler.as_deref());
+    demand!(pasted == Some(profile.name), "a module for {pasted:?} ran {}", profile.name);
+    let widths =
+        [profile.word_bits as usize, 8 * profile.value_type.size()].map(|it| format!("u{it}"));
+    demand!(widths == [word, bits], "a kernel from {word} to {bits} ran {}", profile.name);
+    match profile.value_type {
+        _ if !profile.transforms_normal => {}
+        ValueType::F32 => check_pieces::<f32>(launch, normal)?,
+        _ => check_pieces::<f64>(launch, normal)?,
+    }
+    let pasted = Pasted { sampler, constants: launch.module.constants };
+    with_widths!(profile, W, B => match family {
+        Binary64::NAME => of_family::<Binary64, W, B>(job, pasted, launch),
+        Binary128::NAME => of_family::<Binary128, W, B>(job, pasted, launch),
+        Modular32::NAME => of_family::<Modular32, W, B>(job, pasted, launch),
+        Modular64::NAME => of_family::<Modular64, W, B>(job, pasted, launch),
+        Mrg::NAME => of_family::<Mrg, W, B>(job, pasted, launch),
+        _ => Err(misuse!("the stand-in has no family {family}")),
+    })
+}
+
+/// A sampler in a module's gaps.
+#[derive(Clone, Copy)]
+struct Pasted {
+    sampler: AnySampler,
+    constants: Constants,
+}
+
+impl Pasted {
+    fn bits(&self, word: u128) -> u128 {
+        let context = Plain(Choice::from_tag(self.constants.unit));
+        with_sampler!(self.sampler, it => {
+            let value = it.with_path(self.constants.path).sample(Word::from_low(word), &context);
+            Word::from_low(value.to_word())
+        })
+    }
+
+    fn sample<W: Word, B: Word>(&self) -> impl Fn(W) -> B {
+        |word| B::from_low(self.bits(word.into()))
     }
 }
 
-fn of_family<F: Family>(job: &str, shape: &str, launch: &mut Launch) -> Option<Status<Job>> {
-    match (job, shape) {
-        ("sums", Scaled::<f32>::NAME) => Some(sums::<F, f32>(launch)),
-        ("sums", Scaled::<f64>::NAME) => Some(sums::<F, f64>(launch)),
-        (_, Scaled::<f32>::NAME) => of_shape::<F, Scaled<f32>>(job, launch),
-        (_, Scaled::<f64>::NAME) => of_shape::<F, Scaled<f64>>(job, launch),
-        (_, Below32::NAME) => of_shape::<F, Below32>(job, launch),
-        (_, Below64::NAME) => of_shape::<F, Below64>(job, launch),
-        _ => None,
+fn of_family<F: Family, W: Word, B: Word>(
+    job: &str,
+    pasted: Pasted,
+    launch: &mut Launch,
+) -> Status<Job> {
+    match (job, B::BITS) {
+        ("fill", _) => fill::<F, W, B>(Some(launch.arguments.take()?), pasted, launch),
+        ("short", _) => fill::<F, W, B>(None, pasted, launch),
+        ("gather", _) => gather::<F, W, B>(pasted, launch),
+        ("sums", 32) => sums::<F, W, f32>(pasted, launch),
+        ("sums", 64) => sums::<F, W, f64>(pasted, launch),
+        _ => Err(misuse!("the stand-in has no job {job}")),
     }
 }
 
-fn of_shape<F: Family, S: Shape>(job: &str, launch: &mut Launch) -> Option<Status<Job>> {
-    match job {
-        "fill" => Some(fill::<F, S>(launch)),
-        "short" if F::NAME == Binary128::NAME => Some(short::<S>(launch)),
-        "gather" => Some(gather::<F, S>(launch)),
-        _ => None,
-    }
-}
-
-fn fill<F: Family, S: Shape>(launch: &mut Launch) -> Status<Job> {
-    let (ladder, fill): (ThreadLadder<F>, Fill<F, S>) =
-        (launch.arguments.take()?, launch.arguments.take()?);
-    take_table(launch, &fill.source)?;
+fn fill<F: Family, W: Word, B: Word>(
+    ladder: Option<ThreadLadder<F>>,
+    pasted: Pasted,
+    launch: &mut Launch,
+) -> Status<Job> {
+    let mut fill: Fill<F, W, B> = launch.arguments.take()?;
+    fill.origin.obey(&pasted.constants);
     let (values, threads) = (Values::take(launch)?, launch.threads);
     Ok(Box::new(move || {
-        values.store(size_of::<S::Bits>(), &|memory| {
-            (0..threads).for_each(|thread| fill.run(&ladder, thread, &StaticPieces, memory));
+        values.store(size_of::<B>(), &|memory| {
+            (0..threads).for_each(|thread| match &ladder {
+                Some(ladder) => fill.run(ladder, thread, pasted.sample(), memory),
+                None => fill.run_short(thread, pasted.sample(), memory),
+            });
         })
     }))
 }
 
-fn short<S: Shape>(launch: &mut Launch) -> Status<Job> {
-    let fill: Fill<Binary128, S> = launch.arguments.take()?;
-    take_table(launch, &fill.source)?;
-    let (values, threads) = (Values::take(launch)?, launch.threads);
-    Ok(Box::new(move || {
-        values.store(size_of::<S::Bits>(), &|memory| {
-            (0..threads).for_each(|thread| fill.run_short(thread, &StaticPieces, memory));
-        })
-    }))
-}
-
-fn gather<F: Family, S: Shape>(launch: &mut Launch) -> Status<Job> {
-    let (ladder, gather): (ThreadLadder<F>, Gather<F, S>) =
+fn gather<F: Family, W: Word, B: Word>(pasted: Pasted, launch: &mut Launch) -> Status<Job> {
+    let (ladder, mut gather): (ThreadLadder<F>, Gather<F, W>) =
         (launch.arguments.take()?, launch.arguments.take()?);
-    take_table(launch, &gather.source)?;
+    gather.origin.obey(&pasted.constants);
     let ids = launch.gpu.region(launch.arguments.take()?, 0)?;
     let (values, threads) = (Values::take(launch)?, launch.threads);
     Ok(Box::new(move || {
         let ids = ids.with(|bytes| bytes.to_vec());
         let id = |entry: u64| pod_read_unaligned(&ids[entry as usize * 8..][..8]);
-        values.store(size_of::<S::Bits>(), &|memory| {
+        values.store(size_of::<B>(), &|memory| {
             for thread in 0..threads {
-                gather.run(&ladder, thread, &StaticPieces, id, |at, it| memory.store(at, it));
+                gather.run(&ladder, thread, pasted.sample(), id, |at, it: B| memory.store(at, it));
             }
         })
     }))
 }
 
-fn sums<F: Family, T: Real>(launch: &mut Launch) -> Status<Job> {
-    let (ladder, sums): (ThreadLadder<F>, Sums<F, T>) =
+fn sums<F: Family, W: Word, T: Real>(pasted: Pasted, launch: &mut Launch) -> Status<Job> {
+    let (ladder, mut sums): (ThreadLadder<F>, Sums<F, W>) =
         (launch.arguments.take()?, launch.arguments.take()?);
-    take_table(launch, &sums.source)?;
+    sums.origin.obey(&pasted.constants);
     let (rounded, exact): (u64, u64) = (launch.arguments.take()?, launch.arguments.take()?);
     let out = launch.gpu.region(if rounded == 0 { exact } else { rounded }, 0)?;
     let threads = launch.threads;
     Ok(Box::new(move || {
         let mut totals = vec![0; sums.count as usize];
         for thread in 0..threads {
-            sums.run(&ladder, thread, &StaticPieces, |sum, share| {
+            sums.run::<T>(&ladder, thread, &pasted.constants, pasted.sample(), |sum, share| {
                 totals.get_mut(sum as usize).into_iter().for_each(|total| *total += share);
             });
         }
@@ -107,23 +135,20 @@ fn sums<F: Family, T: Real>(launch: &mut Launch) -> Status<Job> {
 }
 
 /// Checks the normal's table on the device, so that the host's can take its place.
-fn take_table<F: Family, S: Shape>(launch: &mut Launch, source: &Source<F, S>) -> Status {
-    let table: Table = launch.arguments.take()?;
-    let choices = [&source.choices()[..], &[table.staging as u32]].concat();
-    let compiled = launch.module.choices.get_or_init(|| choices.clone());
-    demand!(choices == *compiled, "a module for the choices {compiled:?} ran {choices:?}");
-    match (source.shape.choices().0, S::Word::BITS) {
-        (Form::StandardNormal | Form::Normal, 32) => check_pieces::<f32>(launch, table),
-        (Form::StandardNormal | Form::Normal, _) => check_pieces::<f64>(launch, table),
-        _ => Ok(()),
-    }
-}
-
-fn check_pieces<T: Real>(launch: &Launch, table: Table) -> Status {
-    let staged = table.staged_pieces * size_of::<T::Piece>() as u32 * Table::COPIES;
-    demand!(staged <= launch.shared_bytes, "the staged table does not fit in shared memory");
-    let pieces: Vec<T> = T::normal_pieces().iter().flat_map(AsRef::as_ref).copied().collect();
-    let is_there = |bytes: &mut [u8]| bytes.starts_with(cast_slice(&pieces));
+fn check_pieces<T: Real>(launch: &Launch, table: NormalTable) -> Status {
+    let (pieces, piece_bytes) = (cast_slice::<T, u8>(normal::pieces()), normal::piece_bytes::<T>());
+    demand!(table.piece_bytes == piece_bytes, "a piece is not {} bytes", table.piece_bytes);
+    demand!(table.shared_bytes() <= launch.shared_bytes, "the staged table exceeds shared memory");
+    let staging = match (table.staged_pieces * piece_bytes) as usize {
+        0 => Staging::Nothing,
+        staged if staged == pieces.len() => Staging::Everything,
+        _ => Staging::Likeliest,
+    };
+    demand!(
+        launch.module.constants.staging == staging as u32,
+        "the PTX does not stage {staging:?}"
+    );
+    let is_there = |bytes: &mut [u8]| bytes.starts_with(pieces);
     demand!(launch.gpu.region(table.address, 0)?.with(is_there), "the table is not on the GPU");
     Ok(())
 }
@@ -173,7 +198,7 @@ impl Memory<'_> {
     }
 }
 
-impl<W: Word> Output<W> for Memory<'_> {
+impl<W: Word> Destination<W> for Memory<'_> {
     #[inline(always)]
     fn store_group(&mut self, position: u64, group: W::Group) {
         self.has_groups = true;

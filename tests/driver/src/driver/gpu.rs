@@ -1,11 +1,11 @@
 //! A GPU, which is also its primary context, and its streams.
 
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::launch::Module;
 use super::memory::{Block, Pinned};
+use super::module::Module;
 use super::registry::Registry;
 use super::{Code, SETUP, Status, cues, misuse};
 use crate::Resource;
@@ -20,8 +20,12 @@ pub struct Gpu {
     pub streams: Registry<Stream>,
     pub modules: Registry<Module>,
     pub kernels_run: AtomicUsize,
+    /// Addresses start again after a reset, so that a stale one is soon somebody else's.
+    pub next_address: AtomicU64,
     default_stream: Arc<Stream>,
     crashed: AtomicBool,
+    /// From a reset until the context is retained again.
+    pub destroyed: AtomicBool,
 }
 
 pub static GPUS: LazyLock<Vec<Gpu>> = LazyLock::new(|| (0..SETUP.gpus).map(Gpu::new).collect());
@@ -48,8 +52,10 @@ impl Gpu {
             streams: Registry::new(Resource::Stream),
             modules: Registry::new(Resource::Module),
             kernels_run: AtomicUsize::new(0),
+            next_address: AtomicU64::new(first_address(ordinal)),
             default_stream: Arc::default(),
             crashed: AtomicBool::new(false),
+            destroyed: AtomicBool::new(false),
         }
     }
 
@@ -64,7 +70,20 @@ impl Gpu {
 
     pub fn current() -> Status<&'static Self> {
         let gpu = STACK.with_borrow(|stack| stack.0.last().copied());
-        gpu.ok_or_else(|| misuse!("no context is current"))
+        let gpu = gpu.ok_or_else(|| misuse!("no context is current"))?;
+        if gpu.destroyed.load(Ordering::Relaxed) { Err(Code::ContextIsDestroyed) } else { Ok(gpu) }
+    }
+
+    /// Frees all that the context owns. Its handle stays the same.
+    pub fn reset(&self) {
+        self.streams.clear();
+        self.default_stream.lock().unwrap().clear();
+        self.modules.clear();
+        self.memory.clear();
+        self.pinned.clear();
+        self.next_address.store(first_address(self.ordinal), Ordering::Relaxed);
+        self.crashed.store(false, Ordering::Relaxed);
+        self.destroyed.store(true, Ordering::Relaxed);
     }
 
     /// The current GPU, for a call that asks something new of it.
@@ -112,4 +131,9 @@ impl Gpu {
     fn stream(&self, handle: u64) -> Status<Arc<Stream>> {
         if handle == 0 { Ok(self.default_stream.clone()) } else { self.streams.get(handle) }
     }
+}
+
+/// No host pointer is this high, so following a device address crashes.
+fn first_address(ordinal: usize) -> u64 {
+    (1 << 60) + ((ordinal as u64) << 50)
 }

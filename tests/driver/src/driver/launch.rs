@@ -1,41 +1,18 @@
-//! Modules, and finding the Rust that a kernel's name stands for.
+//! Finding the Rust that a kernel's name stands for.
 
 use std::ffi::c_void;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::Ordering;
 
 use parlcg_kernel::{THREAD_BITS, WARP};
 
-use super::arguments::{self, Arguments};
+use super::arguments::Arguments;
 use super::gpu::Gpu;
-use super::{Code, Status, cues, demand, generate, misuse, reduce};
+use super::module::Module;
+use super::{Status, cues, demand, generate, misuse, reduce};
 use crate::Event;
 
 /// A kernel with its arguments, ready to run.
 pub type Job = Box<dyn FnOnce() -> Status + Send>;
-
-/// A module has one kernel here, so its handle is also that function's.
-pub struct Module {
-    pub kernel: String,
-    pub shared_limit: AtomicU32,
-    /// The code path of the first launch. The real module is compiled for one path alone.
-    pub choices: OnceLock<Vec<u32>>,
-    parameter_sizes: Vec<usize>,
-}
-
-impl Module {
-    pub fn parse(ptx: &str) -> Status<Self> {
-        let (_, entry) = ptx.split_once(".entry ").ok_or(Code::InvalidValue)?;
-        let (kernel, rest) = entry.split_once('(').ok_or(Code::InvalidValue)?;
-        let (parameters, _) = rest.split_once(')').ok_or(Code::InvalidValue)?;
-        Ok(Self {
-            kernel: kernel.into(),
-            shared_limit: AtomicU32::new(48 << 10),
-            choices: OnceLock::new(),
-            parameter_sizes: arguments::sizes(parameters),
-        })
-    }
-}
 
 pub struct Launch<'a> {
     pub gpu: &'static Gpu,
@@ -65,7 +42,9 @@ impl Gpu {
         let arguments = unsafe { Arguments::new(arguments, &module.parameter_sizes) };
         let mut launch = Launch { gpu: self, module: &module, threads, shared_bytes, arguments };
         let job = match module.kernel.split('_').collect::<Vec<_>>()[..] {
-            [job, family, shape] => generate::job(job, family, shape, &mut launch),
+            [job, family, word, bits] => {
+                Some(generate::job([job, family, word, bits], &mut launch))
+            }
             [job, value] => reduce::job(job, value, &mut launch),
             _ => None,
         };

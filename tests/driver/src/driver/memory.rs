@@ -1,5 +1,6 @@
 //! Device memory, pinned memory, and copies between them and the host.
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use super::gpu::{GPUS, Gpu};
@@ -7,6 +8,7 @@ use super::registry::new_handle;
 use super::{Code, SETUP, Status, demand, misuse};
 
 pub struct Block {
+    id: u64,
     len: usize,
     bytes: Mutex<Vec<u8>>,
 }
@@ -45,7 +47,14 @@ impl Gpu {
         if len > SETUP.memory.saturating_sub(self.memory.total(|block| block.len)) {
             return Err(Code::OutOfMemory);
         }
-        Ok(self.memory.insert(new_handle(len), Block { len, bytes: vec![0; len].into() }))
+        let with_gap = (len as u64 + 1).next_multiple_of(256);
+        let address = self.next_address.fetch_add(with_gap, Ordering::Relaxed);
+        Ok(self.memory.insert(address, Block { id: new_handle(), len, bytes: vec![0; len].into() }))
+    }
+
+    /// The id of the block at `address`, or 0 if there is none.
+    pub fn block_id(&self, address: u64) -> u64 {
+        self.memory.around(address, |block| block.len).map_or(0, |(block, _)| block.id)
     }
 
     pub fn pin(&self, len: usize) -> u64 {

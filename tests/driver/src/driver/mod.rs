@@ -7,6 +7,7 @@ mod generate;
 mod gpu;
 mod launch;
 mod memory;
+mod module;
 mod reduce;
 mod registry;
 
@@ -30,6 +31,7 @@ enum Code {
     NoDevice = 100,
     NotFound = 500,
     IllegalAddress = 700,
+    ContextIsDestroyed = 709,
     SystemDriverMismatch = 803,
     Unknown = 999,
 }

@@ -7,17 +7,16 @@ use std::sync::{Arc, Mutex};
 use super::{Status, demand, misuse};
 use crate::{Event, Resource};
 
-/// No handle is ever used twice, so one that is stale or another context's is simply not here.
+/// A handle that is stale or another context's is simply not here.
 pub struct Registry<T> {
     kind: Resource,
     entries: Mutex<BTreeMap<u64, Arc<T>>>,
 }
 
-/// A new handle or device address, with `room` and a gap before the next.
-pub fn new_handle(room: usize) -> u64 {
-    /// No host pointer is this high, so following a device address crashes.
-    static NEXT: AtomicU64 = AtomicU64::new(1 << 60);
-    NEXT.fetch_add((room as u64 + 1).next_multiple_of(256), Ordering::Relaxed)
+/// A handle or id that has never been used.
+pub fn new_handle() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1 << 61);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl<T> Registry<T> {
@@ -46,6 +45,11 @@ impl<T> Registry<T> {
 
     pub fn total(&self, len: impl Fn(&T) -> usize) -> usize {
         self.entries.lock().unwrap().values().map(|it| len(it)).sum()
+    }
+
+    pub fn clear(&self) {
+        let entries = std::mem::take(&mut *self.entries.lock().unwrap());
+        entries.values().for_each(|_| Event::Released(self.kind).record());
     }
 
     /// Queued work shares what it uses, and must be done first unless it has been `abandoned`.

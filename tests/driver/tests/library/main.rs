@@ -4,7 +4,10 @@
 #[allow(unsafe_code)]
 mod contexts;
 mod faults;
+mod kernels;
 mod leaks;
+#[allow(unsafe_code)]
+mod resets;
 mod values;
 
 use parlcg::{Devices, Law, Stream, ValueType};

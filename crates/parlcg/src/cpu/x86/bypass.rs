@@ -4,7 +4,7 @@ use std::arch::x86_64::{__m256i, _mm_sfence, _mm256_stream_si256};
 
 use fearless_simd::{Avx2, Level};
 
-use crate::cpu::Vectors;
+use crate::cpu::simd::Vectors;
 
 pub struct Bypass(Avx2);
 

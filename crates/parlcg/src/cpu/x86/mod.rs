@@ -5,3 +5,4 @@ mod pieces;
 pub mod wide;
 
 pub use bypass::Bypass;
+pub use pieces::Lookup;

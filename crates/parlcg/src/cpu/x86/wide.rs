@@ -5,8 +5,8 @@ use std::arch::x86_64::*;
 use bytemuck::cast_slice_mut;
 use parlcg_core::internal::{Affine, Binary128, Binary128Rule, Cursor, Word, Words};
 
-use crate::cpu::Vectors;
 use crate::cpu::lanes::{LANES, Supply, spread, with_constant_rule};
+use crate::cpu::simd::Vectors;
 
 #[repr(C, align(64))]
 struct States {

@@ -1,0 +1,108 @@
+//! What a distribution is to the back ends: a map from one word to one value.
+
+use core::fmt::Debug;
+
+use crate::arithmetic::Word;
+use crate::family::Output;
+use crate::math::normal;
+use crate::unit::Unit;
+use crate::value::Real;
+use crate::{Value, ValueType};
+
+/// A distribution with checked parameters. It is `repr(C)` data, which a kernel takes as it is.
+pub trait Sampler: Copy + Debug + Send + Sync + 'static {
+    /// What a value is made from. A `u128` is two of the generator's `u64`.
+    type Word: Word;
+    /// The type of the values.
+    type Value: Value;
+
+    /// The generator's output that supplies the words.
+    const OUTPUT: Output = if Self::Word::BITS == 32 { Output::U32 } else { Output::U64 };
+    /// Whether a value is a function of [`Context::normal`] of its word, and of nothing else. The
+    /// back ends then find the normals in their own, faster ways.
+    const TRANSFORMS_NORMAL: bool = false;
+    /// Whether a value costs little more than its word.
+    const IS_CHEAP: bool = false;
+
+    /// The value for `word`.
+    fn sample(&self, word: Self::Word, context: &impl Context) -> Self::Value;
+
+    /// A magnitude that no value exceeds, if a fixed point below it keeps the typical values whole.
+    /// Without one, `sums` refuses the distribution.
+    fn bound(&self) -> Option<f64> {
+        None
+    }
+
+    /// The code path that these parameters take, where a GPU would lose time by choosing it.
+    #[inline(always)]
+    fn path(&self) -> u32 {
+        0
+    }
+
+    /// The same sampler, with its [`Sampler::path`] replaced by an equal one that is a constant.
+    #[inline(always)]
+    fn with_path(self, _path: u32) -> Self {
+        self
+    }
+}
+
+/// What a sampler needs besides its word.
+pub trait Context {
+    /// The float in [0, 1) that the generator makes of `word`.
+    fn unit<F: Real>(&self, word: F::Bits) -> F;
+
+    /// [`normal::quantile`], by whatever way is fastest here.
+    fn normal<F: Real>(&self, word: F::Bits) -> F;
+}
+
+/// The context of a single draw, from a generator that makes its `f64` in this way.
+#[derive(Clone, Copy)]
+pub struct Plain(pub Unit);
+
+impl Context for Plain {
+    #[inline(always)]
+    fn unit<F: Real>(&self, word: F::Bits) -> F {
+        self.0.of(word)
+    }
+
+    #[inline(always)]
+    fn normal<F: Real>(&self, word: F::Bits) -> F {
+        normal::quantile(word)
+    }
+}
+
+/// The greater magnitude of the values for the least word and the greatest. If values rise with
+/// their words, none exceeds it.
+pub fn magnitude_at_ends<S: Sampler<Value: Real>>(sampler: &S) -> f64 {
+    use crate::value::Repr;
+
+    let magnitude = |word| sampler.sample(word, &Plain(Unit::Truncated)).to_f64().abs();
+    magnitude(S::Word::default()).max(magnitude(!S::Word::default()))
+}
+
+/// The types and constants of a [`Sampler`], as data.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the sampler's items explain them")]
+pub struct Profile {
+    /// The name that the sampler has in the PTX.
+    pub name: &'static str,
+    pub word_bits: u32,
+    pub value_type: ValueType,
+    pub output: Output,
+    pub transforms_normal: bool,
+    pub is_cheap: bool,
+}
+
+impl Profile {
+    /// The profile of `S`.
+    pub const fn of<S: Sampler>(name: &'static str) -> Self {
+        Self {
+            name,
+            word_bits: S::Word::BITS,
+            value_type: S::Value::TYPE,
+            output: S::OUTPUT,
+            transforms_normal: S::TRANSFORMS_NORMAL,
+            is_cheap: S::IS_CHEAP,
+        }
+    }
+}

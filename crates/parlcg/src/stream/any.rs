@@ -1,0 +1,244 @@
+//! A stream without its type, which is how the back ends see every stream.
+
+use std::fmt;
+use std::ops::{Bound, RangeBounds};
+use std::sync::{Arc, OnceLock};
+
+use parlcg_core::internal::{
+    AnySampler, Engine, Family, Plain, Profile, Recurrence, Repr, Running, Sampler, Unit, Word,
+    Words,
+};
+use parlcg_core::with_sampler;
+use parlcg_kernel::Origin;
+
+use super::dispatch::{with_origin, with_word};
+use super::distribution::AnyDistribution;
+use super::seeker::{self, Seeker};
+use super::span::Span;
+use crate::error::require;
+use crate::{AnyGenerator, Draw, Error, Generator, Result, ValueType};
+
+/// A [`Stream`](crate::Stream) whose type and distribution are chosen at run time.
+///
+/// It fills bytes, by [`Devices::fill_bytes`](crate::Devices::fill_bytes) and its kin. For all else,
+/// [`AnyStream::typed`] gives the same stream with its type.
+///
+/// ```
+/// use parlcg::{Algorithm, AnyDistribution, AnyStream, ValueType};
+///
+/// let dice = AnyDistribution::new("uniform", [1, 7])?;
+/// let stream = AnyStream::new(Algorithm::Pcg32.seed(1)?, &dice, ValueType::U32)?;
+/// assert!((1..7).contains(&stream.typed::<u32>()?.at(0)));
+/// # Ok::<(), parlcg::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct AnyStream {
+    generator: AnyGenerator,
+    sampler: AnySampler,
+    offset: u128,
+    stride: u128,
+    seeker: OnceLock<Arc<dyn Seeker>>,
+}
+
+impl AnyStream {
+    /// The values of `distribution` in `value_type`, with index 0 where `rng` stands. For `f32`,
+    /// the parameters are rounded first.
+    ///
+    /// # Errors
+    /// If the distribution has no values of that type, or refuses its parameters.
+    pub fn new(
+        rng: impl Draw,
+        distribution: &AnyDistribution,
+        value_type: ValueType,
+    ) -> Result<Self> {
+        Ok(Self::of(rng.to_any(), distribution.sampler(value_type)?))
+    }
+
+    /// The outputs of the generator's original program, of type [`AnyGenerator::native_type`].
+    pub fn native(rng: impl Draw) -> Self {
+        let rng = rng.to_any();
+        let sampler = AnySampler::native(rng.native_type());
+        Self::of(rng, sampler)
+    }
+
+    pub(crate) fn of(generator: AnyGenerator, sampler: AnySampler) -> Self {
+        Self { generator, sampler, offset: 0, stride: 1, seeker: OnceLock::new() }
+    }
+
+    /// The type of the values.
+    pub fn value_type(&self) -> ValueType {
+        self.profile().value_type
+    }
+
+    /// As [`Stream::strided`](crate::Stream::strided).
+    ///
+    /// # Errors
+    /// If `stride` is zero, or the first or second of the indices exceeds 128 bits.
+    pub fn strided(&self, offset: u128, stride: u128) -> Result<Self> {
+        require!(stride > 0, "the stride is 0, but must be at least 1");
+        let offset = self.unstrided(offset).ok_or_else(past_the_end)?;
+        let stride = self.stride.checked_mul(stride).ok_or_else(past_the_end)?;
+        Ok(Self { offset, stride, ..Self::of(self.generator.clone(), self.sampler) })
+    }
+
+    /// As [`Stream::count`](crate::Stream::count).
+    ///
+    /// # Errors
+    /// If `range` is reversed, runs past the last index, or holds more than a `u64` can count.
+    pub fn count(&self, range: impl RangeBounds<u128>) -> Result<u64> {
+        self.span(range).map(|span| span.count)
+    }
+
+    pub(crate) fn generator(&self) -> &AnyGenerator {
+        &self.generator
+    }
+
+    pub(crate) fn sampler(&self) -> &AnySampler {
+        &self.sampler
+    }
+
+    pub(crate) fn profile(&self) -> &'static Profile {
+        self.sampler.profile()
+    }
+
+    pub(crate) fn unit(&self) -> Unit {
+        self.generator.f64_unit()
+    }
+
+    pub(crate) fn value_size(&self) -> usize {
+        self.value_type().size()
+    }
+
+    pub(crate) fn offset(&self) -> u128 {
+        self.offset
+    }
+
+    pub(crate) fn stride(&self) -> u128 {
+        self.stride
+    }
+
+    /// The index that `index` had before any striding, unless that exceeds 128 bits.
+    pub(crate) fn unstrided(&self, index: u128) -> Option<u128> {
+        index.checked_mul(self.stride)?.checked_add(self.offset)
+    }
+
+    /// [`AnyStream::unstrided`], for an index in a [`Span`].
+    pub(crate) fn original_index(&self, index: u128) -> u128 {
+        self.offset + index * self.stride
+    }
+
+    /// Checks that `count` values exist from `first` on.
+    pub(crate) fn span_from(&self, first: u128, count: u128) -> Result<Span> {
+        if count > 0 {
+            let last = first.checked_add(count - 1).ok_or_else(past_the_end)?;
+            self.unstrided(last).ok_or_else(past_the_end)?;
+        }
+        let count = u64::try_from(count).map_err(|_| too_many())?;
+        Ok(Span { first, count })
+    }
+
+    pub(crate) fn span(&self, range: impl RangeBounds<u128>) -> Result<Span> {
+        let first = match range.start_bound() {
+            Bound::Included(&first) => first,
+            Bound::Excluded(before) => before.checked_add(1).ok_or_else(past_the_end)?,
+            Bound::Unbounded => 0,
+        };
+        let length = |end: u128| {
+            end.checked_sub(first).ok_or_else(|| {
+                Error::parameter(format!("the range from {first} to {end} runs backwards"))
+            })
+        };
+        let count = match range.end_bound() {
+            Bound::Excluded(&end) => length(end)?,
+            Bound::Included(&last) if last < first => length(last + 1)?,
+            Bound::Included(&last) => length(last)?.saturating_add(1),
+            Bound::Unbounded => {
+                let last = (u128::MAX - self.offset) / self.stride;
+                last.saturating_sub(first).saturating_add(1).min(u64::MAX.into())
+            }
+        };
+        self.span_from(first, count)
+    }
+
+    /// The number of values that `bytes` hold.
+    pub(crate) fn values_in(&self, bytes: &[u8]) -> Result<usize> {
+        let (name, size, len) = (self.value_type(), self.value_size(), bytes.len());
+        require!(len.is_multiple_of(size), "{len} bytes hold no whole number of {name}");
+        let is_aligned = len == 0 || bytes.as_ptr().addr().is_multiple_of(size);
+        require!(is_aligned, "the output is not aligned for {name}");
+        Ok(len / size)
+    }
+
+    /// The words of the values from index `first` on.
+    pub(crate) fn origin<F: Family, W: Word>(
+        &self,
+        engine: &Engine<F>,
+        first: u128,
+    ) -> Origin<F, W> {
+        let (words, zero) = Words::new(engine, self.profile().output, self.offset, self.stride);
+        Origin { words, start: words.repeat(&words.one_step(), first, zero) }
+    }
+
+    #[inline]
+    pub(crate) fn seeker(&self) -> &dyn Seeker {
+        self.seeker.get_or_init(|| self.new_seeker()).as_ref()
+    }
+
+    fn new_seeker(&self) -> Arc<dyn Seeker> {
+        with_origin!(self, 0, origin => seeker::new(origin, self.sampler, self.unit()))
+    }
+
+    pub(crate) fn half_steps_per_value(&self) -> u32 {
+        if with_origin!(self, 0, origin => origin.words.are_halves()) {
+            return 1;
+        }
+        with_word!(self, W => 2 * self.generator.steps_of::<W>(self.profile().output))
+    }
+
+    /// The bits of the value at an index in a [`Span`], by the generator's own jump and draw. This
+    /// shares no indexing with the back ends, so it can check them.
+    pub(crate) fn by_scalar_jump(&self, index: u128) -> u128 {
+        let (index, output) = (self.original_index(index), self.profile().output);
+        let mut rng = self.generator.clone();
+        let word: u128 = match self.half_steps_per_value() {
+            1 => {
+                rng.jump_steps(index / 2);
+                (rng.next_word::<u64>(output) >> (index % 2 * 32)).into()
+            }
+            half_steps => {
+                (0..half_steps / 2).for_each(|_| rng.jump_steps(index));
+                with_word!(self, W => Word::from_low(rng.next_word::<W>(output)))
+            }
+        };
+        with_sampler!(self.sampler, it => {
+            Word::from_low(it.sample(Word::from_low(word), &Plain(self.unit())).to_word())
+        })
+    }
+
+    /// Debugging text, under the name of this type or of its typed twin.
+    pub(super) fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct(name)
+            .field("generator", &self.generator.algorithm())
+            .field("state", &&*self.generator.state())
+            .field("type", &self.value_type())
+            .field("offset", &self.offset)
+            .field("stride", &self.stride)
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for AnyStream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.describe("AnyStream", f)
+    }
+}
+
+fn past_the_end() -> Error {
+    Error::parameter(
+        "the range runs past the last index, 2^128 - 1: lower the offset, count or stride",
+    )
+}
+
+fn too_many() -> Error {
+    Error::parameter("the range holds more than 2^64 - 1 values: ask for it in parts")
+}

@@ -1,0 +1,117 @@
+//! A distribution that is chosen at run time.
+
+use std::fmt;
+
+use parlcg_core::internal::{AnySampler, ArgumentError, Number, Row, Signature};
+
+use crate::{Error, Result, ValueType};
+
+/// A distribution by its name and parameters, for an [`AnyStream`](crate::AnyStream).
+///
+/// They are those of `lcg-gen --dist`, and it prints as that flag takes it.
+///
+/// ```
+/// use parlcg::AnyDistribution;
+///
+/// assert_eq!(AnyDistribution::new("lognormal", [0.05, 0.2])?.to_string(), "lognormal:0.05,0.2");
+/// # Ok::<(), parlcg::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct AnyDistribution {
+    row: Row,
+    signature: &'static Signature,
+    /// One for each of the signature's parameters.
+    arguments: Vec<Number>,
+}
+
+/// A parameter of an [`AnyDistribution`]. Floats and integers convert to it.
+#[derive(Clone, Debug)]
+pub struct Parameter(Number);
+
+macro_rules! impl_from {
+    ($variant:ident: $($number:ty),+) => {$(
+        impl From<$number> for Parameter {
+            fn from(number: $number) -> Self {
+                Self(Number::$variant(number.into()))
+            }
+        }
+    )+};
+}
+impl_from!(Real: f32, f64);
+impl_from!(Whole: i32, i64, i128, u32, u64);
+
+impl AnyDistribution {
+    /// The distribution `name`. Parameters that `--dist` may leave out may be left out here. Their
+    /// values are checked when a stream is made, since that depends on its type.
+    ///
+    /// # Errors
+    /// If there is no such distribution, or it takes another number of parameters.
+    pub fn new(name: &str, parameters: impl IntoIterator<Item: Into<Parameter>>) -> Result<Self> {
+        let mut arguments: Vec<Number> = parameters.into_iter().map(|it| it.into().0).collect();
+        let fits = |it: &Signature| it.name == name && it.takes(arguments.len());
+        let Some((row, signature)) = Row::all_signatures().find(|(_, it)| fits(it)) else {
+            return Err(unknown(name, arguments.len()));
+        };
+        if arguments.len() < signature.parameters.len() {
+            arguments.extend(signature.defaults.iter().copied().map(Number::Real));
+        }
+        Ok(Self { row, signature, arguments })
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'static str {
+        self.signature.name
+    }
+
+    /// The types that its values can have. The first is the usual one.
+    pub fn value_types(&self) -> &'static [ValueType] {
+        self.row.value_types()
+    }
+
+    pub(super) fn sampler(&self, value_type: ValueType) -> Result<AnySampler> {
+        match self.row.sampler(value_type, self.signature, &self.arguments) {
+            Some(Ok(sampler)) => Ok(sampler),
+            Some(Err(ArgumentError::Refused(error))) => Err(error.into()),
+            Some(Err(error)) => Err(Error::parameter(error.to_string())),
+            None => {
+                let mut types: Vec<_> = self.value_types().iter().map(|it| it.name()).collect();
+                types.sort_unstable();
+                let (name, types) = (self.name(), types.join(" or "));
+                Err(Error::parameter(format!("{name} gives {types}, not {value_type}")))
+            }
+        }
+    }
+}
+
+fn unknown(name: &str, count: usize) -> Error {
+    let forms = |wanted: &dyn Fn(&Signature) -> bool| -> Vec<_> {
+        Row::all_signatures().filter(|it| wanted(it.1)).map(|it| it.1.to_string()).collect()
+    };
+    Error::parameter(match &forms(&|it| it.name == name)[..] {
+        [] => format!(
+            "there is no distribution {name:?}: choose from {}",
+            forms(&|_| true).join(", ")
+        ),
+        own => format!("{} takes another number of parameters than {count}", own.join(" or ")),
+    })
+}
+
+impl PartialEq for AnyDistribution {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name(), &self.arguments) == (other.name(), &other.arguments)
+    }
+}
+
+impl fmt::Display for AnyDistribution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        let marks = std::iter::once(':').chain(std::iter::repeat(','));
+        marks.zip(&self.arguments).try_for_each(|(mark, number)| write!(f, "{mark}{number}"))
+    }
+}
+
+impl fmt::Debug for AnyDistribution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "AnyDistribution({self})")
+    }
+}

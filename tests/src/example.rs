@@ -1,0 +1,161 @@
+//! Each distribution's parameters under test, and its values by the reference.
+//!
+//! Both matches are over the table of distributions, so a new row does not compile without them.
+
+use std::fmt;
+
+use parlcg::ValueType::{F32, F64, I32, I64, U32, U64};
+use parlcg::{AnyDistribution, Law, Parameter, ValueType};
+use parlcg_core::internal::{AnySampler, Number, Row, Signature};
+
+use crate::reference::{self, Generator, Precision};
+
+/// A distribution with its parameters, or the native output.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Example {
+    Native,
+    Listed { row: Row, signature: &'static Signature, numbers: Vec<Number> },
+}
+
+impl Example {
+    /// Every type and signature of `row`, with parameters for each of its methods.
+    pub fn of_row(row: Row) -> Vec<(ValueType, Self)> {
+        let in_each_type = |examples: &[Self]| -> Vec<_> {
+            let typed =
+                |it: &Self| Vec::from_iter(row.value_types().iter().map(|&t| (t, it.clone())));
+            examples.iter().flat_map(typed).collect()
+        };
+        match row {
+            Row::Standard => in_each_type(&[Law::Standard.into()]),
+            Row::Uniform => [
+                (U32, Law::Integers(10, 4_000_000_007)),
+                (U64, Law::Integers(5, 1 << 64)),
+                (I32, Law::Integers(-1_000, 1 << 31)),
+                (I64, Law::Integers(-10i128.pow(18), 10i128.pow(17) + 3)),
+                (F32, Law::Floats(-1.5, 2.7)),
+                (F64, Law::Floats(-1.5, 2.7)),
+            ]
+            .map(|(value_type, law)| (value_type, law.into()))
+            .into(),
+            Row::Normal => {
+                in_each_type(&[Law::Normal(0.0, 1.0), Law::Normal(170.0, 9.3)].map(Self::from))
+            }
+            Row::Exponential => in_each_type(
+                &[Law::ExponentialRate(0.3), Law::ExponentialScale(49.0)].map(Self::from),
+            ),
+            // The second reaches past both ends of both types.
+            Row::LogNormal => {
+                in_each_type(&[[0.05, 0.7], [0.0, 400.0]].map(|it| Self::reals("lognormal", &it)))
+            }
+        }
+    }
+
+    /// The bits of the reference's next value.
+    pub fn draw(&self, value_type: ValueType, generator: &mut Generator) -> u128 {
+        let Self::Listed { row, signature, numbers } = self else { return generator.native() };
+        match (value_type, &numbers[..]) {
+            (F32, _) => draw_float::<f32>(*row, signature.name, numbers, generator).bits(),
+            (F64, _) => draw_float::<f64>(*row, signature.name, numbers, generator).bits(),
+            (_, &[Number::Whole(low), Number::Whole(high)]) if *row == Row::Uniform => {
+                generator.between(low, high, 8 * value_type.size() as u32)
+            }
+            (U32 | I32, []) => generator.u32().into(),
+            (U64 | I64, []) => generator.u64().into(),
+            _ => panic!("the reference has no {value_type} of {self}"),
+        }
+    }
+
+    /// The distribution `name`, whose parameters are floats.
+    pub fn reals(name: &str, numbers: &[f64]) -> Self {
+        Self::named(name, numbers.iter().copied().map(Number::Real).collect())
+    }
+
+    fn named(name: &str, numbers: Vec<Number>) -> Self {
+        let fits = |it: &Signature| it.name == name && it.parameters.len() == numbers.len();
+        let (row, signature) = Row::all_signatures().find(|it| fits(it.1)).unwrap();
+        Self::Listed { row, signature, numbers }
+    }
+
+    /// parlcg's distribution, unless this is the native output.
+    pub fn distribution(&self) -> Option<AnyDistribution> {
+        let Self::Listed { signature, numbers, .. } = self else { return None };
+        let parameter = |&number| match number {
+            Number::Real(real) => Parameter::from(real),
+            Number::Whole(whole) => Parameter::from(whole),
+        };
+        Some(AnyDistribution::new(signature.name, numbers.iter().map(parameter)).unwrap())
+    }
+
+    /// The core's sampler.
+    pub fn sampler(&self, value_type: ValueType) -> AnySampler {
+        let Self::Listed { row, signature, numbers } = self else {
+            return AnySampler::native(value_type);
+        };
+        row.sampler(value_type, signature, numbers).unwrap().unwrap()
+    }
+}
+
+fn draw_float<F: Precision>(
+    row: Row,
+    name: &str,
+    numbers: &[Number],
+    generator: &mut Generator,
+) -> F {
+    let parameter = |position: usize| match numbers[position] {
+        Number::Real(real) => F::from(real).unwrap(),
+        Number::Whole(whole) => F::from(whole).unwrap(),
+    };
+    let normal = |generator| parameter(0) + parameter(1) * reference::normal(F::word(generator));
+    match row {
+        Row::Standard => F::unit(generator),
+        Row::Uniform => {
+            let (low, high) = (parameter(0), parameter(1));
+            let x = low + (high - low) * F::unit(generator);
+            if x < high.below() { x } else { high.below() }
+        }
+        Row::Normal => normal(generator),
+        Row::Exponential => {
+            let scale = if name == "exponential" { F::one() / parameter(0) } else { parameter(0) };
+            reference::exponential::<F>(F::word(generator)) * scale
+        }
+        Row::LogNormal => reference::exp(normal(generator)),
+    }
+}
+
+impl From<Law> for Example {
+    fn from(law: Law) -> Self {
+        match law {
+            Law::Native => Self::Native,
+            Law::Standard => Self::reals("uniform", &[]),
+            Law::Floats(low, high) => Self::reals("uniform", &[low, high]),
+            Law::Integers(low, high) => {
+                Self::named("uniform", [low, high].map(Number::Whole).into())
+            }
+            Law::Normal(mean, sd) => Self::reals("normal", &[mean, sd]),
+            Law::ExponentialRate(rate) => Self::reals("exponential", &[rate]),
+            Law::ExponentialScale(scale) => Self::reals("exponential-scale", &[scale]),
+            other => panic!("there is no example for {other:?}"),
+        }
+    }
+}
+
+/// Much as `--dist` takes it, or `-` where that is not needed. The pinned checksums go by this.
+impl fmt::Display for Example {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Listed { row, signature, numbers } = self else { return f.write_str("-") };
+        let text = |number: &Number| match number {
+            Number::Real(real) => real.to_string(),
+            Number::Whole(whole) => whole.to_string(),
+        };
+        match row {
+            Row::Standard => f.write_str("-"),
+            _ => write!(
+                f,
+                "{}:{}",
+                signature.name,
+                Vec::from_iter(numbers.iter().map(text)).join(",")
+            ),
+        }
+    }
+}
