@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use bstr::{ByteSlice, ByteVec};
+
 use crate::args::number::{self, Parsed};
 use crate::failure::{Failure, Result, refuse};
 
@@ -67,9 +69,7 @@ impl ShardChoice {
         let found = |&[rank, size]: &[&'static str; 2]| {
             Some((rank, size, variable(rank)?, variable(size)?))
         };
-        // A batch script is rank 0 of its tasks, though nothing has started the others.
-        let is_batch = variable("SLURM_JOB_ID").is_some() && variable("SLURM_STEP_ID").is_none();
-        let world = WORLD.iter().find_map(found).filter(|it| !is_batch || it.1 != "SLURM_NTASKS");
+        let world = WORLD.iter().find_map(found).filter(|it| counts_started_ranks(it.1));
         let Some((rank_name, size_name, rank, size)) = world else {
             refuse!("--shard auto found no rank: start lcg-gen with mpirun or srun, or pass I/N")
         };
@@ -80,6 +80,18 @@ impl ShardChoice {
             Some(Seat { rank: leading(rank)?, ranks: leading(ranks).filter(|&it| it > 0) })
         });
         Ok((shard, Some(seat.unwrap_or(Seat { rank: shard.index as usize, ranks: None }))))
+    }
+}
+
+/// Slurm makes a batch script, or the shell of `salloc`, rank 0 of tasks that nothing has started.
+/// Such a process has no step, or one with a reserved number, which may be printed as negative.
+fn counts_started_ranks(size_name: &str) -> bool {
+    /// `SLURM_MAX_NORMAL_STEP_ID` in `slurm.h`.
+    const LAST_STEP_OF_SRUN: u32 = 0xffff_fff0;
+    match variable("SLURM_STEP_ID").or_else(|| variable("SLURM_STEPID")) {
+        _ if !size_name.starts_with("SLURM_") => true,
+        Some(step) => step.parse().is_ok_and(|step: u32| step <= LAST_STEP_OF_SRUN),
+        None => size_name != "SLURM_NTASKS" || variable("SLURM_JOB_ID").is_none(),
     }
 }
 
@@ -117,10 +129,10 @@ impl Shard {
     /// `path` with this shard's number, padded so that the names sort in order.
     pub fn name(self, path: &Path) -> PathBuf {
         let number = format!("{:01$}", self.index, (self.of - 1).to_string().len());
-        path.to_str().map_or(path.into(), |name| name.replace(PLACEHOLDER, &number).into())
+        Vec::from_path_lossy(path).replace(PLACEHOLDER, number).into_path_buf_lossy()
     }
 }
 
 pub fn has_placeholder(path: &Path) -> bool {
-    path.to_str().is_some_and(|name| name.contains(PLACEHOLDER))
+    path.to_string_lossy().contains(PLACEHOLDER)
 }
