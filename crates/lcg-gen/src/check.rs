@@ -1,14 +1,13 @@
 //! `check`.
 
-use std::fs;
-
 use parlcg::check::{Empirical, Figure, Report, Spectral};
 use serde_json::{Value, json};
 
 use crate::args::CheckArgs;
 use crate::console::{self, counted, json_number};
-use crate::failure::{Attempt, Failure, Result};
+use crate::failure::{Failure, Result};
 use crate::job::Job;
+use crate::output;
 
 pub fn run(args: &CheckArgs) -> Result<()> {
     // The run's warnings are part of the report, so they are not printed beforehand.
@@ -19,7 +18,7 @@ pub fn run(args: &CheckArgs) -> Result<()> {
         None => job.usage()?,
     };
     if let Some(path) = &args.plot {
-        fs::write(path, usage.plot()).to("write", path.display())?;
+        output::replace(path, usage.plot().as_bytes())?;
     }
     let report = usage.report();
     let text = if args.report.json { format!("{:#}", json(&report)) } else { report.to_string() };

@@ -32,6 +32,8 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     let cli = Cli::read()?;
     console::set_quietness(cli.quiet);
+    #[cfg(unix)]
+    output::survive_size_limit()?;
     match cli.command {
         None => output::run(&cli.stream, None, &cli.output),
         Some(Command::Sums { stream, terms, output }) => output::run(&stream, Some(terms), &output),

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::Parser;
 use parlcg::Checksum;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::args::parse::{self, Count};
 use crate::args::{RangeArgs, SourceArgs, number};
@@ -20,7 +21,7 @@ use crate::source::Flags;
 
 const VERSION: u64 = 1;
 const MOST_BYTES: u64 = 64 << 10;
-pub const SUFFIX: &str = ".json";
+const EXTENSION: &str = "json";
 /// What the names of a file and its record end in while they are written.
 pub const UNFINISHED: &str = ".part";
 
@@ -45,6 +46,8 @@ impl Contents {
 pub struct Record {
     pub contents: Contents,
     pub checksum: Checksum,
+    /// As stated, which an edit can set at odds with `contents`.
+    pub value_type: String,
 }
 
 /// A record as JSON. A number that can exceed 2^53 is a string.
@@ -82,6 +85,10 @@ struct StoredStream {
 }
 
 impl Record {
+    pub fn new(contents: Contents, checksum: Checksum) -> Self {
+        Self { value_type: contents.job.output_type().to_string(), contents, checksum }
+    }
+
     pub fn to_json(&self) -> String {
         let Contents { job, format, shard } = &self.contents;
         let stored = Stored {
@@ -96,7 +103,7 @@ impl Record {
                 whole_count: whole.reach().to_string(),
             }),
             format: *format,
-            value_type: job.output_type().to_string(),
+            value_type: self.value_type.clone(),
             checksum: self.checksum.to_string(),
         };
         serde_json::to_string_pretty(&stored).expect("the keys are strings") + "\n"
@@ -104,8 +111,8 @@ impl Record {
 
     /// The record at `path`, if there is a file.
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        let Some(json) = read_json(path)? else { return Ok(None) };
-        let name = path.display();
+        let Some(text) = read_text(path)? else { return Ok(None) };
+        let (name, json) = (path.display(), serde_json::from_str::<Value>(&text));
         if let Some(version) = json.as_ref().ok().and_then(|it| it["version"].as_u64())
             && version > VERSION
         {
@@ -120,15 +127,6 @@ impl Record {
                 "the record {name} is damaged ({cause}): restore it, or delete it and rely on the flags"
             ),
         }
-    }
-
-    /// Whether `path` holds something else than a record of `file`, sound or damaged.
-    pub fn is_foreign(path: &Path, file: &Path) -> Result<bool> {
-        Ok(match read_json(path)? {
-            Some(Ok(json)) => json.get("written_by").is_none(),
-            Some(Err(_)) => !file.exists(),
-            None => false,
-        })
     }
 
     fn from_stored(stored: Stored) -> Result<Self, String> {
@@ -154,11 +152,40 @@ impl Record {
             shard = Some((part, whole));
         }
         let contents = Contents { job, format: stored.format, shard };
-        Ok(Self { contents, checksum: parse::checksum(&stored.checksum)? })
+        let checksum = parse::checksum(&stored.checksum)?;
+        Ok(Self { contents, checksum, value_type: stored.value_type })
     }
 }
 
-fn read_json(path: &Path) -> Result<Option<serde_json::Result<serde_json::Value>>> {
+/// Who wrote a file that stands where a record would.
+#[derive(PartialEq)]
+pub enum Author {
+    /// It is a record, sound or damaged.
+    LcgGen,
+    /// It is empty, or as much of a record's opening as names no program.
+    Unknown,
+    Other,
+}
+
+impl Author {
+    /// Of the file at `path`, if there is one.
+    pub fn of(path: &Path) -> Result<Option<Self>> {
+        const OPENING: &str = r#"{"version":1,"written_by":"lcg-gen"#;
+        let Some(text) = read_text(path)? else { return Ok(None) };
+        let compact: String = text.split_whitespace().collect();
+        let is_signed = match serde_json::from_str::<Value>(&text) {
+            Ok(json) => json["written_by"].as_str().is_some_and(|it| it.starts_with("lcg-gen ")),
+            Err(_) => compact.starts_with(OPENING),
+        };
+        Ok(Some(match is_signed {
+            true => Self::LcgGen,
+            false if OPENING.starts_with(&compact) => Self::Unknown,
+            false => Self::Other,
+        }))
+    }
+}
+
+fn read_text(path: &Path) -> Result<Option<String>> {
     let file = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         opened => opened.to("read", path.display())?,
@@ -168,12 +195,17 @@ fn read_json(path: &Path) -> Result<Option<serde_json::Result<serde_json::Value>
     if json.len() as u64 > MOST_BYTES {
         refuse!("{} exceeds a record's limit of {MOST_BYTES} bytes: move it away", path.display());
     }
-    Ok(Some(serde_json::from_slice(&json)))
+    Ok(Some(String::from_utf8_lossy(&json).into_owned()))
 }
 
 /// Where the record of `file` is.
 pub fn path_for(file: &Path) -> PathBuf {
-    with_suffix(&behind_links(file), SUFFIX)
+    with_suffix(&behind_links(file), &format!(".{EXTENSION}"))
+}
+
+/// The file whose record would be at `path`.
+pub fn file_for(path: &Path) -> Option<PathBuf> {
+    (path.extension()? == EXTENSION).then(|| path.with_extension(""))
 }
 
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -184,8 +216,12 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 /// The path that a symbolic link leads to, whether or not a file is there yet.
 pub fn behind_links(path: &Path) -> PathBuf {
+    links_from(path).last().expect("the chain starts with `path`")
+}
+
+/// `path`, and then each path that a symbolic link leads on to.
+pub fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> {
     const MOST_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    let chain = std::iter::successors(Some(path.to_owned()), follow);
-    chain.take(MOST_LINKS).last().expect("the chain starts with `path`")
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use crate::console;
-use crate::failure::{Attempt, Failure, Result};
-use crate::record::{self, Record, UNFINISHED, with_suffix};
+use crate::failure::{Attempt, Failure, Result, refuse};
+use crate::record::{self, Author, Record, UNFINISHED, with_suffix};
 
 /// A lock on the record's temporary file, which is the last thing that a run renames. The system
 /// releases it however the run ends.
@@ -24,7 +24,13 @@ pub struct Claim {
 impl Claim {
     pub fn new(path: &Path) -> Result<Self> {
         let (file, record) = (record::behind_links(path), record::path_for(path));
-        let draft = with_suffix(&record, UNFINISHED);
+        let (part, draft) = (with_suffix(&file, UNFINISHED), with_suffix(&record, UNFINISHED));
+        check_record_is_ours(&record, &file)?;
+        check_is_scratch(&part)?;
+        check_is_scratch(&draft)?;
+        if Author::of(&draft)? == Some(Author::Other) {
+            return Err(in_the_way(&draft, "is not the start of a record"));
+        }
         let Some(lock) = lock(&draft).to("write", path.display())? else {
             let advice = "wait for it, or choose another name";
             return Err(Failure::Machine(format!(
@@ -32,7 +38,7 @@ impl Claim {
                 path.display()
             )));
         };
-        Ok(Self { part: with_suffix(&file, UNFINISHED), file, record, draft, lock: Some(lock) })
+        Ok(Self { file, part, record, draft, lock: Some(lock) })
     }
 
     /// Gives the synced `part` its final name, and puts `record` beside it.
@@ -73,6 +79,37 @@ impl Drop for Claim {
             let _ = fs::remove_file(&self.draft);
         }
     }
+}
+
+fn check_record_is_ours(record: &Path, file: &Path) -> Result<()> {
+    let name = record.display();
+    match Author::of(record)? {
+        None | Some(Author::LcgGen) => Ok(()),
+        Some(Author::Unknown) if file.exists() => Ok(()),
+        _ => refuse!("the record would replace {name}, which is not one: move it, or change -o"),
+    }
+}
+
+/// Refuses to use a temporary name that holds, or leads to, something worth keeping.
+fn check_is_scratch(path: &Path) -> Result<()> {
+    if path.is_symlink() {
+        return Err(in_the_way(path, "is a symbolic link"));
+    }
+    let record = record::path_for(path);
+    if path.exists() && Author::of(&record)? == Some(Author::LcgGen) {
+        return Err(in_the_way(
+            path,
+            &format!("is a finished file, as {} shows", record.display()),
+        ));
+    }
+    Ok(())
+}
+
+fn in_the_way(path: &Path, reason: &str) -> Failure {
+    let name = path.display();
+    Failure::Input(format!(
+        "this run would overwrite {name}, which {reason}: move it, or change -o"
+    ))
 }
 
 /// The file at `path`, locked, unless another process has locked it.

@@ -1,11 +1,12 @@
 //! Writing a regular file, so that its name always holds the old file or the whole new one.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
-use std::{io, thread};
 
 use parlcg::Checksum;
 
@@ -15,36 +16,18 @@ use super::overlay::Overlay;
 use crate::console::{self, counted};
 use crate::failure::{Attempt, Failure, Result, refuse};
 use crate::job::Job;
-use crate::record::Record;
-
-/// Whether `path` is a regular file, or will be one.
-pub fn is_regular(path: &Path) -> Result<bool> {
-    // These lead to whatever the shell has opened, which is not ours to replace.
-    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
-    if path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator) {
-        refuse!("-o {} names no file: add a file's name", path.display());
-    }
-    match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(true),
-        found => Ok(found.to("write", path.display())?.is_file()
-            && !descriptors.iter().any(|it| path.starts_with(it))),
-    }
-}
+use crate::record::{self, Record};
 
 pub fn write(writer: &Writer, path: &Path, resume: bool) -> Result<()> {
     let contents = &writer.contents;
     contents.job.finite_count("a file")?;
     let claim = Claim::new(path)?;
-    if Record::is_foreign(&claim.record, &claim.file)? {
-        let name = claim.record.display();
-        refuse!("the record would replace {name}, which is not one: move it, or change -o");
-    }
     let must_know_old = claim.file.exists() && (resume || contents.shard.is_some());
     let old = if must_know_old { Record::read(&claim.record)? } else { None };
     if let (Some(old), Some(_)) = (&old, &contents.shard) {
         check_same_range(&old.contents.job, &contents.job, path)?;
     }
-    let record = |checksum| Record { contents: contents.clone(), checksum };
+    let record = |checksum| Record::new(contents.clone(), checksum);
 
     if resume && let Some(checksum) = finished(writer, &claim, old.as_ref())? {
         console::note(format!("{} is already complete", path.display()));
@@ -58,6 +41,20 @@ pub fn write(writer: &Writer, path: &Path, resume: bool) -> Result<()> {
         other => other,
     })?;
     claim.publish_both(&record(checksum))
+}
+
+/// Writes a small file that has no record.
+pub fn write_at_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = record::behind_links(path);
+    let permissions = permissions_to_keep(&target)?;
+    let folder = target.with_file_name(".");
+    let mut part = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let file = part.as_file_mut();
+    pass_on(permissions, file);
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    part.persist(target)?;
+    Ok(())
 }
 
 /// A job array that is resubmitted with another size must not replace the good shards.
@@ -106,20 +103,31 @@ fn checksum_if_right(writer: &Writer, path: &Path) -> Result<Option<Checksum>> {
 
 /// The unfinished file, with the permissions of the one that it will replace.
 fn open_part(claim: &Claim, resume: bool) -> io::Result<File> {
-    let permissions = fs::metadata(&claim.file).ok().map(|old| old.permissions());
-    if permissions.as_ref().is_some_and(|it| it.readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-    }
+    let permissions = permissions_to_keep(&claim.file)?;
     if !resume {
         claim::remove(&claim.part)?;
     }
     let part =
         File::options().read(true).write(true).create(true).truncate(false).open(&claim.part)?;
+    pass_on(permissions, &part);
+    Ok(part)
+}
+
+/// Those of a file that is to be replaced, unless they forbid that.
+fn permissions_to_keep(path: &Path) -> io::Result<Option<Permissions>> {
+    match fs::metadata(path).ok().map(|old| old.permissions()) {
+        Some(permissions) if permissions.readonly() => {
+            Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"))
+        }
+        permissions => Ok(permissions),
+    }
+}
+
+fn pass_on(permissions: Option<Permissions>, file: &File) {
     if let Some(permissions) = permissions {
         // Some file systems have no permissions to set.
-        let _ = part.set_permissions(permissions);
+        let _ = file.set_permissions(permissions);
     }
-    Ok(part)
 }
 
 fn write_part(writer: &Writer, part: File, path: &Path) -> Result<Checksum> {

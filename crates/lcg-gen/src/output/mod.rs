@@ -1,10 +1,10 @@
 //! Writing values or sums: the main command, and `sums`.
 
 mod claim;
+mod direct;
 mod file;
 mod overlay;
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -59,13 +59,30 @@ pub fn run(stream: &StreamArgs, terms: Option<u64>, args: &OutputArgs) -> Result
     Writer { contents, header, hardware }.write(&path, args.resume)
 }
 
+/// Gives `path` these bytes, or leaves it as it was.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = match direct::open(path)? {
+        Some(mut out) => out.write_all(bytes),
+        None => file::write_at_once(path, bytes),
+    };
+    written.to("write", path.display())
+}
+
+/// Makes a limit on file size give an error, as a full disk does, and not a core dump.
+#[cfg(unix)]
+pub fn survive_size_limit() -> Result<()> {
+    let caught =
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    caught.map(drop).to("catch", "SIGXFSZ")
+}
+
 /// `{shard}` needs a shard, and the ranks of a launcher need `{shard}`.
 fn check_name(path: &Path, shard: Option<Shard>, is_launched: bool) -> Result<()> {
     let (name, is_numbered) = (path.display(), shard::has_placeholder(path));
     let is_shared = is_launched && shard.is_some_and(|it| it.of > 1) && !is_numbered;
     if is_numbered && shard.is_none() {
         refuse!("the name {name} has {{shard}} in it: add --shard I/N or --shard auto");
-    } else if is_shared && format::is_standard(path) {
+    } else if is_shared && (format::is_standard(path) || direct::descriptor(path).is_some()) {
         console::warn("the launcher may mix the ranks' output: pass -o with {shard} in the name");
     } else if is_shared && path != Path::new("/dev/null") {
         refuse!("every rank would write {name}: put {{shard}} in the name");
@@ -82,21 +99,16 @@ struct Writer {
 
 impl Writer {
     fn write(&self, path: &Path, resume: bool) -> Result<()> {
-        // A limit on file size then gives an error, as a full disk does, and not a core dump.
-        #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
-            .to("catch", "SIGXFSZ")?;
         if format::is_standard(path) {
             if resume {
                 refuse!("--resume cannot continue standard output: give -o a file's name");
             }
             return self.pour(io::stdout().lock(), "standard output");
         }
-        if file::is_regular(path)? {
-            return file::write(self, path, resume);
+        match direct::open(path)? {
+            Some(out) => self.pour(out, &path.display().to_string()),
+            None => file::write(self, path, resume),
         }
-        let name = path.display().to_string();
-        self.pour(File::options().append(true).open(path).to("write", &name)?, &name)
     }
 
     /// Writes straight to a pipe or device.
@@ -109,7 +121,11 @@ impl Writer {
         let mut put =
             |bytes: &[u8]| out.write_all(bytes).map(ControlFlow::Continue).to("write", name);
         self.emit(false, progress, &mut put)?;
-        out.flush().to("write", name)
+        out.flush().to("write", name)?;
+        if self.contents.job.count.is_none() {
+            console::warn("the output ends here, since there is no index after 2^128 - 1");
+        }
+        Ok(())
     }
 
     fn progress(&self) -> Progress {

@@ -44,11 +44,10 @@ pub fn compare(args: &VerifyArgs) -> Result<Findings> {
 fn data_files(paths: &[PathBuf]) -> Vec<PathBuf> {
     let given: HashSet<_> = paths.iter().map(PathBuf::as_path).collect();
     let data_file = |path: &PathBuf| {
-        let stem = path.to_str().and_then(|it| it.strip_suffix(record::SUFFIX));
-        match stem.map(Path::new) {
-            Some(file) if given.contains(file) => None,
+        match record::file_for(path) {
+            Some(file) if given.contains(&*file) => None,
             Some(file) if file.exists() || matches!(Record::read(path), Ok(Some(_))) => {
-                Some(file.to_owned())
+                Some(file)
             }
             _ => Some(path.clone()),
         }

@@ -74,3 +74,16 @@ fn a_picture_never_replaces_another_kind_of_file() {
     assert_eq!(lab.read("noise.npy"), b"values");
     lab.run("lcg-gen check --plot absent/a.svg").fails(3, "cannot write absent/a.svg");
 }
+
+#[test]
+fn a_picture_is_replaced_whole_or_not_at_all() {
+    let lab = Lab::new();
+    let command = "lcg-gen check -n 5000 --plot link.svg";
+    lab.ok("echo old > p.svg; chmod 640 p.svg; ln -s p.svg link.svg");
+    lab.run(&format!("ulimit -f 4; {command}")).fails(3, "too large");
+    assert_eq!(lab.read("p.svg"), b"old\n");
+    lab.ok(&format!("{command}; grep '</svg>' p.svg; test -L link.svg"));
+    assert_eq!(lab.ok("stat -c %a p.svg"), "640\n");
+    assert_eq!(lab.listing(), "link.svg p.svg");
+    lab.run("ulimit -f 0; lcg-gen list > list.txt").fails(3, "too large");
+}

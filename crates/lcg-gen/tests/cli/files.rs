@@ -121,3 +121,63 @@ fn links_permissions_and_other_files_are_kept() {
     }
     lab.ok("lcg-gen -o own; truncate -s 20 own.json; lcg-gen -o own; lcg-gen verify own");
 }
+
+#[test]
+fn only_our_own_record_or_its_draft_is_replaced() {
+    let others = [
+        r#"{"loss": NaN}"#,
+        r#"{"version": 1, "written_by": "Ada"}"#,
+        r#"{"loss": NaN, "noise": {"version": 1, "written_by": "lcg-gen 0.1.0"}}"#,
+        "{\"step\": 1}\n{\"step\": 2}\n",
+    ];
+    for name in ["a.bin.json", "a.bin.json.part"] {
+        let lab = Lab::new();
+        lab.write("a.bin", "data");
+        for other in others {
+            lab.write(name, other);
+            lab.run("lcg-gen -o a.bin").fails(2, name);
+            assert_eq!((lab.read(name), lab.read("a.bin")), (other.into(), b"data".into()));
+        }
+        lab.ok(&format!("lcg-gen -o b; head -c 100 b.json > {name}; lcg-gen -o a.bin"));
+        assert_eq!(lab.listing(), "a.bin a.bin.json b b.json");
+    }
+}
+
+#[test]
+fn a_finished_file_is_not_taken_for_a_temporary_one() {
+    for name in ["run.part", "run.json.part"] {
+        let lab = Lab::new();
+        lab.ok(&format!("lcg-gen -s 1 -o {name}"));
+        for flags in ["", "--resume"] {
+            lab.run(&format!("lcg-gen -o run {flags}")).fails(2, "is a finished file");
+        }
+        lab.ok(&format!("lcg-gen verify {name}; mv {name} kept; rm *.json; ln -s kept {name}"));
+        lab.run("lcg-gen -o run --resume").fails(2, "symbolic link");
+    }
+}
+
+#[test]
+fn an_open_descriptor_is_written_where_it_stands() {
+    let lab = Lab::new();
+    lab.ok("ln -s /dev/stdout link; ln -s /dev/fd folder");
+    let names = [
+        "/dev/stdout",
+        "/dev/stderr",
+        "/dev/../dev/stdout",
+        "/dev/fd/1",
+        "/dev/fd/7",
+        "/proc/self/fd/7",
+        "/proc/thread-self/fd/1",
+        "/proc/$BASHPID/fd/1",
+        "link",
+        "folder/7",
+    ];
+    for name in names {
+        let command = format!("lcg-gen -g minstd -n 2 --format text -o {name}");
+        let written = lab.ok(&format!("(echo head; {command}; echo tail) > o 2>&1 7>&1; cat o"));
+        assert_eq!(written, "head\n48271\n182605794\ntail\n", "{name}");
+    }
+    lab.run("lcg-gen -o /dev/stdin < o").fails(3, "/dev/stdin");
+    assert!(lab.read("o").starts_with(b"head"));
+    assert_eq!(lab.listing(), "folder link o");
+}

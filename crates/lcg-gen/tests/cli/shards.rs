@@ -61,6 +61,8 @@ fn auto_reads_each_launchers_variables() {
     let lab = Lab::new();
     let launchers = [
         "OMPI_COMM_WORLD_RANK=2 OMPI_COMM_WORLD_SIZE=3 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1",
+        "PMI_RANK=2 PMI_SIZE=3 SLURM_JOB_ID=7 SLURM_STEP_ID=-5 SLURM_PROCID=0 SLURM_NTASKS=3",
+        "SLURM_JOB_ID=7 SLURM_STEP_ID=4 SLURM_PROCID=2 SLURM_NTASKS=3",
         "PMI_RANK=2 PMI_SIZE=3 MPI_LOCALRANKID=0",
         "SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_PROCID=2 SLURM_NTASKS=8 SLURM_STEP_NUM_TASKS=3",
         "SLURM_PROCID=2 SLURM_NTASKS=3 SLURM_LOCALID=1 SLURM_STEP_TASKS_PER_NODE='2(x2)'",
@@ -70,8 +72,16 @@ fn auto_reads_each_launchers_variables() {
         lab.ok("lcg-gen --shard 2/3 | cmp - a2.txt; rm a2*");
         lab.run(&format!("{launcher} lcg-gen --shard auto -o a.txt")).fails(2, "put {shard}");
     }
-    let auto = |variables| lab.run(&format!("{variables} lcg-gen --shard auto -o a{{shard}}"));
+    let auto =
+        |variables: &str| lab.run(&format!("{variables} lcg-gen --shard auto -o a{{shard}}"));
     auto("SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=4").fails(2, "srun");
+    // The batch, interactive, extern and pending steps of `slurm.h`, signed and unsigned.
+    for step in [-5, -6, -4, -3, 0xffff_fffb_i64, 0xffff_fffa] {
+        for size in ["SLURM_NTASKS", "SLURM_STEP_NUM_TASKS"] {
+            let variables = format!("SLURM_JOB_ID=1 SLURM_STEP_ID={step} SLURM_PROCID=0 {size}=8");
+            auto(&variables).fails(2, "srun");
+        }
+    }
     auto("SLURM_ARRAY_TASK_ID=1 SLURM_ARRAY_TASK_COUNT=4").fails(2, "pass I/N");
     auto("PMI_RANK=3 PMI_SIZE=3").fails(2, "PMI_RANK=3");
     assert_eq!(lab.listing(), "");
@@ -97,4 +107,13 @@ fn ranks_of_mpirun_write_the_whole_stream() {
     lab.ok("cat part-?.bin | cmp - <(lcg-gen -n 1e5+1 --format bin)");
     lab.run(&format!("{mpirun} -o one.bin")).exits(2).says("put {shard}");
     assert!(!lab.listing().contains("one"));
+}
+
+#[test]
+fn a_name_need_not_be_utf8() {
+    let script = r"for i in 0 1; do lcg-gen --shard $i/2 -o $'\xe9-{shard}'; done
+        test -f $'\xe9-1'; lcg-gen verify *";
+    let lab = Lab::new();
+    lab.run(script).exits(0).says("10 right values in 2 files");
+    lab.run(r"lcg-gen -o $'\xe9-{shard}'").fails(2, "add --shard");
 }
