@@ -32,6 +32,7 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     let cli = Cli::read()?;
     console::set_quietness(cli.quiet);
+    cli.notes.iter().for_each(console::note);
     #[cfg(unix)]
     output::survive_size_limit()?;
     match cli.command {

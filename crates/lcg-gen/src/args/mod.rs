@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgAction, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 use parlcg::Checksum;
 pub use stream::{DeviceArgs, RangeArgs, SourceArgs, StreamArgs};
@@ -53,6 +53,9 @@ pub struct Cli {
     pub stream: StreamArgs,
     #[command(flatten)]
     pub output: OutputArgs,
+    /// How arguments that may have meant something else were read.
+    #[arg(skip)]
+    pub notes: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -162,7 +165,8 @@ impl Cli {
         {
             refuse!("put the flags after the subcommand: lcg-gen {name} [OPTIONS]");
         }
-        Ok(Self::from_arg_matches(&matches)?)
+        let notes = readings(matches.subcommand().map_or(&matches, |it| it.1));
+        Ok(Self { notes, ..Self::from_arg_matches(&matches)? })
     }
 
     pub fn completions(shell: Shell) -> String {
@@ -171,6 +175,20 @@ impl Cli {
         // For Bash, clap_complete 4.6 takes the hyphen in our name for the start of a subcommand.
         String::from_utf8_lossy(&script).trim_end().replace("lcg__subcmd__gen", "lcg__gen")
     }
+}
+
+/// Where a number is a mere label, `42,100` may have meant a list and `2026-01-31` a date.
+fn readings(matches: &ArgMatches) -> Vec<String> {
+    let mut notes = Vec::new();
+    for id in ["seed", "pcg_stream", "substream", "state"] {
+        for text in matches.try_get_raw(id).into_iter().flatten().flatten() {
+            let (flag, text) = (id.replace('_', "-"), text.to_string_lossy());
+            if let Some(number) = number::if_like_several(&text) {
+                notes.push(format!("--{flag} {text} is read as the one number {number}"));
+            }
+        }
+    }
+    notes
 }
 
 /// The error and its tips, on one line.

@@ -8,6 +8,9 @@ pub type Parsed<T> = Result<T, String>;
 /// No argument needs more bits than this, and it keeps `9^9999999` from being worked out.
 const MOST_BITS: u64 = 4096;
 
+/// What may stand between groups of three digits.
+const GROUP_MARKS: [char; 5] = [',', ' ', '\'', '\u{a0}', '\u{202f}'];
+
 const SUFFIXES: [(&str, u64); 8] = [
     ("ki", 1 << 10),
     ("mi", 1 << 20),
@@ -54,6 +57,13 @@ pub fn evaluate(text: &str) -> Parsed<BigInt> {
     Ok(sum + term(&text[start..])?)
 }
 
+/// The number that `text` is, if it also looks like several plain ones.
+pub fn if_like_several(text: &str) -> Option<BigInt> {
+    let parts = text.split(|c| c == '-' || GROUP_MARKS.contains(&c)).filter(|it| !it.is_empty());
+    let are_plain = parts.clone().all(|it| digits(it, 10).is_ok());
+    evaluate(text).ok().filter(|_| are_plain && parts.count() > 1)
+}
+
 /// Whether a sign after `text` belongs to an exponent, as in `1e+6`.
 fn awaits_exponent(text: &str) -> bool {
     text.ends_with('e') && !text.rsplit(['*', '^']).next().is_some_and(|it| it.contains("0x"))
@@ -82,8 +92,8 @@ fn literal(text: &str) -> Parsed<BigInt> {
     if let Some(hexadecimal) = text.strip_prefix("0x") {
         return digits(hexadecimal, 16);
     }
-    if let Some((first, rest)) = text.split_once([',', ' ', '\'', '\u{a0}', '\u{202f}']) {
-        let mut groups = rest.split([',', ' ', '\'', '\u{a0}', '\u{202f}']);
+    if let Some((first, rest)) = text.split_once(GROUP_MARKS) {
+        let mut groups = rest.split(GROUP_MARKS);
         let are_thousands = (1..=3).contains(&first.len()) && groups.all(|it| it.len() == 3);
         let joined: String = text.chars().filter(|&c| c.is_alphanumeric() || c == '.').collect();
         return if are_thousands { digits(&joined, 10) } else { Err(malformed()) };

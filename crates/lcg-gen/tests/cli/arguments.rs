@@ -140,3 +140,21 @@ fn short_names_get_suggestions_and_device_counts_any_spelling() {
     lab.run("lcg-gen --format nyp").fails(2, "did you mean npy?");
     assert_eq!(lab.ok("lcg-gen --devices 0x2"), lab.ok("lcg-gen --devices 1e1"));
 }
+
+#[test]
+fn a_seed_that_looks_like_several_numbers_gets_a_note() {
+    let lab = Lab::new();
+    let cases = [
+        ("", "--seed", "42,100", 42_100),
+        ("", "--seed", "2026-01-31", 1994),
+        ("sums --terms 2", "--substream", "1 000", 1000),
+    ];
+    for (command, flag, typed, number) in cases {
+        let ran = lab.run(&format!("lcg-gen {command} {flag} '{typed}'")).exits(0);
+        assert_eq!(ran.stdout, lab.ok(&format!("lcg-gen {command} {flag} {number}")));
+        ran.says(&format!("note: {flag} {typed} is read as the one number {number}"));
+    }
+    for flags in ["-s 2^31-1 -n 1,000", "-g java -s -5", "-s 42,100 -q", "--state 42,101"] {
+        assert_eq!(lab.run(&format!("lcg-gen {flags}")).exits(0).stderr, "", "{flags}");
+    }
+}
