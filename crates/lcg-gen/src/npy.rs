@@ -7,7 +7,7 @@ use parlcg::ValueType;
 use crate::failure::{Result, refuse};
 use crate::format::Endian;
 
-const MAGIC: &[u8] = b"\x93NUMPY";
+pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// A multiple of 64, so that a memory map of the values is aligned.
 const HEADER_BYTES: usize = 128;
 

@@ -1,5 +1,6 @@
 //! The command line. Its doc comments are the text of `--help`.
 
+mod column;
 pub mod number;
 pub mod parse;
 mod stream;
@@ -10,6 +11,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgAction, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
+pub use column::Column;
 use parlcg::Checksum;
 pub use stream::{DeviceArgs, RangeArgs, SourceArgs, StreamArgs};
 
@@ -36,6 +38,7 @@ Examples:
   lcg-gen verify -n 1e9 --devices 1 --devices 2
   lcg-gen verify part-*.npy                 Shards, each with its record
   lcg-gen verify -g rand48 -s 1 -t f64 printed-by-c.txt
+  lcg-gen verify -g pcg64 -s 7 -t f64 --column 2 saved-by-pandas.csv
   lcg-gen verify -g java -s 42 -t f64 --endian big written-by-java.bin";
 
 /// Random values from linear congruential generators, the same on any number of GPUs or cores
@@ -136,9 +139,23 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "K", value_parser = number::positive::<u64>, requires = "files")]
     pub terms: Option<u64>,
     #[command(flatten)]
+    pub selection: SelectionArgs,
+    #[command(flatten)]
     pub report: Report,
     #[command(flatten)]
     pub stream: StreamArgs,
+}
+
+/// Where a text file has its values.
+#[derive(Args, Default, PartialEq)]
+#[command(about = None)]
+pub struct SelectionArgs {
+    /// Read only this column of text, counted from 1 or named; N- is every column from N on
+    #[arg(long, value_name = "N|N-|NAME", requires = "files")]
+    pub column: Option<Column>,
+    /// Skip this many lines of text [default: those that start with a word, not a number]
+    #[arg(long, value_name = "LINES", value_parser = number::whole::<u64>, requires = "files")]
+    pub skip: Option<u64>,
 }
 
 #[derive(Args)]

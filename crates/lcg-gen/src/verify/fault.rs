@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use parlcg::Checksum;
 use serde_json::{Value, json};
 
 use crate::console::{counted, json_number};
@@ -16,7 +15,6 @@ pub enum Fault {
         place: String,
         found: String,
         expected: String,
-        advice: &'static str,
     },
     Unreadable {
         index: u128,
@@ -28,10 +26,7 @@ pub enum Fault {
         place: String,
     },
     Header(String),
-    Record {
-        found: Checksum,
-        recorded: Checksum,
-    },
+    Record(String),
 }
 
 impl Fault {
@@ -42,7 +37,7 @@ impl Fault {
             Self::Unreadable { .. } | Self::NoDigits => "unreadable",
             Self::Excess { .. } => "excess",
             Self::Header(_) => "bad-header",
-            Self::Record { .. } => "bad-record",
+            Self::Record(_) => "bad-record",
         }
     }
 
@@ -58,11 +53,8 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Truncated(place) => write!(f, "is truncated {place}"),
-            Self::Corrupt { index, place, found, expected, advice } => {
-                write!(
-                    f,
-                    "differs at index {index} ({place}): found {found}, expected {expected}; {advice}"
-                )
+            Self::Corrupt { index, place, found, expected } => {
+                write!(f, "differs at index {index} ({place}): found {found}, expected {expected}")
             }
             Self::Unreadable { index, cause } => write!(f, "stops at index {index}: {cause}"),
             Self::NoDigits => {
@@ -75,13 +67,7 @@ impl fmt::Display for Fault {
                     counted(*count, "value")
                 )
             }
-            Self::Header(cause) => f.write_str(cause),
-            Self::Record { found, recorded } => {
-                write!(
-                    f,
-                    "has the checksum {found}, but its record says {recorded}: write it again"
-                )
-            }
+            Self::Header(cause) | Self::Record(cause) => f.write_str(cause),
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Making one file's values again, and finding how the file differs.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use parlcg::Checksum;
 
+use super::cause::Reading;
 use super::fault::Fault;
 use super::input::Input;
 use super::reader::{Reader, Stop};
+use super::text::Leeway;
+use crate::args::SourceArgs;
 use crate::blocks::{self, Block, Extras};
 use crate::console::{Progress, counted};
 use crate::failure::{Attempt, Result};
@@ -14,44 +17,78 @@ use crate::format;
 use crate::hardware::Hardware;
 use crate::job::Job;
 
+const WITH_CHECKSUM: Extras = Extras { text: false, checksum: true };
+
 /// What a file should hold.
-pub struct Wanted {
+pub struct Wanted<'a> {
     /// With no count, whatever length the file has is right.
     pub job: Job,
+    /// The flags of the job's values, if the user typed them.
+    pub flags: Option<&'a SourceArgs>,
+    pub leeway: Leeway<'a>,
     /// Whether a later file may hold the rest of the count.
     pub may_end_early: bool,
     /// The record's checksum, if the job is the record's.
     pub recorded: Option<Checksum>,
 }
 
+#[derive(Default)]
 pub struct Outcome {
     pub name: String,
     pub offset: u128,
     /// How many outputs were right before any fault, and their checksum.
     pub count: u64,
     pub checksum: Checksum,
+    /// What was skipped.
+    pub remarks: Vec<String>,
+    /// How floats that were printed short were compared.
     pub caveat: Option<String>,
     pub fault: Option<Fault>,
+    /// The fault's likely cause, or its remedy.
+    pub advice: Option<String>,
 }
 
 pub fn compare(input: Input, wanted: &Wanted, hardware: &Hardware) -> Result<Outcome> {
-    let (job, name, stated) = (&wanted.job, input.name.clone(), input.header().map(|it| it.count));
-    let (checksum, caveat, fault) = Default::default();
-    let mut outcome = Outcome { name, offset: job.offset, count: 0, checksum, caveat, fault };
-    let mut reader = match input.reader(job.output_type(), wanted.recorded.is_none()) {
+    let (job, stated) = (&wanted.job, input.header().map(|it| it.count));
+    let (head, format) = (input.head.clone(), input.format());
+    let mut outcome =
+        Outcome { name: input.name.clone(), offset: job.offset, ..Outcome::default() };
+    let mut reader = match input.reader(job.output_type(), wanted.leeway)? {
         Ok(reader) => reader,
         Err(fault) => return Ok(Outcome { fault: Some(fault), ..outcome }),
     };
-    let fault = match outcome.follow(&mut *reader, job, hardware)? {
+    let mut stop = outcome.follow(&mut *reader, job, hardware)?;
+    if let Some((count, earlier)) = reader.wrong_in_hindsight() {
+        outcome.go_back(count, job, hardware)?;
+        let expected = values(job, count..count + 1, hardware)?;
+        stop = Some((earlier, format::show(job.output_type(), &expected)));
+    }
+    outcome.advice =
+        stop.as_ref().and_then(|it| outcome.usual_advice(&it.0, wanted)).map(String::from);
+    let fault = match stop {
         Some((stop, expected)) => outcome.explain(stop, expected, wanted, stated),
         None => {
             let excess = reader.excess().to("read", &outcome.name)?;
             excess.map(|place| Fault::Excess { count: outcome.count, place })
         }
     };
+    let (skipped_lines, right_values) = (reader.skipped_lines(), outcome.count);
+    let reading = Reading { head: &head, format, skipped_lines, right_values };
+    let cause = fault.as_ref().map_or(Ok(None), |it| reading.cause(it, wanted, hardware))?;
     let fault = fault.or_else(|| outcome.check_totals(wanted, stated));
     let fault = fault.or(reader.showed_no_digit().then_some(Fault::NoDigits));
-    Ok(Outcome { fault, caveat: reader.caveat(), ..outcome })
+    let (remarks, caveat, advice) = (reader.remarks(), reader.caveat(), cause.or(outcome.advice));
+    Ok(Outcome { fault, advice, remarks, caveat, ..outcome })
+}
+
+/// The bytes of a few outputs.
+pub fn values(job: &Job, outputs: Range<u64>, hardware: &Hardware) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    blocks::produce(&job.part(outputs), hardware, WITH_CHECKSUM, &mut |block| {
+        bytes.extend(block.values);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(bytes)
 }
 
 impl Outcome {
@@ -77,8 +114,17 @@ impl Outcome {
             stopped = Some((stop, format::show(value_type, &rest[..value_type.size()])));
             Ok(ControlFlow::Break(()))
         };
-        blocks::produce(job, hardware, Extras { text: false, checksum: true }, &mut consume)?;
+        blocks::produce(job, hardware, WITH_CHECKSUM, &mut consume)?;
         Ok(stopped)
+    }
+
+    /// Counts and sums only the first `count` values after all.
+    fn go_back(&mut self, count: u64, job: &Job, hardware: &Hardware) -> Result<()> {
+        (self.count, self.checksum) = (count, Checksum::default());
+        blocks::produce(&job.part(0..count), hardware, WITH_CHECKSUM, &mut |block| {
+            self.checksum = self.checksum + block.checksum();
+            Ok(ControlFlow::Continue(()))
+        })
     }
 
     /// `stated` is the count in the file's header.
@@ -101,15 +147,20 @@ impl Outcome {
                 let right = counted(count, "right value");
                 Fault::Truncated(format!("after {right}{of}: it ends {place} index {index}"))
             }
-            Stop::Differs { found, place, hint } => {
-                let advice = hint.unwrap_or(match wanted.recorded {
-                    Some(_) => "it is corrupt, so write it again",
-                    None if count == 0 => "check the stream's flags, --type and --format",
-                    None => "the values before it are right",
-                });
-                Fault::Corrupt { index, place, found, expected, advice }
-            }
+            Stop::Differs { found, place, .. } => Fault::Corrupt { index, place, found, expected },
             Stop::Unreadable(cause) => Fault::Unreadable { index, cause },
+        })
+    }
+
+    fn usual_advice(&self, stop: &Stop, wanted: &Wanted) -> Option<&'static str> {
+        Some(match (stop, wanted.recorded, self.count) {
+            (Stop::End { .. }, ..) => return None,
+            (Stop::Differs { hint: Some(hint), .. }, ..) => hint,
+            (_, Some(_), 0) => "it is corrupt, or its record was changed",
+            (_, Some(_), _) => "it is corrupt, so write it again",
+            (Stop::Unreadable(_), None, _) => "fix it, or start its line with \"# \"",
+            (_, None, 0) => "check the stream's flags, --type and --format",
+            (_, None, _) => "the values before it are right",
         })
     }
 
@@ -123,6 +174,9 @@ impl Outcome {
             return Some(Fault::Truncated("to nothing: it holds no values".into()));
         }
         let recorded = wanted.recorded.filter(|&it| it != self.checksum)?;
-        Some(Fault::Record { found: self.checksum, recorded })
+        Some(Fault::Record(format!(
+            "has the checksum {}, but its record says {recorded}: write it again",
+            self.checksum
+        )))
     }
 }

@@ -9,15 +9,16 @@ use serde_json::json;
 use super::fault::Fault;
 use super::file::{self, Outcome, Wanted};
 use super::input::Input;
+use super::text::Leeway;
 use super::{Findings, coverage};
 use crate::args::parse::Type;
-use crate::args::{RangeArgs, SourceArgs, StreamArgs, VerifyArgs};
+use crate::args::{RangeArgs, SelectionArgs, SourceArgs, StreamArgs, VerifyArgs};
 use crate::console::{self, counted, json_number};
-use crate::failure::{Attempt, Failure, Result};
+use crate::failure::{Attempt, Failure, Result, refuse};
 use crate::format::{self, Format};
 use crate::hardware::Hardware;
 use crate::job::Job;
-use crate::record::{self, Contents, Record};
+use crate::record::{self, Author, Contents, Record};
 
 pub fn compare(args: &VerifyArgs) -> Result<Findings> {
     let paths = data_files(&args.files);
@@ -43,14 +44,10 @@ pub fn compare(args: &VerifyArgs) -> Result<Findings> {
 /// A record stands for its file, so that `verify part-*` does what it seems to.
 fn data_files(paths: &[PathBuf]) -> Vec<PathBuf> {
     let given: HashSet<_> = paths.iter().map(PathBuf::as_path).collect();
-    let data_file = |path: &PathBuf| {
-        match record::file_for(path) {
-            Some(file) if given.contains(&*file) => None,
-            Some(file) if file.exists() || matches!(Record::read(path), Ok(Some(_))) => {
-                Some(file)
-            }
-            _ => Some(path.clone()),
-        }
+    let data_file = |path: &PathBuf| match record::file_for(path) {
+        Some(file) if given.contains(&*file) => None,
+        Some(file) if file.exists() || matches!(Record::read(path), Ok(Some(_))) => Some(file),
+        _ => Some(path.clone()),
     };
     paths.iter().filter_map(data_file).collect()
 }
@@ -82,7 +79,35 @@ fn from_record(
     let job = own.with_range(args.stream.range)?;
     let recorded = (job == *own).then_some(record.checksum);
     let input = Input::open(path, args.format.unwrap_or(*format), args.endian)?;
-    file::compare(input, &Wanted { job, may_end_early: false, recorded }, hardware)
+    let leeway = Leeway { may_round: recorded.is_none(), selection: selection(path, args)? };
+    let wanted = Wanted { job, flags: None, leeway, may_end_early: false, recorded };
+    let outcome = file::compare(input, &wanted, hardware)?;
+    let (stated, value_type) = (&record.value_type, own.output_type());
+    if *stated == value_type.name() {
+        return Ok(outcome);
+    }
+    let fault =
+        format!("has a record whose value_type is {stated}, but whose stream is of {value_type}");
+    Ok(Outcome {
+        fault: Some(Fault::Record(fault)),
+        advice: Some("restore the record".into()),
+        ..outcome
+    })
+}
+
+/// Where the file has its values. One that has a record holds nothing else.
+fn selection<'a>(path: &Path, args: &'a VerifyArgs) -> Result<Option<&'a SelectionArgs>> {
+    let author = || Author::of(&record::path_for(path));
+    if format::is_standard(path) || !matches!(author(), Ok(Some(Author::LcgGen))) {
+        return Ok(Some(&args.selection));
+    }
+    if args.selection != SelectionArgs::default() {
+        refuse!(
+            "{} has a record, so all of it is values: drop --column and --skip",
+            path.display()
+        );
+    }
+    Ok(None)
 }
 
 /// The files are consecutive parts of one stream, so the first fault ends the comparison.
@@ -100,9 +125,17 @@ fn from_flags(paths: &[PathBuf], args: &VerifyArgs, hardware: &Hardware) -> Resu
             let value_type = Type::from_str(header.value_type.name(), false).ok();
             whole = Job::new(&SourceArgs { value_type, ..source.clone() }, *range, args.terms)?;
         }
+        if whole.count.is_none() && done == whole.reach() {
+            refuse!(
+                "{} would start beyond the last index, 2^128 - 1: check --offset and --stride",
+                input.name
+            );
+        }
         let count = whole.count.map(|count| count - done);
         let job = Job { offset: whole.index_of(done), count, ..whole.clone() };
-        let wanted = Wanted { job, may_end_early: later > 0, recorded: None };
+        let leeway = Leeway { may_round: true, selection: selection(path, args)? };
+        let wanted =
+            Wanted { job, flags: Some(source), leeway, may_end_early: later > 0, recorded: None };
         let outcome = file::compare(input, &wanted, hardware)?;
         let is_wrong = outcome.fault.is_some();
         done += outcome.count;
@@ -119,8 +152,11 @@ fn from_flags(paths: &[PathBuf], args: &VerifyArgs, hardware: &Hardware) -> Resu
 fn report(outcomes: &[Outcome], faults: Vec<String>, remarks: Vec<String>) -> Findings {
     let mut rows =
         vec![["FILE", "STATUS", "FROM INDEX", "RIGHT VALUES", "CHECKSUM"].map(String::from)];
-    let mut entries = Vec::new();
-    for Outcome { name, offset, count, checksum, caveat, fault } in outcomes {
+    let (mut entries, mut own_remarks, mut own_faults) = (Vec::new(), Vec::new(), Vec::new());
+    for Outcome { name, offset, count, checksum, remarks, caveat, fault, advice } in outcomes {
+        own_remarks.extend(remarks.iter().chain(caveat).map(|it| format!("{name}: {it}")));
+        let advice = advice.as_ref().map_or(String::new(), |it| format!("; {it}"));
+        own_faults.extend(fault.as_ref().map(|it| format!("{name} {it}{advice}")));
         let status = fault.as_ref().map_or("ok", Fault::status);
         let checksum = checksum.to_string();
         entries.push(json!({
@@ -135,10 +171,6 @@ fn report(outcomes: &[Outcome], faults: Vec<String>, remarks: Vec<String>) -> Fi
         let (name, offset) = (console::one_line(name), offset.to_string());
         rows.push([name, status.into(), offset, count.to_string(), checksum]);
     }
-    let caveats =
-        outcomes.iter().filter_map(|it| Some(format!("{}: {}", it.name, it.caveat.as_ref()?)));
-    let own_faults =
-        outcomes.iter().filter_map(|it| Some(format!("{} {}", it.name, it.fault.as_ref()?)));
     let count = outcomes.iter().map(|it| it.count).sum();
     let checksum = outcomes.iter().map(|it| it.checksum).sum();
     let (values, files) = (counted(count, "right value"), counted(outcomes.len() as u64, "file"));
@@ -146,8 +178,8 @@ fn report(outcomes: &[Outcome], faults: Vec<String>, remarks: Vec<String>) -> Fi
         table: console::table(rows),
         json: json!({ "count": json_number(count), "files": entries }),
         checksum,
-        remarks: caveats.chain(remarks).collect(),
-        faults: own_faults.chain(faults).collect(),
+        remarks: [own_remarks, remarks].concat(),
+        faults: [own_faults, faults].concat(),
         verdict: format!("{values} in {files}, checksum {checksum}"),
     }
 }

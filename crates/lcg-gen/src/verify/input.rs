@@ -1,21 +1,27 @@
 //! Opening a file to verify.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use parlcg::ValueType;
 
 use super::fault::Fault;
 use super::reader::{Binary, Reader};
-use super::text::Text;
+use super::text::{Leeway, Text};
+use crate::args::SelectionArgs;
 use crate::failure::{Attempt, Result, refuse};
 use crate::format::{self, Endian, Format};
 use crate::npy::{Flaw, Header};
 
+/// How much of a file is looked at for its delimiter, its header and the cause of a fault.
+const HEAD_BYTES: u64 = 64 << 10;
+
 /// A file, open at its first value.
 pub struct Input {
     pub name: String,
+    /// A copy of the start of `bytes`.
+    pub head: Vec<u8>,
     bytes: Box<dyn Read>,
     layout: Layout,
 }
@@ -40,31 +46,50 @@ impl Input {
             (Format::Text, None) => Layout::Text,
             (Format::Npy, None) => Layout::Npy(Header::read(&mut bytes).to("read", &name)?),
         };
-        Ok(Self { name, bytes, layout })
+        let mut head = Vec::new();
+        bytes.by_ref().take(HEAD_BYTES).read_to_end(&mut head).to("read", &name)?;
+        let bytes = Box::new(Cursor::new(head.clone()).chain(bytes));
+        Ok(Self { name, head, bytes, layout })
+    }
+
+    pub fn format(&self) -> Format {
+        match self.layout {
+            Layout::Text => Format::Text,
+            Layout::Bin(_) => Format::Bin,
+            Layout::Npy(_) => Format::Npy,
+        }
     }
 
     pub fn header(&self) -> Option<Header> {
         if let Layout::Npy(header) = self.layout { header.ok() } else { None }
     }
 
-    /// Its reader, unless its header rules out such values. Text `may_round` floats.
-    pub fn reader(self, value_type: ValueType, may_round: bool) -> Result<Box<dyn Reader>, Fault> {
-        let (position, endian) = match self.layout {
-            Layout::Text => return Ok(Box::new(Text::new(self.bytes, value_type, may_round))),
-            Layout::Bin(endian) => (0, endian),
+    /// Its reader, unless its header rules out such values.
+    pub fn reader(
+        self,
+        value_type: ValueType,
+        leeway: Leeway,
+    ) -> Result<Result<Box<dyn Reader>, Fault>> {
+        let Self { name, head, bytes, layout } = self;
+        let binary = |bytes, position, endian| -> Box<dyn Reader> {
+            Box::new(Binary::new(bytes, position, value_type, endian))
+        };
+        Ok(match layout {
+            Layout::Text => Ok(Box::new(Text::new(&name, bytes, &head, value_type, leeway)?)),
+            _ if leeway.selection.is_some_and(|it| *it != SelectionArgs::default()) => {
+                refuse!(
+                    "{name} is not read as text: drop --column and --skip, or add --format text"
+                )
+            }
+            Layout::Bin(endian) => Ok(binary(bytes, 0, endian)),
             Layout::Npy(Ok(header)) if header.value_type == value_type => {
-                (header.length, header.endian)
+                Ok(binary(bytes, header.length, header.endian))
             }
             Layout::Npy(Ok(Header { value_type: found, .. })) => {
-                return Err(Fault::Header(format!(
-                    "holds {found}, not {value_type}: check --type"
-                )));
+                Err(Fault::Header(format!("holds {found}, not {value_type}: check --type")))
             }
-            Layout::Npy(Err(Flaw::Truncated)) => {
-                return Err(Fault::Truncated("within its header".into()));
-            }
-            Layout::Npy(Err(Flaw::Invalid(cause))) => return Err(Fault::Header(cause.into())),
-        };
-        Ok(Box::new(Binary::new(self.bytes, position, value_type, endian)))
+            Layout::Npy(Err(Flaw::Truncated)) => Err(Fault::Truncated("within its header".into())),
+            Layout::Npy(Err(Flaw::Invalid(cause))) => Err(Fault::Header(cause.into())),
+        })
     }
 }

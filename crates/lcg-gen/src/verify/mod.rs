@@ -1,15 +1,14 @@
 //! `verify`: of layouts of devices, or of files.
 
+mod cause;
 mod coverage;
 mod fault;
 mod file;
 mod files;
 mod input;
 mod layouts;
-mod printed;
 mod reader;
 mod text;
-mod words;
 
 use parlcg::Checksum;
 use serde_json::Value;

@@ -24,6 +24,11 @@ pub trait Reader {
     /// Where the file goes on, unless it has ended.
     fn excess(&mut self) -> io::Result<Option<String>>;
 
+    /// A value that was taken for right until the rest was seen: how many came before it, and why.
+    fn wrong_in_hindsight(&self) -> Option<(u64, Stop)> {
+        None
+    }
+
     /// Whether every value was printed so short that it reads as zero, which proves nothing.
     fn showed_no_digit(&self) -> bool {
         false
@@ -32,6 +37,16 @@ pub trait Reader {
     /// What the report must say about how the values were compared.
     fn caveat(&self) -> Option<String> {
         None
+    }
+
+    /// How many lines were passed over before the first value.
+    fn skipped_lines(&self) -> u64 {
+        0
+    }
+
+    /// What the report must say about what was passed over.
+    fn remarks(&self) -> Vec<String> {
+        Vec::new()
     }
 }
 

@@ -4,13 +4,16 @@
 #![cfg(target_os = "linux")]
 
 mod arguments;
+mod causes;
 mod check;
 mod files;
 mod lab;
+mod precision;
 mod records;
 mod reports;
 mod resume;
 mod shards;
+mod tables;
 mod text;
 mod values;
 mod verify;

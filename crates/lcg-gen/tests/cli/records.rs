@@ -69,3 +69,17 @@ fn a_record_may_be_saved_by_an_editor_but_not_changed() {
     lab.ok(r#"sed -Ei 's/"[0-9a-f]{32}"/"00000000000000000000000000000000"/' a.json"#);
     lab.run("lcg-gen verify a").fails(1, "its record says 0000");
 }
+
+#[test]
+fn a_record_whose_type_contradicts_its_stream_is_bad() {
+    let lab = Lab::new();
+    for edit in ["s/u64/f32/", "s/u64/none/", "s/native/i64/", "s/native/f32/"] {
+        lab.ok(&format!("lcg-gen -o a; sed -i {edit} a.json"));
+        for flags in ["", "-n inf"] {
+            let report =
+                lab.run(&format!("lcg-gen verify --json a {flags}")).fails(1, "value_type").json();
+            assert_eq!(report["files"][0]["status"], "bad-record", "{edit}");
+        }
+    }
+    lab.ok("lcg-gen -o a; sed -i s/u64/f32/ a.json; lcg-gen -o a --resume; lcg-gen verify a");
+}

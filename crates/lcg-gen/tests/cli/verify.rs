@@ -99,3 +99,21 @@ fn flags_come_before_the_record() {
     lab.run("lcg-gen verify a -s 6").fails(1, "differs at index 0");
     lab.run("lcg-gen verify a -n 11").fails(1, "truncated");
 }
+
+#[test]
+fn no_file_starts_beyond_the_last_index() {
+    let lab = Lab::new();
+    let jobs = [
+        ("", "--offset 2^128-1"),
+        ("", "--offset 2^127 --stride 2^127"),
+        ("sums", "--terms 2 --offset 2^128-3"),
+    ];
+    for (command, range) in jobs {
+        lab.ok(&format!("lcg-gen {command} {range} -n 1 -o l.bin"));
+        let verify = |files| lab.run(&format!("lcg-gen verify -s 0 {range} {files}"));
+        verify("l.bin").exits(0);
+        verify("l.bin l.bin").fails(2, "beyond the last index");
+        verify("l.bin l.bin -n 1").fails(1, "too long");
+    }
+    lab.run("lcg-gen --offset 2^128-2 -n inf").exits(0).says("no index after 2^128 - 1");
+}
