@@ -1,6 +1,6 @@
 //! `FILE.json`, which says how to make the values of `FILE` again.
 //!
-//! Records are kept for years: a field of version 1 may never change its meaning.
+//! Records are kept for years: a released field may never change its meaning.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::Parser;
 use parlcg::Checksum;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::args::parse::{self, Count};
 use crate::args::{RangeArgs, SourceArgs, number};
@@ -18,9 +19,11 @@ use crate::job::Job;
 use crate::shard::Shard;
 use crate::source::Flags;
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
+/// The distributions that a reader of version 1 knows.
+const OF_VERSION_1: [&str; 3] = ["uniform", "normal", "exponential"];
 const MOST_BYTES: u64 = 64 << 10;
-pub const SUFFIX: &str = ".json";
+const EXTENSION: &str = "json";
 /// What the names of a file and its record end in while they are written.
 pub const UNFINISHED: &str = ".part";
 
@@ -45,6 +48,8 @@ impl Contents {
 pub struct Record {
     pub contents: Contents,
     pub checksum: Checksum,
+    /// As stated, which an edit can set at odds with `contents`.
+    pub value_type: String,
 }
 
 /// A record as JSON. A number that can exceed 2^53 is a string.
@@ -82,10 +87,14 @@ struct StoredStream {
 }
 
 impl Record {
+    pub fn new(contents: Contents, checksum: Checksum) -> Self {
+        Self { value_type: contents.job.output_type().to_string(), contents, checksum }
+    }
+
     pub fn to_json(&self) -> String {
         let Contents { job, format, shard } = &self.contents;
         let stored = Stored {
-            version: VERSION,
+            version: least_version(job),
             written_by: concat!("lcg-gen ", env!("CARGO_PKG_VERSION")).into(),
             stream: job.flags(),
             terms: job.terms.map(|it| it.to_string()),
@@ -96,7 +105,7 @@ impl Record {
                 whole_count: whole.reach().to_string(),
             }),
             format: *format,
-            value_type: job.output_type().to_string(),
+            value_type: self.value_type.clone(),
             checksum: self.checksum.to_string(),
         };
         serde_json::to_string_pretty(&stored).expect("the keys are strings") + "\n"
@@ -104,8 +113,8 @@ impl Record {
 
     /// The record at `path`, if there is a file.
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        let Some(json) = read_json(path)? else { return Ok(None) };
-        let name = path.display();
+        let Some(text) = read_text(path)? else { return Ok(None) };
+        let (name, json) = (path.display(), serde_json::from_str::<Value>(&text));
         if let Some(version) = json.as_ref().ok().and_then(|it| it["version"].as_u64())
             && version > VERSION
         {
@@ -122,15 +131,6 @@ impl Record {
         }
     }
 
-    /// Whether `path` holds something else than a record of `file`, sound or damaged.
-    pub fn is_foreign(path: &Path, file: &Path) -> Result<bool> {
-        Ok(match read_json(path)? {
-            Some(Ok(json)) => json.get("written_by").is_none(),
-            Some(Err(_)) => !file.exists(),
-            None => false,
-        })
-    }
-
     fn from_stored(stored: Stored) -> Result<Self, String> {
         let as_text = |failure: Failure| failure.to_string();
         let flags = stored.stream.iter().map(|(name, value)| format!("--{name}={value}"));
@@ -139,7 +139,7 @@ impl Record {
         let terms = stored.terms.as_deref().map(number::positive).transpose()?;
         let job = Job::new(&source, range, terms).map_err(as_text)?;
         let lacks_flags = job.flags().keys().any(|name| !stored.stream.contains_key(name));
-        if stored.version != VERSION || job.count.is_none() || lacks_flags {
+        if stored.version < least_version(&job) || job.count.is_none() || lacks_flags {
             return Err("it lacks a version, a count or another flag".into());
         }
         let mut shard = None;
@@ -154,11 +154,47 @@ impl Record {
             shard = Some((part, whole));
         }
         let contents = Contents { job, format: stored.format, shard };
-        Ok(Self { contents, checksum: parse::checksum(&stored.checksum)? })
+        let checksum = parse::checksum(&stored.checksum)?;
+        Ok(Self { contents, checksum, value_type: stored.value_type })
     }
 }
 
-fn read_json(path: &Path) -> Result<Option<serde_json::Result<serde_json::Value>>> {
+/// The oldest version that can describe `job`, so that as many releases as possible read it.
+fn least_version(job: &Job) -> u64 {
+    let distribution = job.source.distribution.as_ref();
+    if distribution.is_none_or(|it| OF_VERSION_1.contains(&it.name())) { 1 } else { 2 }
+}
+
+/// Who wrote a file that stands where a record would.
+#[derive(PartialEq)]
+pub enum Author {
+    /// It is a record, sound or damaged.
+    LcgGen,
+    /// It is empty, or as much of a record's opening as names no program.
+    Unknown,
+    Other,
+}
+
+impl Author {
+    /// Of the file at `path`, if there is one.
+    pub fn of(path: &Path) -> Result<Option<Self>> {
+        let openings =
+            || (1..=VERSION).map(|it| format!(r#"{{"version":{it},"written_by":"lcg-gen"#));
+        let Some(text) = read_text(path)? else { return Ok(None) };
+        let compact: String = text.split_whitespace().collect();
+        let is_signed = match serde_json::from_str::<Value>(&text) {
+            Ok(json) => json["written_by"].as_str().is_some_and(|it| it.starts_with("lcg-gen ")),
+            Err(_) => openings().any(|it| compact.starts_with(&it)),
+        };
+        Ok(Some(match is_signed {
+            true => Self::LcgGen,
+            false if openings().any(|it| it.starts_with(&compact)) => Self::Unknown,
+            false => Self::Other,
+        }))
+    }
+}
+
+fn read_text(path: &Path) -> Result<Option<String>> {
     let file = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         opened => opened.to("read", path.display())?,
@@ -168,12 +204,17 @@ fn read_json(path: &Path) -> Result<Option<serde_json::Result<serde_json::Value>
     if json.len() as u64 > MOST_BYTES {
         refuse!("{} exceeds a record's limit of {MOST_BYTES} bytes: move it away", path.display());
     }
-    Ok(Some(serde_json::from_slice(&json)))
+    Ok(Some(String::from_utf8_lossy(&json).into_owned()))
 }
 
 /// Where the record of `file` is.
 pub fn path_for(file: &Path) -> PathBuf {
-    with_suffix(&behind_links(file), SUFFIX)
+    with_suffix(&behind_links(file), &format!(".{EXTENSION}"))
+}
+
+/// The file whose record would be at `path`.
+pub fn file_for(path: &Path) -> Option<PathBuf> {
+    (path.extension()? == EXTENSION).then(|| path.with_extension(""))
 }
 
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -184,8 +225,12 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 /// The path that a symbolic link leads to, whether or not a file is there yet.
 pub fn behind_links(path: &Path) -> PathBuf {
+    links_from(path).last().expect("the chain starts with `path`")
+}
+
+/// `path`, and then each path that a symbolic link leads on to.
+pub fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> {
     const MOST_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    let chain = std::iter::successors(Some(path.to_owned()), follow);
-    chain.take(MOST_LINKS).last().expect("the chain starts with `path`")
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
 }

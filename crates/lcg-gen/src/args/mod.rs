@@ -1,5 +1,6 @@
 //! The command line. Its doc comments are the text of `--help`.
 
+mod column;
 mod dist;
 pub mod number;
 pub mod parse;
@@ -9,8 +10,9 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgAction, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
+pub use column::Column;
 use parlcg::Checksum;
 pub use stream::{DeviceArgs, RangeArgs, SourceArgs, StreamArgs};
 
@@ -37,6 +39,7 @@ Examples:
   lcg-gen verify -n 1e9 --devices 1 --devices 2
   lcg-gen verify part-*.npy                 Shards, each with its record
   lcg-gen verify -g rand48 -s 1 -t f64 printed-by-c.txt
+  lcg-gen verify -g pcg64 -s 7 -t f64 --column 2 saved-by-pandas.csv
   lcg-gen verify -g java -s 42 -t f64 --endian big written-by-java.bin";
 
 /// Random values from linear congruential generators, the same on any number of GPUs or cores
@@ -54,6 +57,9 @@ pub struct Cli {
     pub stream: StreamArgs,
     #[command(flatten)]
     pub output: OutputArgs,
+    /// How arguments that may have meant something else were read.
+    #[arg(skip)]
+    pub notes: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -134,9 +140,23 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "K", value_parser = number::positive::<u64>, requires = "files")]
     pub terms: Option<u64>,
     #[command(flatten)]
+    pub selection: SelectionArgs,
+    #[command(flatten)]
     pub report: Report,
     #[command(flatten)]
     pub stream: StreamArgs,
+}
+
+/// Where a text file has its values.
+#[derive(Args, Default, PartialEq)]
+#[command(about = None)]
+pub struct SelectionArgs {
+    /// Read only this column of text, counted from 1 or named; N- is every column from N on
+    #[arg(long, value_name = "N|N-|NAME", requires = "files")]
+    pub column: Option<Column>,
+    /// Skip this many lines of text [default: those that start with a word, not a number]
+    #[arg(long, value_name = "LINES", value_parser = number::whole::<u64>, requires = "files")]
+    pub skip: Option<u64>,
 }
 
 #[derive(Args)]
@@ -163,7 +183,8 @@ impl Cli {
         {
             refuse!("put the flags after the subcommand: lcg-gen {name} [OPTIONS]");
         }
-        Ok(Self::from_arg_matches(&matches)?)
+        let notes = readings(matches.subcommand().map_or(&matches, |it| it.1));
+        Ok(Self { notes, ..Self::from_arg_matches(&matches)? })
     }
 
     pub fn completions(shell: Shell) -> String {
@@ -172,6 +193,20 @@ impl Cli {
         // For Bash, clap_complete 4.6 takes the hyphen in our name for the start of a subcommand.
         String::from_utf8_lossy(&script).trim_end().replace("lcg__subcmd__gen", "lcg__gen")
     }
+}
+
+/// Where a number is a mere label, `42,100` may have meant a list and `2026-01-31` a date.
+fn readings(matches: &ArgMatches) -> Vec<String> {
+    let mut notes = Vec::new();
+    for id in ["seed", "pcg_stream", "substream", "state"] {
+        for text in matches.try_get_raw(id).into_iter().flatten().flatten() {
+            let (flag, text) = (id.replace('_', "-"), text.to_string_lossy());
+            if let Some(number) = number::if_like_several(&text) {
+                notes.push(format!("--{flag} {text} is read as the one number {number}"));
+            }
+        }
+    }
+    notes
 }
 
 /// The error and its tips, on one line.
