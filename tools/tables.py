@@ -30,6 +30,7 @@ class Format:
     normal_terms: int
     logarithm_terms: int
     exp_terms: int
+    atanh_terms: int
 
     def literal(self, x: mpf) -> str:
         """The shortest decimal for the value of this type that is nearest to x."""
@@ -43,8 +44,8 @@ class Format:
 
 
 FORMATS = [
-    Format(bits=32, digits=24, normal_terms=4, logarithm_terms=9, exp_terms=5),
-    Format(bits=64, digits=53, normal_terms=8, logarithm_terms=20, exp_terms=10),
+    Format(bits=32, digits=24, normal_terms=4, logarithm_terms=9, exp_terms=5, atanh_terms=3),
+    Format(bits=64, digits=53, normal_terms=8, logarithm_terms=20, exp_terms=10, atanh_terms=7),
 ]
 
 
@@ -97,6 +98,18 @@ def ln_2_parts(form: Format) -> list[mpf]:
     return [leading, mp.ln2 - leading]
 
 
+def atanh(form: Format) -> list[mpf]:
+    """2 (atanh(s) - s) / s^3 as a polynomial in s^2, where (1 + s)/(1 - s) is up to root 2."""
+    reach = (mp.sqrt(2) - 1) / (mp.sqrt(2) + 1)
+    return fit(lambda z: 2 * mp.hyp2f1(1, 1.5, 2.5, z) / 3, mpf(0), reach**2, form.atanh_terms)
+
+
+def stirling_errors() -> list[mpf]:
+    """What Stirling's formula lacks of ln Gamma(x), for the whole x at which its series is poor."""
+    stirling = [(x - 0.5) * mp.log(x) - x + mp.log(2 * mp.pi) / 2 for x in range(1, 16)]
+    return [mp.loggamma(x) - formula for x, formula in enumerate(stirling, start=1)]
+
+
 def array_lines(name: str, form: Format, numbers: list[mpf]) -> Iterator[str]:
     """The Rust source of one short table."""
     yield f"\npub const {name}_F{form.bits}: [f{form.bits}; {len(numbers)}] = ["
@@ -121,6 +134,9 @@ def table_lines() -> Iterator[str]:
     for form in FORMATS:
         yield from array_lines("EXP", form, exp(form))
         yield from array_lines("LN_2_PARTS", form, ln_2_parts(form))
+    for form in FORMATS:
+        yield from array_lines("ATANH", form, atanh(form))
+    yield from array_lines("STIRLING_ERRORS", FORMATS[-1], stirling_errors())
 
 
 def probe_words() -> list[int]:

@@ -17,13 +17,16 @@ const IN_CACHE: usize = 256 << 10;
 const PASSES: usize = 200;
 
 pub fn run(report: &Report) -> Result<()> {
-    let model = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = model.lines().find_map(|line| line.strip_prefix("model name\t: "));
-    let model = model.unwrap_or("this CPU");
+    let model = model();
     report.table("bulk", &format!("GB/s on one core of {model}."), &bulk()?)?;
     report.table("single", "Nanoseconds a value, on the same core.", &single()?)?;
     let caption = format!("GB/s into 2 GiB, with {} threads.", Cpu::new().threads());
     report.table("cores", &caption, &all_cores()?)
+}
+
+pub fn model() -> String {
+    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    info.lines().find_map(|line| line.strip_prefix("model name\t: ")).unwrap_or("this CPU").into()
 }
 
 /// A loop that fills a buffer [`PASSES`] times from a peer.

@@ -2,6 +2,7 @@
 
 mod chart;
 mod cpu;
+mod distributions;
 #[allow(unsafe_code)]
 mod gpu;
 mod report;
@@ -42,6 +43,8 @@ enum Part {
     Splitter,
     /// The CPU, against rand
     Cpu,
+    /// Each distribution on one core, and on a GPU against cuRAND
+    Distributions,
 }
 
 fn main() -> Result<()> {
@@ -51,7 +54,8 @@ fn main() -> Result<()> {
     }
     if parts.is_empty() {
         let has_gpu = parlcg::Gpu::count()? > 0;
-        parts.extend(Part::value_variants().iter().filter(|&&part| has_gpu || part == Part::Cpu));
+        let can_run = |part: &&Part| has_gpu || matches!(part, Part::Cpu | Part::Distributions);
+        parts.extend(Part::value_variants().iter().filter(can_run));
     }
     let report = Report::new(write);
     for part in parts {
@@ -61,6 +65,7 @@ fn main() -> Result<()> {
             Part::Sums => gpu::sums::run(&report)?,
             Part::Splitter => gpu::splitter::run(&report)?,
             Part::Cpu => cpu::run(&report)?,
+            Part::Distributions => distributions::run(&report)?,
         }
     }
     Ok(())

@@ -1,8 +1,9 @@
 //! Why parameters were refused.
 
 use core::fmt;
+use core::ops::RangeInclusive;
 
-use crate::{Seed, Value, ValueType};
+use crate::{Float, Seed, Value, ValueType};
 
 /// Parameters that describe no generator, distribution or move. The message names the cause.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,12 +71,26 @@ pub enum ParameterError {
     Negative(&'static str, f64),
     /// The named parameter is zero or negative.
     NotPositive(&'static str, f64),
+    /// The named parameter is NaN, or outside the range that its distribution can honour.
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the parameter is.
+        name: &'static str,
+        /// The parameter.
+        value: f64,
+        /// The least allowed.
+        least: f64,
+        /// The greatest allowed.
+        greatest: f64,
+    },
     /// A range holds no value.
     EmptyRange,
     /// Some values would be too large for their type.
     Overflow(ValueType),
     /// Some values that must be positive would round to zero.
     Underflow(ValueType),
+    /// Some counts would be too large for their type.
+    CountOverflow(ValueType),
 }
 
 impl ParameterError {
@@ -105,6 +120,27 @@ impl ParameterError {
         Self::check_finite(name, value)?;
         let value = value.to_f64();
         if value > 0.0 { Ok(()) } else { Err(Self::NotPositive(name, value)) }
+    }
+
+    /// Gives `value` as an `f64`.
+    #[inline(always)]
+    pub(crate) fn check_within(
+        name: &'static str,
+        value: impl Value,
+        range: RangeInclusive<f64>,
+    ) -> Result<f64, Self> {
+        let (value, least, greatest) = (value.to_f64(), *range.start(), *range.end());
+        range.contains(&value).then_some(value).ok_or(Self::OutOfRange {
+            name,
+            value,
+            least,
+            greatest,
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_holds<T: Float>(magnitude: f64) -> Result<(), Self> {
+        T::from_f64(magnitude).to_f64().is_finite().then_some(()).ok_or(Self::Overflow(T::TYPE))
     }
 }
 
@@ -162,6 +198,9 @@ impl fmt::Display for ParameterError {
             Self::NotFinite(name, value) => write!(f, "{name} is {value}, but must be finite"),
             Self::Negative(name, value) => write!(f, "{name} is {value}, but must be 0 or more"),
             Self::NotPositive(name, value) => write!(f, "{name} is {value}, but must be above 0"),
+            Self::OutOfRange { name, value, least, greatest } => {
+                write!(f, "{name} is {value:?}, but must be from {least:?} to {greatest:?}")
+            }
             Self::EmptyRange => {
                 write!(f, "the range is empty: its upper end must be above its lower end")
             }
@@ -170,6 +209,9 @@ impl fmt::Display for ParameterError {
             }
             Self::Underflow(value_type) => {
                 write!(f, "some values would round to zero in {value_type}: choose a larger scale")
+            }
+            Self::CountOverflow(value_type) => {
+                write!(f, "some counts could overflow {value_type}: choose a wider type")
             }
         }
     }

@@ -18,6 +18,7 @@
 //! ```
 #![no_std]
 #![forbid(unsafe_code)]
+#![cfg_attr(target_arch = "nvptx64", feature(core_float_math))]
 
 #[cfg(feature = "serde")]
 extern crate alloc;
@@ -38,6 +39,7 @@ mod reduce;
 #[cfg(feature = "serde")]
 mod saved;
 mod seed;
+mod split_mix;
 mod state;
 mod substream;
 mod unit;

@@ -20,17 +20,19 @@ pub struct Dist {
 
 impl Dist {
     pub fn help() -> String {
-        format!("{}; HI is excluded", forms(|_| true).join(", "))
+        format!("{}; uniform excludes HI", forms(|_| true).join(", "))
     }
 
     pub fn read_as(&self, value_type: ValueType) -> Parsed<AnyDistribution> {
-        let parameter = |text: &String| match self.domain {
-            Domain::LikeValues if !value_type.is_float() => {
-                integer(text, value_type).map(Into::into)
+        let parameter = |(position, text): (usize, &String)| {
+            if self.domain.is_whole(position, value_type) {
+                integer(text, value_type).map(Parameter::from)
+            } else {
+                real(text).map(Parameter::from)
             }
-            Domain::LikeValues | Domain::Real => real(text).map(Parameter::from),
         };
-        let parameters = self.numbers.iter().map(parameter).collect::<Parsed<Vec<_>>>()?;
+        let parameters = self.numbers.iter().enumerate().map(parameter);
+        let parameters = parameters.collect::<Parsed<Vec<_>>>()?;
         AnyDistribution::new(self.name, parameters).map_err(|error| error.to_string())
     }
 }

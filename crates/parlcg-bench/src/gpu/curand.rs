@@ -35,6 +35,10 @@ pub enum Output {
     F64,
     NormalF32,
     NormalF64,
+    LogNormalF32,
+    LogNormalF64,
+    /// As `u32`, with this mean.
+    Poisson(f64),
 }
 
 pub struct Curand(sys::curandGenerator_t);
@@ -69,6 +73,11 @@ impl Curand {
                 Output::F64 => sys::curandGenerateUniformDouble(it, to as _, wide),
                 Output::NormalF32 => sys::curandGenerateNormal(it, to as _, narrow, 0.0, 1.0),
                 Output::NormalF64 => sys::curandGenerateNormalDouble(it, to as _, wide, 0.0, 1.0),
+                Output::LogNormalF32 => sys::curandGenerateLogNormal(it, to as _, narrow, 0.0, 1.0),
+                Output::LogNormalF64 => {
+                    sys::curandGenerateLogNormalDouble(it, to as _, wide, 0.0, 1.0)
+                }
+                Output::Poisson(mean) => sys::curandGeneratePoisson(it, to as _, narrow, mean),
             }
         };
         Ok(status.result()?)

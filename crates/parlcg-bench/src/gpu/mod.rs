@@ -1,7 +1,8 @@
 //! The GPU benchmarks, and what they share. Times are from the host, and include the wait.
 
 pub mod calls;
-mod curand;
+pub mod curand;
+pub mod distributions;
 pub mod fill;
 pub mod splitter;
 pub mod start;

@@ -2,15 +2,31 @@
 //!
 //! A value takes a fixed share of the sequence, so any range of values is a slice of a longer one.
 
+mod attempts;
+mod bernoulli;
+mod beta;
+mod binomial;
+mod chi_squared;
+mod count;
 mod exponential;
+mod gamma;
+mod geometric;
+mod limits;
 mod lognormal;
 mod native;
 mod normal;
+mod poisson;
+#[cfg(feature = "rand")]
+mod rand;
 mod sampler;
 mod signature;
 mod standard;
+mod standard_gamma;
+mod student_t;
 mod table;
+mod truncated_normal;
 mod uniform;
+mod weibull;
 
 pub use native::Native;
 pub use sampler::{Context, Plain, Profile, Sampler};

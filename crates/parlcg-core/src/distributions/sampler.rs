@@ -21,6 +21,8 @@ pub trait Sampler: Copy + Debug + Send + Sync + 'static {
     /// Whether a value is a function of [`Context::normal`] of its word, and of nothing else. The
     /// back ends then find the normals in their own, faster ways.
     const TRANSFORMS_NORMAL: bool = false;
+    /// Whether it calls [`Context::normal`], which it does only with words of its own width.
+    const READS_NORMALS: bool = Self::TRANSFORMS_NORMAL;
     /// Whether a value costs little more than its word.
     const IS_CHEAP: bool = false;
 
@@ -89,7 +91,7 @@ pub struct Profile {
     pub word_bits: u32,
     pub value_type: ValueType,
     pub output: Output,
-    pub transforms_normal: bool,
+    pub reads_normals: bool,
     pub is_cheap: bool,
 }
 
@@ -101,7 +103,7 @@ impl Profile {
             word_bits: S::Word::BITS,
             value_type: S::Value::TYPE,
             output: S::OUTPUT,
-            transforms_normal: S::TRANSFORMS_NORMAL,
+            reads_normals: S::READS_NORMALS,
             is_cheap: S::IS_CHEAP,
         }
     }

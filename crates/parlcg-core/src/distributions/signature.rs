@@ -26,6 +26,20 @@ pub enum Domain {
     Real,
     /// A whole number if the values are, and otherwise any.
     LikeValues,
+    /// A whole number first, and then real ones.
+    WholeThenReal,
+}
+
+impl Domain {
+    /// Whether the parameter at `position` is a whole number, for values of this type.
+    #[inline(always)]
+    pub fn is_whole(self, position: usize, value_type: ValueType) -> bool {
+        match self {
+            Self::Real => false,
+            Self::LikeValues => !value_type.is_float(),
+            Self::WholeThenReal => position == 0,
+        }
+    }
 }
 
 /// A method of Python's streams, with the names and defaults of NumPy's.
@@ -79,6 +93,7 @@ pub enum Number {
 
 impl Number {
     /// The nearest `T`, unless that is zero or infinite where this number is not.
+    #[inline(always)]
     pub(super) fn float<T: Float>(self) -> Result<T, ArgumentError> {
         let wide = match self {
             Self::Real(real) => real,
@@ -89,6 +104,7 @@ impl Number {
         fits.then_some(narrow).ok_or(ArgumentError::BeyondType(wide, T::TYPE))
     }
 
+    #[inline(always)]
     pub(super) fn whole(self) -> Result<i128, ArgumentError> {
         match self {
             Self::Whole(whole) => Ok(whole),
@@ -121,6 +137,7 @@ pub enum ArgumentError {
 }
 
 impl From<ParameterError> for ArgumentError {
+    #[inline(always)]
     fn from(error: ParameterError) -> Self {
         Self::Refused(error)
     }

@@ -8,7 +8,7 @@ use core::any::Any;
 use super::native::Native;
 use super::sampler::{Profile, Sampler};
 use super::signature::{ArgumentError, FromArguments, Number, Signature};
-use crate::{Float, Value, ValueType};
+use crate::{Float, Integer, Value, ValueType};
 
 /// A way to turn a generator's words into values, such as [`Standard`](crate::Standard) or
 /// [`Normal`](crate::Normal). It cannot be implemented elsewhere:
@@ -64,6 +64,17 @@ macro_rules! distributions {
 
             impl<T: $bound> Listed<T> for types::$name<T> where Self: Sampler<Value = T> {
                 type Sampler = Self;
+            }
+
+            #[cfg(feature = "rand")]
+            impl<T: $bound> rand::distr::Distribution<T> for types::$name<T>
+            where
+                Self: Sampler<Value = T>,
+            {
+                #[inline]
+                fn sample<R: rand::Rng + ?Sized>(&self, rng: &mut R) -> T {
+                    super::rand::sample(self, rng)
+                }
             }
         )+
 
@@ -183,6 +194,26 @@ distributions! { $
     normal::Normal<T: Float> { NormalF64: f64, NormalF32: f32 }
     exponential::Exponential<T: Float> { ExponentialF64: f64, ExponentialF32: f32 }
     lognormal::LogNormal<T: Float> { LogNormalF64: f64, LogNormalF32: f32 }
+    gamma::Gamma<T: Float> { GammaF64: f64, GammaF32: f32 }
+    beta::Beta<T: Float> { BetaF64: f64, BetaF32: f32 }
+    chi_squared::ChiSquared<T: Float> { ChiSquaredF64: f64, ChiSquaredF32: f32 }
+    student_t::StudentT<T: Float> { StudentTF64: f64, StudentTF32: f32 }
+    weibull::Weibull<T: Float> { WeibullF64: f64, WeibullF32: f32 }
+    truncated_normal::TruncatedNormal<T: Float> {
+        TruncatedNormalF64: f64, TruncatedNormalF32: f32
+    }
+    bernoulli::Bernoulli<T: Integer> {
+        BernoulliI64: i64, BernoulliI32: i32, BernoulliU64: u64, BernoulliU32: u32
+    }
+    binomial::Binomial<T: Integer> {
+        BinomialI64: i64, BinomialI32: i32, BinomialU64: u64, BinomialU32: u32
+    }
+    poisson::Poisson<T: Integer> {
+        PoissonI64: i64, PoissonI32: i32, PoissonU64: u64, PoissonU32: u32
+    }
+    geometric::Geometric<T: Integer> {
+        GeometricI64: i64, GeometricI32: i32, GeometricU64: u64, GeometricU32: u32
+    }
 }
 
 impl Row {

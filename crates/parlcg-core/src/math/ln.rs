@@ -3,9 +3,12 @@
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 use super::polynomial::{polynomial, table_for};
-use super::tables::{LOGARITHM_F32, LOGARITHM_F64};
+use super::tables::{ATANH_F32, ATANH_F64, LOGARITHM_F32, LOGARITHM_F64};
 use crate::arithmetic::{Word, power_of_two};
 use crate::value::Real;
+
+/// No [`exponential_quantile`] is as large.
+pub const EXPONENTIAL_REACH: f64 = 45.06;
 
 /// -ln(1 - p), where p = (`word` + ½) / 2^w.
 #[inline(always)]
@@ -24,11 +27,51 @@ pub fn exponential_quantile<F: Real>(word: F::Bits) -> F {
     } else {
         F::from_word(rest.wrapping_add(halvings << F::FRACTION_BITS)) - constant(1.0)
     };
-    F::from_signed(halvings) * constant(LN_2) - ln_near_one(f)
+    F::from_signed(halvings) * constant(LN_2)
+        - (f + f * f * polynomial(table_for(&LOGARITHM_F32, &LOGARITHM_F64), f))
 }
 
-/// ln(1 + `f`), for 1 + `f` from √½ to √2.
+/// ln `x`, for a positive `x` that is neither subnormal nor infinite.
 #[inline(always)]
-fn ln_near_one<F: Real>(f: F) -> F {
-    f + f * f * polynomial(table_for(&LOGARITHM_F32, &LOGARITHM_F64), f)
+pub fn ln<F: Real>(x: F) -> F {
+    let (doublings, f) = split(x);
+    doublings * F::from_f64(LN_2) + (f + excess_near_one(f))
+}
+
+/// ln(1 + `x`), for `x` from above -1 to 0.
+#[inline(always)]
+pub fn ln_1p(x: f64) -> f64 {
+    x + ln_1p_excess(x)
+}
+
+/// ln(1 + `x`) - `x`, for `x` above -1. It keeps its digits however small `x` is.
+#[inline(always)]
+pub fn ln_1p_excess(x: f64) -> f64 {
+    let (doublings, f) = split(1.0 + x);
+    let f = if doublings == 0.0 { x } else { f };
+    doublings * LN_2 + (f - x) + excess_near_one(f)
+}
+
+/// The k and f with `x` = 2^k·(1 + f), and 1 + f from √½ to √2.
+#[inline(always)]
+fn split<F: Real>(x: F) -> (F, F) {
+    let (one, root_half) = (F::from_f64(1.0), F::from_f64(FRAC_1_SQRT_2).to_word());
+    let exponent = |bits: F::Bits| F::from_signed(bits >> F::FRACTION_BITS);
+    // This carries into the exponent just where the significand reaches √2.
+    let moved = x.to_word().wrapping_add(one.to_word().wrapping_sub(root_half));
+    let fraction = moved & !(!F::Bits::default() << F::FRACTION_BITS);
+    (
+        exponent(moved) - exponent(one.to_word()),
+        F::from_word(root_half.wrapping_add(fraction)) - one,
+    )
+}
+
+/// ln(1 + `f`) - `f`, for 1 + `f` from √½ to √2.
+///
+/// ln(1 + f) is 2·atanh s, and 2s is f - s·f. The division repays itself, since this polynomial is a
+/// third as long as that of [`exponential_quantile`], and a rejection loop waits for each term.
+#[inline(always)]
+fn excess_near_one<F: Real>(f: F) -> F {
+    let s = f / (F::from_f64(2.0) + f);
+    s * (s * s * polynomial(table_for(&ATANH_F32, &ATANH_F64), s * s) - f)
 }

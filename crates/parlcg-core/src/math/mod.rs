@@ -7,9 +7,13 @@ mod exp;
 mod ln;
 pub mod normal;
 mod polynomial;
+mod rounding;
+mod stirling;
 #[rustfmt::skip]
 mod tables;
 
 pub use exp::exp;
-pub use ln::exponential_quantile;
+pub use ln::{EXPONENTIAL_REACH, exponential_quantile, ln, ln_1p, ln_1p_excess};
 pub use polynomial::polynomial;
+pub use rounding::{narrow, nearest_whole, sqrt};
+pub use stirling::stirling_error;

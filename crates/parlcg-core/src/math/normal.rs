@@ -12,6 +12,9 @@ use crate::value::Real;
 /// An octave of tail probability has 2^`PIECE_BITS` pieces. `tools/tables.py` must agree.
 pub const PIECE_BITS: u32 = 4;
 
+/// No quantile has this magnitude.
+pub(crate) const REACH: f64 = 9.16;
+
 /// The coefficients of every piece, one piece after another.
 #[inline(always)]
 pub fn pieces<F: Real>() -> &'static [F] {

@@ -7,9 +7,7 @@ use core::str::FromStr;
 
 use super::Merge;
 use crate::Value;
-
-/// 2^64 divided by the golden ratio, which spreads successive indices evenly.
-const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+use crate::split_mix::{GOLDEN, mix};
 
 /// The sum modulo 2^128 of a hash of each value and its index.
 ///
@@ -26,14 +24,6 @@ const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Checksum(u128);
-
-/// The finaliser of SplitMix64: a bijection that keeps zero.
-#[inline(always)]
-fn mix(x: u64) -> u64 {
-    let x = (x ^ x >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let x = (x ^ x >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    x ^ x >> 31
-}
 
 #[inline(always)]
 fn key(index: u128) -> u64 {

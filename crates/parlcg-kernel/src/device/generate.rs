@@ -162,7 +162,7 @@ macro_rules! sums {
 macro_rules! families {
     ($($family:ty, $name:ident;)+) => {$(
         fills_and_gathers!($family, $name: u32 => u32, u64 => u32, u64 => u64, u128 => u64);
-        sums!($family, $name: u32 => f32 as u32, u64 => f64 as u64);
+        sums!($family, $name: u32 => f32 as u32, u64 => f32 as u32, u64 => f64 as u64);
     )+};
 }
 

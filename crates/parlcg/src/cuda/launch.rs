@@ -212,16 +212,16 @@ impl Launcher<'_> {
         Ok(Ready { function, sampling: Sampling { sampler, normal }, widest })
     }
 
-    /// The table for the sampler's type, and how much of it a launch of `count` values stages.
+    /// The table for the sampler's words, and how much of it a launch of `count` values stages.
     fn normal_table(self, sampler: &Profile, count: u64) -> (NormalTable, Staging) {
-        let (pieces, piece_bytes) = match sampler.value_type.size() {
-            4 => (&self.gpu.normal_f32, normal::piece_bytes::<f32>()),
+        let (pieces, piece_bytes) = match sampler.word_bits {
+            32 => (&self.gpu.normal_f32, normal::piece_bytes::<f32>()),
             _ => (&self.gpu.normal_f64, normal::piece_bytes::<f64>()),
         };
         let budget = self.gpu.properties.shared_memory_per_block.min(MOST_STAGED);
         let fitting = budget / (piece_bytes * NormalTable::COPIES);
         let (staging, staged_pieces) = match pieces.bytes as u32 / piece_bytes {
-            _ if !sampler.transforms_normal || count < WORTH_STAGING => (Staging::Nothing, 0),
+            _ if !sampler.reads_normals || count < WORTH_STAGING => (Staging::Nothing, 0),
             all if fitting >= all => (Staging::Everything, all),
             _ => (Staging::Likeliest, fitting),
         };

@@ -26,9 +26,9 @@ pub fn job([job, family, word, bits]: [&str; 4], launch: &mut Launch) -> Status<
     let widths =
         [profile.word_bits as usize, 8 * profile.value_type.size()].map(|it| format!("u{it}"));
     demand!(widths == [word, bits], "a kernel from {word} to {bits} ran {}", profile.name);
-    match profile.value_type {
-        _ if !profile.transforms_normal => {}
-        ValueType::F32 => check_pieces::<f32>(launch, normal)?,
+    match profile.word_bits {
+        _ if !profile.reads_normals => {}
+        32 => check_pieces::<f32>(launch, normal)?,
         _ => check_pieces::<f64>(launch, normal)?,
     }
     let pasted = Pasted { sampler, constants: launch.module.constants };

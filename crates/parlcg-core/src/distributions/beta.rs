@@ -1,0 +1,122 @@
+//! The beta distribution, as the share of one gamma value in the sum of two.
+
+use core::marker::PhantomData;
+
+use super::attempts::Attempts;
+use super::limits::POSITIVE;
+use super::sampler::{Context, Sampler};
+use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
+use super::standard_gamma::{Damped, StandardGamma};
+use crate::math::{exp, ln, narrow};
+use crate::reduce::window::Window;
+use crate::{Float, ParameterError};
+
+pub const SIGNATURES: &[Signature] = &[Signature {
+    name: "beta",
+    parameters: &["a", "b"],
+    defaults: &[],
+    domain: Domain::Real,
+    python: Some(Method {
+        name: "beta",
+        parameters: &["a", "b"],
+        defaults: &[],
+        summary: "Beta floats in [0, 1], with mean `a / (a + b)`. Not NumPy's.",
+    }),
+}];
+
+/// The beta distribution, from one `u64`. A value can round to 0 or 1.
+///
+/// ```
+/// use parlcg_core::{Beta, Pcg64Dxsm, prelude::*};
+///
+/// let share: f64 = Pcg64Dxsm::seed_from_u64(1).draw(&Beta::new(2.5, 5.0)?);
+/// assert!((0.0..=1.0).contains(&share));
+/// # Ok::<(), parlcg_core::ParameterError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Beta<T: Float> {
+    a: StandardGamma,
+    b: StandardGamma,
+    value: PhantomData<T>,
+}
+
+impl<T: Float> Beta<T> {
+    /// Values with the mean `a`/(`a` + `b`).
+    ///
+    /// # Errors
+    /// Unless both are from 1e-100 to 1e100.
+    #[inline(always)]
+    pub fn new(a: T, b: T) -> Result<Self, ParameterError> {
+        let a = StandardGamma::new(ParameterError::check_within("a", a, POSITIVE)?);
+        let b = StandardGamma::new(ParameterError::check_within("b", b, POSITIVE)?);
+        Ok(Self { a, b, value: PhantomData })
+    }
+
+    /// The method of Jöhnk's "Erzeugung von betaverteilten und gammaverteilten Zufallszahlen"
+    /// (1964), which is the faster one where both shapes are below 1.
+    #[inline(always)]
+    fn attempt_powers(&self, attempts: &mut Attempts) -> Option<f64> {
+        let x = Damped { base: 1.0, decay: attempts.exponential() / self.a.shape };
+        let y = Damped { base: 1.0, decay: attempts.exponential() / self.b.shape };
+        let (power, sum) = (exp(-x.decay), exp(-x.decay) + exp(-y.decay));
+        if sum > 1.0 {
+            None
+        } else if x.is_moderate() {
+            Some(power / sum)
+        } else {
+            Some(share_by_logarithms(x, y))
+        }
+    }
+}
+
+impl<T: Float> FromArguments for Beta<T> {
+    #[inline(always)]
+    fn from_arguments(_: &Signature, arguments: &[Number]) -> Result<Self, ArgumentError> {
+        Ok(Self::new(arguments[0].float()?, arguments[1].float()?)?)
+    }
+}
+
+impl<T: Float> Sampler for Beta<T> {
+    type Word = u64;
+    type Value = T;
+    const READS_NORMALS: bool = true;
+
+    #[inline(always)]
+    fn sample(&self, word: u64, context: &impl Context) -> T {
+        let attempts = &mut Attempts::new(word);
+        narrow(if self.a.shape < 1.0 && self.b.shape < 1.0 {
+            attempts.until_accepted(
+                #[inline(always)]
+                |attempts| self.attempt_powers(attempts),
+            )
+        } else {
+            share(self.a.draw(attempts, context), self.b.draw(attempts, context))
+        })
+    }
+
+    fn bound(&self) -> Option<f64> {
+        Window::keeps_whole(share(self.a.typical(), self.b.typical()), 1.0).then_some(1.0)
+    }
+}
+
+/// x/(x + y).
+#[inline(always)]
+fn share(x: Damped, y: Damped) -> f64 {
+    if x.is_moderate() && y.is_moderate() {
+        let (x, y) = (x.times(1.0), y.times(1.0));
+        x / (x + y)
+    } else {
+        share_by_logarithms(x, y)
+    }
+}
+
+/// [`share`], even where both would round to zero.
+#[inline(always)]
+fn share_by_logarithms(x: Damped, y: Damped) -> f64 {
+    let log_odds = ln(x.base / y.base) + (y.decay - x.decay);
+    let odds = exp(-log_odds.abs());
+    // Some programs would flush a subnormal quotient to zero.
+    let lesser = if 1.0 + odds == 1.0 { odds } else { odds / (1.0 + odds) };
+    if log_odds < 0.0 { lesser } else { 1.0 - lesser }
+}

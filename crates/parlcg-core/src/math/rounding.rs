@@ -1,0 +1,28 @@
+//! Operations that IEEE 754 defines exactly, but that `core` lacks or a program's flags can change.
+
+#[cfg(target_arch = "nvptx64")]
+pub use core::f64::math::sqrt;
+
+#[cfg(not(target_arch = "nvptx64"))]
+pub use libm::sqrt;
+
+use crate::arithmetic::{Word, power_of_two};
+use crate::value::Real;
+
+/// The whole number nearest to `x`, with ties to even, if |`x`| is below 2^51.
+#[inline(always)]
+pub fn nearest_whole(x: f64) -> f64 {
+    const ROUNDER: f64 = 1.5 * power_of_two(52);
+    x + ROUNDER - ROUNDER
+}
+
+/// The `F` nearest to `x`, even in a program that flushes subnormal results to zero.
+#[inline(always)]
+pub fn narrow<F: Real>(x: f64) -> F {
+    if size_of::<F>() == size_of::<f64>() || x.abs() >= f32::MIN_POSITIVE.into() {
+        return F::from_f64(x);
+    }
+    // The last place of this sum is the least `f32`.
+    let magnitude = (x.abs() + power_of_two(52 - 149)).to_bits() as u32;
+    F::from_word(Word::from_low(magnitude | u32::from(x.is_sign_negative()) << 31))
+}
