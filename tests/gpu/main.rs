@@ -4,9 +4,11 @@
 //! compute-sanitizer, add `--skip huge` to leave out the tests of gigabytes.
 
 mod buffers;
+mod fit;
 mod huge;
 #[allow(unsafe_code)]
 mod raw;
+mod staged;
 
 use parlcg::{Device, Devices, Gpu};
 

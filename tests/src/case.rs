@@ -43,9 +43,12 @@ impl Subject {
         self.case(self.rng.native_type(), Law::Native)
     }
 
-    /// A stream for every type and distribution.
+    /// A stream for every type and distribution. The rows after the lognormal read words as the
+    /// earlier ones do, and have many examples, so only two generators have them.
     pub fn cases(&self) -> Vec<Case> {
-        let listed = Row::ALL.iter().flat_map(|&row| Example::of_row(row));
+        let has_all = ["pcg64dxsm", "java"].contains(&self.rng.algorithm().name());
+        let rows = Row::ALL.iter().filter(|&&row| has_all || row as u32 <= Row::LogNormal as u32);
+        let listed = rows.flat_map(|&row| Example::of_row(row));
         [self.native()]
             .into_iter()
             .chain(listed.map(|(it, example)| self.case(it, example)))
@@ -54,7 +57,7 @@ impl Subject {
 }
 
 impl Case {
-    /// Every generator with every type and distribution.
+    /// Every generator with all its [`Subject::cases`].
     pub fn all() -> impl Iterator<Item = Self> {
         Subject::all().into_iter().flat_map(|subject| subject.cases())
     }
@@ -72,6 +75,8 @@ impl Case {
             minstd.case(I64, Law::Integers(-1 << 62, 1 << 61)),
             mrg.case(F64, Law::Floats(-1.5, 2.7)),
             large.case(F32, Example::reals("lognormal", &[-1.0, 0.5])),
+            mrg.case(F32, Example::reals("gamma", &[0.5, 2.0])),
+            minstd.case(I32, Example::reals("poisson", &[20.0])),
             large.case(U64, Law::Standard),
             Subject::binary(0xDA94_2042_E4DD_58B5, 1, 128, 7).native(),
         ]

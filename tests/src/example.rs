@@ -8,7 +8,7 @@ use parlcg::ValueType::{F32, F64, I32, I64, U32, U64};
 use parlcg::{AnyDistribution, Law, Parameter, ValueType};
 use parlcg_core::internal::{AnySampler, Number, Row, Signature};
 
-use crate::reference::{self, Generator, Precision};
+use crate::reference::{self, Attempts, Generator, Precision};
 
 /// A distribution with its parameters, or the native output.
 #[derive(Clone, Debug)]
@@ -25,6 +25,12 @@ impl Example {
             let typed =
                 |it: &Self| Vec::from_iter(row.value_types().iter().map(|&t| (t, it.clone())));
             examples.iter().flat_map(typed).collect()
+        };
+        let reals = |name, lists: &[&[f64]]| {
+            in_each_type(&Vec::from_iter(lists.iter().map(|it| Self::reals(name, it))))
+        };
+        let and_wide = |examples: Vec<_>, wide: Self| {
+            [examples, vec![(I64, wide.clone()), (U64, wide)]].concat()
         };
         match row {
             Row::Standard => in_each_type(&[Law::Standard.into()]),
@@ -45,9 +51,45 @@ impl Example {
                 &[Law::ExponentialRate(0.3), Law::ExponentialScale(49.0)].map(Self::from),
             ),
             // The second reaches past both ends of both types.
-            Row::LogNormal => {
-                in_each_type(&[[0.05, 0.7], [0.0, 400.0]].map(|it| Self::reals("lognormal", &it)))
+            Row::LogNormal => reals("lognormal", &[&[0.05, 0.7], &[0.0, 400.0]]),
+            // The least shapes and degrees of freedom give subnormal numbers, zeros and infinities.
+            Row::Gamma => reals(
+                "gamma",
+                &[&[0.002, 3.0], &[0.999, 1.0], &[1.0, 0.3], &[1.001, 1.0], &[1e12, 0.7]],
+            ),
+            Row::Beta => reals(
+                "beta",
+                &[&[0.002, 0.003], &[0.999, 0.7], &[1.0, 0.7], &[0.002, 3.0], &[2.5, 5.0]],
+            ),
+            Row::ChiSquared => reals("chisquare", &[&[1.0], &[5.0]]),
+            Row::StudentT => reals("t", &[&[0.002], &[1.99], &[2.0], &[2.01]]),
+            Row::Weibull => reals("weibull", &[&[0.002], &[1.5]]),
+            Row::TruncatedNormal => reals(
+                "truncated-normal",
+                &[
+                    &[-1.0, 1.41, 0.0, 1.0],
+                    &[-1.0, 1.42, 0.0, 1.0],
+                    &[-0.01, f64::INFINITY, 0.0, 1.0],
+                    &[0.0, f64::INFINITY, 0.0, 1.0],
+                    &[-9.3, -9.0, 3.0, 2.0],
+                    &[-9.4, -9.0, 3.0, 2.0],
+                ],
+            ),
+            Row::Bernoulli => reals("bernoulli", &[&[0.3]]),
+            Row::Binomial => {
+                let examples = [(31, 0.5), (32, 0.5), (20, 0.51), (1_000, 0.7)];
+                let examples = in_each_type(&examples.map(|(n, p)| Self::binomial(n, p)));
+                let examples = and_wide(examples, Self::binomial(1 << 62, 2f64.powi(-60)));
+                and_wide(examples, Self::binomial(1 << 62, 0.9999))
             }
+            Row::Poisson => and_wide(
+                reals("poisson", &[&[0.3], &[15.99], &[16.0], &[1_000.7]]),
+                Self::reals("poisson", &[1e15]),
+            ),
+            Row::Geometric => and_wide(
+                reals("geometric", &[&[0.29], &[0.3], &[1.0]]),
+                Self::reals("geometric", &[1e-14]),
+            ),
         }
     }
 
@@ -62,13 +104,18 @@ impl Example {
             }
             (U32 | I32, []) => generator.u32().into(),
             (U64 | I64, []) => generator.u64().into(),
-            _ => panic!("the reference has no {value_type} of {self}"),
+            _ => draw_count(*row, numbers, generator.u64()).into(),
         }
     }
 
     /// The distribution `name`, whose parameters are floats.
     pub fn reals(name: &str, numbers: &[f64]) -> Self {
         Self::named(name, numbers.iter().copied().map(Number::Real).collect())
+    }
+
+    /// The binomial distribution.
+    pub fn binomial(n: u64, p: f64) -> Self {
+        Self::named("binomial", vec![Number::Whole(n.into()), Number::Real(p)])
     }
 
     fn named(name: &str, numbers: Vec<Number>) -> Self {
@@ -107,6 +154,9 @@ fn draw_float<F: Precision>(
         Number::Whole(whole) => F::from(whole).unwrap(),
     };
     let normal = |generator| parameter(0) + parameter(1) * reference::normal(F::word(generator));
+    let wide = |position| parameter(position).to_f64().unwrap();
+    let attempts = |generator: &mut Generator| Attempts::new(generator.u64());
+    let narrow = |x: f64| F::from(x).unwrap();
     match row {
         Row::Standard => F::unit(generator),
         Row::Uniform => {
@@ -120,6 +170,30 @@ fn draw_float<F: Precision>(
             reference::exponential::<F>(F::word(generator)) * scale
         }
         Row::LogNormal => reference::exp(normal(generator)),
+        Row::Gamma => narrow(attempts(generator).gamma(wide(0), wide(1))),
+        Row::Beta => narrow(attempts(generator).beta(wide(0), wide(1))),
+        Row::ChiSquared => narrow(attempts(generator).gamma(wide(0) / 2.0, 2.0)),
+        Row::StudentT => narrow(attempts(generator).t(wide(0))),
+        Row::Weibull => {
+            let y = reference::exponential::<F>(F::word(generator));
+            reference::exp(reference::ln(y) * (F::one() / parameter(0)))
+        }
+        Row::TruncatedNormal => {
+            narrow(attempts(generator).truncated_normal(wide(0), wide(1), wide(2), wide(3)))
+        }
+        Row::Bernoulli | Row::Binomial | Row::Poisson | Row::Geometric => panic!("{name} counts"),
+    }
+}
+
+fn draw_count(row: Row, numbers: &[Number], word: u64) -> u64 {
+    use Number::{Real, Whole};
+
+    match (row, numbers) {
+        (Row::Bernoulli, &[Real(p)]) => reference::bernoulli(word, p),
+        (Row::Binomial, &[Whole(n), Real(p)]) => Attempts::new(word).binomial(n as u64, p),
+        (Row::Poisson, &[Real(mean)]) => Attempts::new(word).poisson(mean),
+        (Row::Geometric, &[Real(p)]) => reference::geometric(word, p),
+        _ => panic!("the reference has no counts of {row:?} with {numbers:?}"),
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod case;
 mod example;
+pub mod fit;
 pub mod jobs;
 pub mod pinned;
 pub mod reference;
@@ -71,4 +72,5 @@ pub fn serial<T: Value>(stream: &Stream<T>, first: u128, count: usize) -> Vec<T>
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/guide.md")]
+#[doc = include_str!("../../docs/distributions.md")]
 struct Manual;

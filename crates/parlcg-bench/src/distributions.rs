@@ -69,8 +69,8 @@ pub fn run(report: &Report) -> Result<()> {
         table.row(&format!("`{distribution}` {value_type}"), cells);
     }
     let gpu = fills.map(|it| format!(", and an {}", it.gpu_name())).unwrap_or_default();
-    let caption = format!("On {} with {}{gpu}.", crate::cpu::model(), cpu.simd());
-    report.table("distributions", &caption, &table)
+    let caption = format!("On one core of {} with {}{gpu}.", crate::cpu::model(), cpu.simd());
+    report.table_in("distributions.md", "distributions", &caption, &table)
 }
 
 fn nanoseconds<T: Value>(cpu: &Cpu, stream: &Stream<T>) -> Result<f64> {

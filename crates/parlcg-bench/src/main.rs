@@ -20,7 +20,7 @@ use report::Report;
 struct Arguments {
     /// What to measure [default: all that this machine can]
     parts: Vec<Part>,
-    /// Rewrite those parts of performance.md, and the chart, in this folder
+    /// Rewrite those parts of the manual, and the chart, in this folder
     #[arg(long, value_name = "FOLDER")]
     write: Option<PathBuf>,
     /// In `fill`, measure only these rows

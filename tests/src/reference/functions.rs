@@ -3,6 +3,7 @@
 use num_traits::{Float, NumCast};
 
 use super::Precision;
+use super::precision::STIRLING_ERRORS;
 
 fn nearest<F: Float>(x: impl NumCast) -> F {
     F::from(x).unwrap()
@@ -50,4 +51,46 @@ pub fn exp<F: Precision>(x: F) -> F {
     // In two steps, of which only the second can round.
     let (k, two) = (k.to_i32().unwrap(), 2f64);
     nearest(near_one.to_f64().unwrap() * two.powi(k / 2) * two.powi(k - k / 2))
+}
+
+pub fn square(x: f64) -> f64 {
+    x * x
+}
+
+fn split<F: Precision>(mut x: F) -> (F, F) {
+    let (mut k, two) = (F::zero(), nearest::<F>(2));
+    while x < F::FRAC_1_SQRT_2() {
+        (x, k) = (x * two, k - F::one());
+    }
+    while x >= two * F::FRAC_1_SQRT_2() {
+        (x, k) = (x / two, k + F::one());
+    }
+    (k, x - F::one())
+}
+
+fn rest<F: Precision>(f: F) -> F {
+    let s = f / (nearest::<F>(2) + f);
+    s * (s * s * horner(F::tables().atanh.iter(), s * s) - f)
+}
+
+/// ln `x`.
+pub fn ln<F: Precision>(x: F) -> F {
+    let (k, f) = split(x);
+    k * F::LN_2() + (f + rest(f))
+}
+
+/// ln(1 + `x`) - `x`.
+pub fn excess(x: f64) -> f64 {
+    let (k, f) = split(1.0 + x);
+    let f = if k == 0.0 { x } else { f };
+    k * std::f64::consts::LN_2 + (f - x) + rest(f)
+}
+
+/// What Stirling's formula lacks of ln Γ(`x`).
+pub fn stirling(x: f64) -> f64 {
+    if x <= 15.0 {
+        return STIRLING_ERRORS[x as usize - 1];
+    }
+    let (r, series) = (1.0 / x, [12.0, -360.0, 1260.0, -1680.0, 1188.0].map(f64::recip));
+    r * horner(series.iter(), square(r))
 }

@@ -1,5 +1,8 @@
-//! `docs/generators.md`, written out slowly in big integers. It uses no code of parlcg.
+//! `docs/generators.md` and `docs/distributions.md`, written out slowly. It uses no code of parlcg.
 
+mod attempts;
+mod continuous;
+mod counts;
 mod functions;
 mod generator;
 mod precision;
@@ -8,7 +11,9 @@ mod reductions;
 mod seeding;
 mod summary;
 
-pub use functions::{exp, exponential, normal};
+pub use attempts::Attempts;
+pub use counts::{HatConstants, bernoulli, geometric};
+pub use functions::{excess, exp, exponential, ln, normal, stirling};
 pub use generator::Generator;
 pub use precision::Precision;
 pub use reductions::{checksum, exact_sum, windowed_sum};

@@ -10,6 +10,9 @@ use super::Generator;
 
 const TABLES: &str = include_str!("../../../crates/parlcg-core/src/math/tables.rs");
 
+pub static STIRLING_ERRORS: LazyLock<Vec<f64>> =
+    LazyLock::new(|| table(" STIRLING_ERRORS_F64:").concat());
+
 /// The coefficients for one type.
 #[allow(missing_docs, reason = "each is named for its table")]
 pub struct Coefficients<F> {
@@ -17,6 +20,7 @@ pub struct Coefficients<F> {
     pub logarithm: Vec<F>,
     pub exp: Vec<F>,
     pub ln_2_parts: Vec<F>,
+    pub atanh: Vec<F>,
 }
 
 /// `f32` or `f64`.
@@ -44,9 +48,9 @@ macro_rules! impl_precision {
             fn tables() -> &'static Coefficients<Self> {
                 static PARSED: LazyLock<Coefficients<$float>> = LazyLock::new(|| {
                     let rows = |name| table(&format!(" {name}_{}:", $suffix));
-                    let [logarithm, exp, ln_2_parts] =
-                        ["LOGARITHM", "EXP", "LN_2_PARTS"].map(|name| rows(name).concat());
-                    Coefficients { normal: rows("NORMAL"), logarithm, exp, ln_2_parts }
+                    let [logarithm, exp, ln_2_parts, atanh] =
+                        ["LOGARITHM", "EXP", "LN_2_PARTS", "ATANH"].map(|name| rows(name).concat());
+                    Coefficients { normal: rows("NORMAL"), logarithm, exp, ln_2_parts, atanh }
                 });
                 &PARSED
             }

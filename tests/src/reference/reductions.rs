@@ -5,14 +5,16 @@ use num_traits::Float;
 
 use super::{low_bits, two_to};
 
+const WORD: u128 = 1 << 64;
+
+pub fn mix(x: u128) -> u128 {
+    let x = (x ^ (x >> 30)) * 0xBF58_476D_1CE4_E5B9 % WORD;
+    let x = (x ^ (x >> 27)) * 0x94D0_49BB_1331_11EB % WORD;
+    x ^ (x >> 31)
+}
+
 /// The checksum of these pairs of an index and a value's bits.
 pub fn checksum(values: impl IntoIterator<Item = (u128, u128)>) -> u128 {
-    const WORD: u128 = 1 << 64;
-    let mix = |x: u128| {
-        let x = (x ^ (x >> 30)) * 0xBF58_476D_1CE4_E5B9 % WORD;
-        let x = (x ^ (x >> 27)) * 0x94D0_49BB_1331_11EB % WORD;
-        x ^ (x >> 31)
-    };
     let term = |(index, value): (u128, u128)| {
         let key = ((index % WORD + 1) * 0x9E37_79B9_7F4A_7C15 + mix(index / WORD)) % WORD;
         let low = mix((value % WORD) ^ mix(value / WORD) ^ key);

@@ -6,6 +6,7 @@
 mod arguments;
 mod causes;
 mod check;
+mod distributions;
 mod files;
 mod lab;
 mod precision;

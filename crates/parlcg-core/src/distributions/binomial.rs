@@ -3,7 +3,8 @@
 use core::f64::consts::TAU;
 use core::marker::PhantomData;
 
-use super::count::{self, GREATEST_MEAN, Hat, SEARCHED_BELOW, log_weight, search};
+use super::count::{self, SEARCHED_BELOW, search};
+use super::hat::{Factor, GREATEST_MEAN, Hat};
 use super::limits::PROBABILITY;
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
@@ -65,8 +66,8 @@ impl<T: Integer> Binomial<T> {
         let (odds, total, hat) = if mean < SEARCHED_BELOW {
             (p / q, exp(-trials * ln_1p(-p)), Hat::default())
         } else {
-            let (sum, variance) = (trials + 2.0, (trials + 1.0) * p * q);
-            let divisor = TAU * sum * (variance * variance) * exp(-2.0 * stirling_error(sum));
+            let (sum, spread) = (trials + 2.0, (trials + 1.0) * p * q);
+            let divisor = TAU * sum * (spread * spread) * exp(-2.0 * stirling_error(sum));
             (0.0, 0.0, Hat::new(mean, p, divisor))
         };
         Ok(Self { n, p, odds, total, hat, counts_failures, value: PhantomData })
@@ -96,16 +97,11 @@ impl<T: Integer> Sampler for Binomial<T> {
         let rarer = if trials * self.p < SEARCHED_BELOW {
             search(word, self.total, |k| (trials - k) * self.odds)
         } else {
-            self.hat.sample(
-                word,
-                trials,
-                #[inline(always)]
-                |k| {
-                    let (x, y) = (k + 1.0, trials - k + 1.0);
-                    let shortfall = (trials + 2.0) * self.p - x;
-                    x * y * exp(2.0 * (log_weight(x, shortfall) + log_weight(y, -shortfall)))
-                },
-            )
+            self.hat.sample(word, trials, |k| {
+                let shortfall = (trials + 2.0) * self.p - (k + 1.0);
+                let failures = Factor { x: trials - k + 1.0, shortfall: -shortfall };
+                (Factor { x: k + 1.0, shortfall }, Some(failures))
+            })
         };
         count::typed(if self.counts_failures { self.n - rarer } else { rarer })
     }

@@ -11,6 +11,7 @@ mod count;
 mod exponential;
 mod gamma;
 mod geometric;
+mod hat;
 mod limits;
 mod lognormal;
 mod native;

@@ -3,10 +3,11 @@
 use core::f64::consts::TAU;
 use core::marker::PhantomData;
 
-use super::count::{self, GREATEST_MEAN, Hat, SEARCHED_BELOW, log_weight, search};
+use super::count::{self, SEARCHED_BELOW, search};
+use super::hat::{Factor, GREATEST_MEAN, Hat};
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
-use crate::math::exp;
+use crate::math::{exp, nearest_integer};
 use crate::{Integer, ParameterError};
 
 pub const SIGNATURES: &[Signature] = &[Signature {
@@ -54,7 +55,7 @@ impl<T: Integer> Poisson<T> {
             (exp(mean), Hat::default())
         } else {
             // A count a thousandth above a mean of 2^31 is 46 standard deviations out.
-            count::check_holds::<T>((1.001 * mean) as u64)?;
+            count::check_holds::<T>(nearest_integer(1.001 * mean))?;
             (0.0, Hat::new(mean, 0.0, TAU * (mean * mean)))
         };
         Ok(Self { mean, total, hat, value: PhantomData })
@@ -77,15 +78,8 @@ impl<T: Integer> Sampler for Poisson<T> {
         count::typed(if self.mean < SEARCHED_BELOW {
             search(word, self.total, |_| self.mean)
         } else {
-            self.hat.sample(
-                word,
-                f64::INFINITY,
-                #[inline(always)]
-                |k| {
-                    let x = k + 1.0;
-                    x * exp(2.0 * log_weight(x, self.mean - x))
-                },
-            )
+            let factors = |k| (Factor { x: k + 1.0, shortfall: self.mean - (k + 1.0) }, None);
+            self.hat.sample(word, f64::INFINITY, factors)
         })
     }
 }

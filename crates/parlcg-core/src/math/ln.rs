@@ -46,10 +46,10 @@ pub fn ln_1p(x: f64) -> f64 {
 
 /// ln(1 + `x`) - `x`, for `x` above -1. It keeps its digits however small `x` is.
 #[inline(always)]
-pub fn ln_1p_excess(x: f64) -> f64 {
-    let (doublings, f) = split(1.0 + x);
-    let f = if doublings == 0.0 { x } else { f };
-    doublings * LN_2 + (f - x) + excess_near_one(f)
+pub fn ln_1p_excess<F: Real>(x: F) -> F {
+    let (doublings, f) = split(F::from_f64(1.0) + x);
+    let f = if doublings == F::from_f64(0.0) { x } else { f };
+    doublings * F::from_f64(LN_2) + (f - x) + excess_near_one(f)
 }
 
 /// The k and f with `x` = 2^k·(1 + f), and 1 + f from √½ to √2.

@@ -15,5 +15,5 @@ mod tables;
 pub use exp::exp;
 pub use ln::{EXPONENTIAL_REACH, exponential_quantile, ln, ln_1p, ln_1p_excess};
 pub use polynomial::polynomial;
-pub use rounding::{narrow, nearest_whole, sqrt};
+pub use rounding::{narrow, nearest_integer, nearest_whole, sqrt};
 pub use stirling::stirling_error;

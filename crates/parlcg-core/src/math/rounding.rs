@@ -9,11 +9,19 @@ pub use libm::sqrt;
 use crate::arithmetic::{Word, power_of_two};
 use crate::value::Real;
 
+/// The last place of a sum with this is 1.
+const ROUNDER: f64 = 1.5 * power_of_two(52);
+
 /// The whole number nearest to `x`, with ties to even, if |`x`| is below 2^51.
 #[inline(always)]
 pub fn nearest_whole(x: f64) -> f64 {
-    const ROUNDER: f64 = 1.5 * power_of_two(52);
     x + ROUNDER - ROUNDER
+}
+
+/// [`nearest_whole`] as an integer, if `x` is not negative. A cast takes a GPU several times as long.
+#[inline(always)]
+pub fn nearest_integer(x: f64) -> u64 {
+    (x + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits())
 }
 
 /// The `F` nearest to `x`, even in a program that flushes subnormal results to zero.
