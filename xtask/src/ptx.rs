@@ -132,6 +132,8 @@ fn tidy(assembly: &str) -> String {
     let pattern = |text| Regex::new(text).expect("the patterns are valid");
     let assembly = pattern(r"\w+_param_(\d+)").replace_all(assembly, "parameter_$1");
     let assembly = pattern(r"\$L__BB\d+_").replace_all(&assembly, "$$L");
+    // The hash in the name of a constant table can vary between machines.
+    let assembly = pattern(r"anon_\$_[0-9a-f]+_\$_").replace_all(&assembly, "constant_");
     let (mut shared, mut functions, mut in_function) = (String::new(), String::new(), false);
     for line in assembly.lines() {
         let code = line.split("//").next().unwrap_or_default();
