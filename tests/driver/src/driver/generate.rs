@@ -1,7 +1,6 @@
 //! The kernels that generate, run one thread after another.
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
-use parlcg_core::ValueType;
 use parlcg_core::internal::{
     AnySampler, Binary64, Binary128, Choice, Family, Modular32, Modular64, Mrg, Plain, Real, Repr,
     Sampler, Word, normal,
