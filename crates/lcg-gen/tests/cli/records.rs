@@ -24,6 +24,8 @@ fn a_record_holds_every_flag_that_decides_the_values() {
         "--dist uniform:-1e300,1e-300",
         "sums --terms 5 --stride 3 -t f32 --shard 1/3",
         "-n 0",
+        "--dist lognormal:0.1,2 -t f32",
+        "--dist exponential-scale:49",
     ];
     for job in jobs {
         for name in ["a.bin", "a.txt"] {
@@ -42,7 +44,7 @@ fn a_damaged_or_newer_record_is_refused() {
     let lab = Lab::new();
     let command = "lcg-gen -s 5 --shard 1/2 -o a";
     let cases = [
-        ("sed -i 's/\"version\": 1/\"version\": 2/'", "upgrade lcg-gen"),
+        ("sed -i 's/\"version\": 1/\"version\": 3/'", "upgrade lcg-gen"),
         ("sed -i 's/\"version\": 1/\"version\": 0/'", "damaged"),
         ("sed -i s/pcg64dxsm/pcg65/", "damaged"),
         ("sed -i s/seed/help/", "damaged"),
@@ -82,4 +84,14 @@ fn a_record_whose_type_contradicts_its_stream_is_bad() {
         }
     }
     lab.ok("lcg-gen -o a; sed -i s/u64/f32/ a.json; lcg-gen -o a --resume; lcg-gen verify a");
+}
+
+#[test]
+fn a_record_has_the_oldest_version_that_can_describe_it() {
+    let lab = Lab::new();
+    for (flags, version) in [("", 1), ("--dist exponential:2", 1), ("--dist lognormal", 2)] {
+        assert_eq!(lab.json(&format!("lcg-gen {flags} -o a; cat a.json"))["version"], version);
+    }
+    lab.ok(r#"sed -i 's/"version": 2/"version": 1/' a.json"#);
+    lab.run("lcg-gen verify a").fails(2, "damaged");
 }

@@ -47,7 +47,7 @@ struct Row {
 pub fn run(report: &Report, only: &[String]) -> Result<()> {
     let rig = Rig::new(BYTES)?;
     let wanted = |name: &str| only.is_empty() || only.iter().any(|it| it == name);
-    let ceiling = if wanted("store") { ceiling(&rig)? } else { f64::NAN };
+    let ceiling = ceiling(&rig)?;
     let generators = generators()?.into_iter().filter(|it| wanted(&it.0));
     let ours =
         generators.map(|(name, rng)| our_row(&rig, name, &rng)).collect::<Result<Vec<_>>>()?;

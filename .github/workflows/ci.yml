@@ -1,0 +1,28 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  checks:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # The interface is compared with that of the released commit.
+          fetch-depth: 0
+      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Install the compiler that built the PTX
+        run: |
+          rustup toolchain install 1.95 --profile minimal --component clippy,rust-src,rustfmt
+          rustup default 1.95
+      - run: .ci/run
