@@ -19,7 +19,12 @@ class Blocks:
     """The blocks into which `chunks` cuts the array whose first value has index `first`."""
 
     def __init__(
-        self, stream: Stream, request: Request, dtype: str, first: int, chunks: tuple[tuple[int, ...], ...]
+        self,
+        stream: Stream,
+        request: Request,
+        dtype: str,
+        first: int,
+        chunks: tuple[tuple[int, ...], ...],
     ) -> None:
         # Pickles hold these names.
         self.stream, self.law, self.dtype, self.first = stream, request, dtype, first

@@ -31,9 +31,10 @@ def lazy(
     count = whole("the number of values", math.prod(shape), 0, 2**64 - 1)
     first = first_index(offset, count)
     chunks = normalize_chunks(chunks, shape, dtype=np.dtype(dtype))
+    token = tokenize(repr(stream), repr(request), dtype, first, chunks)
     array: da.Array = da.map_blocks(
         Blocks(stream, request, dtype, first, chunks),
-        name=f"parlcg-{request.method}-{tokenize(repr(stream), repr(request), dtype, first, chunks)}",
+        name=f"parlcg-{request.method}-{token}",
         chunks=chunks,
         dtype=dtype,
         meta=np.empty((0,) * len(shape), dtype),

@@ -67,5 +67,3 @@ def bits(
 ) -> da.Array:
     """`Stream.bits`, lazily."""
     return lazy(stream, _request.BITS, size, chunks, offset, dtype)
-
-
