@@ -23,6 +23,7 @@ mod empirical;
 mod orbit;
 mod period;
 mod plot;
+mod primes;
 mod report;
 mod sample;
 mod spectral;

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_prime::nt_funcs::factorize64;
 use num_traits::{One, ToPrimitive};
 
+use super::primes::factorize;
 use crate::{Algorithm, AnyGenerator, Generator, Lcg};
 
 /// A step on the tail clears a prime factor of the modulus, which has at most this many.
@@ -55,7 +55,7 @@ pub fn period(rng: &AnyGenerator) -> BigUint {
     let (mut period, mut primes) = (1u128, BTreeSet::new());
     for (prime, exponent) in factors(&modulus(&lcg)) {
         period *= u128::from(prime).pow(exponent) * u128::from(prime - 1);
-        primes.extend(factorize64(prime - 1).into_keys().chain([prime]));
+        primes.extend(factorize(prime - 1).into_keys().chain([prime]));
     }
     let start = on_cycle(rng);
     for prime in primes.into_iter().map(u128::from) {
@@ -105,7 +105,7 @@ pub fn modulus(lcg: &Lcg) -> BigUint {
 /// The primes and their exponents in a divisor of an LCG's modulus.
 pub fn factors(modulus: &BigUint) -> BTreeMap<u64, u32> {
     match modulus.to_u64() {
-        Some(small) => factorize64(small).into_iter().map(|(p, e)| (p, e as u32)).collect(),
+        Some(small) => factorize(small),
         None => [(2, modulus.bits() as u32 - 1)].into(),
     }
 }

@@ -1,5 +1,6 @@
 //! `parlcg::check`, against published figures and brute force.
 
+mod features;
 mod period;
 mod plot;
 mod spectral;
