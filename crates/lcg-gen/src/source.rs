@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
+use parlcg::check::Warning;
 use parlcg::{
     Algorithm, AnyDistribution, AnyGenerator, AnyStream, ParameterError, Seed, Standard, Stream,
     Substreams, ValueType,
@@ -77,16 +78,7 @@ impl Source {
     /// Warns if the seed is so long that it stands for a shorter one.
     pub fn warn_of_lost_seed_bits(&self) {
         let (algorithm, Some(seed)) = (self.rng.algorithm(), self.args.seed) else { return };
-        let number: BigInt = seed.to_string().parse().expect("a seed prints as a whole number");
-        // A negative seed is as long as its two's complement.
-        let bits = if number < BigInt::ZERO { (!number).bits() + 1 } else { number.bits() };
-        let kept = algorithm.seed_bits();
-        if bits > kept.into() {
-            console::warn(format!(
-                "the seed {seed} has {bits} bits, but {algorithm} keeps {kept}, so a shorter seed \
-                 gives the same values"
-            ));
-        }
+        Warning::of_seed(algorithm, seed).iter().for_each(console::warn);
     }
 }
 
@@ -110,12 +102,12 @@ fn seeded(args: &SourceArgs) -> Result<AnyGenerator> {
         (None, _) => args.generator.unwrap_or_default(),
     };
     if !args.state.is_empty() {
-        let words = args.state.iter().map(|word| match i32::try_from(word) {
-            // R shows its state as signed integers.
-            Ok(signed) if algorithm == Algorithm::Mrg32k3a => Ok(signed.cast_unsigned().into()),
-            _ => number::unsigned(word.clone()).map_err(about("a word of --state")),
+        let numbers = args.state.iter().map(|word| match i128::try_from(word) {
+            Ok(signed) => Ok(signed.into()),
+            Err(_) => number::unsigned::<u128>(word.clone()).map(Seed::from),
         });
-        return Ok(algorithm.at_state(&words.collect::<Result<Vec<_>>>()?)?);
+        let numbers = numbers.collect::<std::result::Result<Vec<_>, _>>();
+        return Ok(algorithm.at_shown_state(&numbers.map_err(about("a word of --state"))?)?);
     }
     let seed: Seed = args.seed.unwrap_or(algorithm.default_seed());
     Ok(match args.pcg_stream {

@@ -141,6 +141,30 @@ impl Algorithm {
         }
     }
 
+    /// [`Algorithm::at_state`] for the numbers that a user gave. Those of `mrg32k3a` may be as in
+    /// R's `.Random.seed`: signed, and after the code of their kind.
+    #[doc(hidden)]
+    pub fn at_shown_state(self, numbers: &[Seed]) -> Result<AnyGenerator, ParameterError> {
+        let is_r = self == Self::Mrg32k3a;
+        let numbers = if is_r { without_r_kind(numbers)? } else { numbers };
+        let mut words = [0; 6];
+        let Some(words) = words.get_mut(..numbers.len()) else {
+            let expected = self.seeded(0).state().len();
+            return Err(ParameterError::StateWords { expected, found: numbers.len() });
+        };
+        for (word, number) in words.iter_mut().zip(numbers) {
+            let signed = number.bits as i128;
+            *word = match i32::try_from(signed) {
+                _ if !number.negative => number.bits,
+                Ok(signed) if is_r => signed.cast_unsigned().into(),
+                _ => {
+                    return Err(ParameterError::Negative("the negative state word", signed as f64));
+                }
+            };
+        }
+        self.at_state(words)
+    }
+
     fn seed_as_bits(self, seed: Seed) -> Result<u128, ParameterError> {
         let seeds = self.info().seeds;
         seeds
@@ -155,6 +179,37 @@ impl Algorithm {
 
     pub(crate) fn substream_rule(self) -> SubstreamRule {
         self.info().substreams
+    }
+}
+
+/// R's generators in the order of their codes, with the numbers that follow the code in a state.
+const R_KINDS: [(&str, Option<usize>); 8] = [
+    ("R's Wichmann-Hill", Some(3)),
+    ("R's Marsaglia-Multicarry", Some(2)),
+    ("R's Super-Duper", Some(2)),
+    ("R's Mersenne-Twister", Some(625)),
+    ("R's Knuth-TAOCP", Some(101)),
+    ("R's user-supplied", None),
+    ("R's Knuth-TAOCP-2002", Some(101)),
+    (R_LECUYER, Some(6)),
+];
+const R_LECUYER: &str = "L'Ecuyer-CMRG (mrg32k3a)";
+
+/// Drops the code that begins R's `.Random.seed`. Its last two digits name the generator, and the
+/// others only the methods of `rnorm` and its kin.
+fn without_r_kind(numbers: &[Seed]) -> Result<&[Seed], ParameterError> {
+    let [code, words @ ..] = numbers else { return Ok(numbers) };
+    let is_code = numbers.len() != 6 && code.bits < 1_000_000;
+    match R_KINDS.get((code.bits % 100) as usize).filter(|_| is_code) {
+        Some(&(R_LECUYER, _)) if words.len() == 6 => Ok(words),
+        Some(&(R_LECUYER, _)) | None => Ok(numbers),
+        // Otherwise it is more likely the first word of a state of the wrong length.
+        Some(&(found, length))
+            if (code.bits >= 100 && words.len() >= 6) || length == Some(words.len()) =>
+        {
+            Err(ParameterError::OtherGenerator { expected: R_LECUYER, found })
+        }
+        Some(_) => Ok(numbers),
     }
 }
 

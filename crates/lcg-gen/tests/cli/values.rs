@@ -103,6 +103,18 @@ fn flags_that_the_known_answers_lack() {
 }
 
 #[test]
+fn a_state_is_read_as_r_shows_it() {
+    let lab = Lab::new();
+    let words = "995019129,1204517606,1310005295,-1320304476,-1364224171,1688240146";
+    let command = |code| format!("lcg-gen -g mrg32k3a -t f64 -n 1 --state {code}{words}");
+    for code in ["", "10407,", "407,", "10207,"] {
+        assert_eq!(lab.ok(&command(code)).trim(), "0.19510944177926612", "{code}");
+    }
+    lab.run(&command("10403,")).exits(2).says("R's Mersenne-Twister");
+    lab.run(&command("99,")).exits(2).says("6 numbers, not 7");
+}
+
+#[test]
 fn no_layout_changes_a_byte() {
     let lab = Lab::new();
     for job in

@@ -37,4 +37,6 @@ pub use period::Period;
 pub use report::Report;
 pub use spectral::{Figure, Spectral};
 pub use usage::Usage;
+#[doc(hidden)]
+pub use warning::Limits;
 pub use warning::{Warning, WarningKind};

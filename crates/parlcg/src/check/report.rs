@@ -16,7 +16,7 @@ use crate::{Algorithm, Substreams};
 /// About one multiplier in sixty, picked blindly, has a spectral score below this.
 const LOWEST_SCORE: f64 = 0.1;
 /// A run of unstated length needs at least this many safe values.
-const MODEST_RUN: u64 = 1_000_000;
+const MODEST_RUN: u128 = 1_000_000;
 /// A lattice of n points is safe for this many times ∛n values. The birthday spacings test, which
 /// is quick to see one, needs a few times more.
 const CUBE_ROOTS: f64 = 4.0;
@@ -60,8 +60,8 @@ impl Usage {
     /// ```
     pub fn report(&self) -> Report {
         let test = |distance| Lattice::of(&self.start, distance).map(Lattice::test);
-        let wanted = self.demand.map_or(u64::MAX, Demand::values);
-        let sample_size = wanted.clamp(SMALLEST_SAMPLE as u64, LARGEST_SAMPLE as u64) as usize;
+        let wanted = self.demand.map_or(u128::MAX, Demand::values);
+        let sample_size = wanted.clamp(SMALLEST_SAMPLE as u128, LARGEST_SAMPLE as u128) as usize;
         let (empirical, passing) = self.empirical(sample_size);
         let mut report = Report {
             algorithm: self.algorithm,

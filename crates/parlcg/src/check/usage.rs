@@ -37,13 +37,13 @@ pub struct Usage {
 /// How many values a run takes.
 #[derive(Clone, Copy, Debug)]
 pub enum Demand {
-    Values(u64),
+    Values(u128),
     Endless,
 }
 
 impl Demand {
     /// The count. An endless run is taken to last for two weeks at 10^9 values a second.
-    pub fn values(self) -> u64 {
+    pub fn values(self) -> u128 {
         match self {
             Self::Values(count) => count,
             Self::Endless => 1 << 50,
@@ -90,7 +90,15 @@ impl Usage {
     /// States that the run takes `count` values, or with `None` that it has no end.
     #[must_use]
     pub fn with_count(self, count: Option<u64>) -> Self {
-        Self { demand: Some(count.map_or(Demand::Endless, Demand::Values)), ..self }
+        let demand = count.map_or(Demand::Endless, |count| Demand::Values(count.into()));
+        Self { demand: Some(demand), ..self }
+    }
+
+    /// [`Usage::with_count`], for a run that picks its values from among so many.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_span(self, span: u128) -> Self {
+        Self { demand: Some(Demand::Values(span)), ..self }
     }
 
     /// States that the stream was made from substream `index` of some [`Substreams`], whose

@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use super::correlation::nearest_correlated;
 use super::count::short;
 use super::orbit::{self, Distance};
 use super::usage::{Demand, Placement, Usage};
-use crate::Algorithm;
+use crate::{Algorithm, Seed};
 
 /// A reason to distrust a run. It displays as one line that gives the cause and a remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,9 +35,36 @@ pub enum WarningKind {
     SubstreamPastPeriod,
     /// The run continues into the next substream.
     SubstreamOverrun,
+    /// The seed has more bits than its generator keeps.
+    LostSeedBits,
+}
+
+/// How far a run of successive values can go with no warning. Each saturates at `u128::MAX`.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The most values.
+    pub count: u128,
+    /// The first index that lies in the next substream.
+    pub end: u128,
+    /// The first substream that draws a warning.
+    pub substreams: u128,
 }
 
 impl Warning {
+    /// The warning for a seed so long that it stands for a shorter one. A [`Usage`] cannot give it,
+    /// because it sees only the state.
+    pub fn of_seed(algorithm: Algorithm, seed: impl Into<Seed>) -> Option<Self> {
+        let seed = seed.into();
+        let (bits, kept) = (length_in_bits(seed), algorithm.seed_bits().into());
+        (bits > kept).then(|| Self {
+            kind: WarningKind::LostSeedBits,
+            message: format!(
+                "the seed {seed} has {bits} bits, but {algorithm} keeps {kept}, so a shorter seed \
+                 gives the same values"
+            ),
+        })
+    }
+
     /// What this is about.
     pub fn kind(&self) -> WarningKind {
         self.kind
@@ -66,6 +93,23 @@ impl Usage {
             (WarningKind::SubstreamOverrun, self.substream_overrun()),
         ];
         findings.into_iter().filter_map(warning).collect()
+    }
+
+    /// The limits of this generator, distribution and substream length, which spare a caller with
+    /// many small runs from asking for the warnings of each.
+    #[doc(hidden)]
+    pub fn limits(&self) -> Limits {
+        if self.period.is_one() {
+            return Limits { count: 0, end: 0, substreams: 0 };
+        }
+        let saturated = |limit: BigUint| limit.to_u128().unwrap_or(u128::MAX);
+        let length = self.bounded_substream().map(|substream| substream.length);
+        let fitting = length.map_or(u128::MAX, |length| saturated(&self.period / length));
+        Limits {
+            count: saturated(self.period_in_values()),
+            end: length.map_or(u128::MAX, |length| saturated(self.values_in(length))),
+            substreams: if self.correlated_substreams().is_some() { 0 } else { fitting },
+        }
     }
 
     fn stuck(&self) -> Option<String> {
@@ -149,7 +193,7 @@ impl Usage {
     fn substream_overrun(&self) -> Option<String> {
         let length = self.bounded_substream()?.length;
         let last = BigUint::from(self.demand?.values().checked_sub(1)?) * self.stride + self.offset;
-        let held = BigUint::from(length) * 2u32 / self.half_steps_per_value;
+        let held = self.values_in(length);
         (last >= held).then(|| {
             format!(
                 "the run overlaps the next substream, because each holds only {held} values: \
@@ -157,6 +201,16 @@ impl Usage {
             )
         })
     }
+
+    fn values_in(&self, steps: u128) -> BigUint {
+        BigUint::from(steps) * 2u32 / self.half_steps_per_value
+    }
+}
+
+/// A negative seed is as long as its two's complement.
+fn length_in_bits(seed: Seed) -> u64 {
+    let number: BigInt = seed.to_string().parse().expect("a seed prints as a whole number");
+    if number < BigInt::ZERO { (!number).bits() + 1 } else { number.bits() }
 }
 
 fn longer_period() -> String {

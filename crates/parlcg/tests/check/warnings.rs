@@ -1,5 +1,5 @@
 use parlcg::check::WarningKind::*;
-use parlcg::check::{Usage, WarningKind};
+use parlcg::check::{Usage, Warning, WarningKind};
 use parlcg::{Algorithm, Draw, Generator, Lcg, Standard, Stream, Substreams};
 
 use crate::{MMIX, lcg, native, seeded, strided};
@@ -160,4 +160,18 @@ fn running_into_the_next_substream_is_reported() {
         Stream::new(seeded(Algorithm::Java), Standard::<f64>::new()).strided(9, 10).unwrap();
     let run = |count| kinds(Usage::new(&stream).with_substream(0, 1001).with_count(Some(count)));
     assert_eq!((run(0), run(50), run(51)), (vec![], vec![], vec![SubstreamOverrun]));
+}
+
+#[test]
+fn a_seed_is_too_long_from_its_first_lost_bit() {
+    let kind = |seed: i64| Warning::of_seed(Algorithm::Java, seed).map(|warning| warning.kind());
+    assert_eq!([(1 << 48) - 1, -1 << 47].map(kind), [None; 2]);
+    assert_eq!([1 << 48, (-1 << 47) - 1].map(kind), [Some(LostSeedBits); 2]);
+}
+
+#[test]
+fn a_particles_real_stride_can_correlate_where_the_length_does_not() {
+    let spaced = |length| kinds(native(&seeded(Algorithm::Rand48)).with_substream(0, length));
+    assert_eq!((spaced(1001), spaced(1001 << 24)), (vec![], vec![CorrelatedSubstreams]));
+    assert_eq!(spaced(1001 * ((1 << 24) + 1235)), []);
 }
