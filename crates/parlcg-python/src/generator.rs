@@ -1,5 +1,6 @@
 //! Choosing and seeding a generator.
 
+use parlcg::check::Warning;
 use parlcg::{Algorithm, AnyGenerator, Draw, Lcg, Seed, Substreams};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -56,27 +57,44 @@ impl Generator {
         choice: Choice,
         seed: Option<AnySeed>,
         pcg_stream: Option<u128>,
-        state: Option<Vec<u128>>,
+        state: Option<Vec<AnySeed>>,
     ) -> PyResult<Self> {
         let algorithm = choice.algorithm()?;
         let seed = seed.map_or(algorithm.default_seed(), Seed::from);
         let rng = match (state, pcg_stream) {
-            (Some(words), _) => algorithm.at_state(&words),
+            (Some(words), _) => {
+                algorithm.at_shown_state(&Vec::from_iter(words.into_iter().map(Seed::from)))
+            }
             (None, Some(stream)) => algorithm.seed_pcg_stream(seed, stream),
             (None, None) => algorithm.seed(seed),
         };
         rng.map(Self).map_err(exception)
     }
 
-    /// The start of a substream, and whether it lies past the period.
-    fn substream(&self, index: u128, length: Option<u128>) -> PyResult<(Self, bool)> {
+    /// The start of a substream, and its length.
+    fn substream(&self, index: u128, length: Option<u128>) -> PyResult<(Self, u128)> {
         let substreams = match length {
             Some(length) => Substreams::new(&self.0, length),
             None => Substreams::standard(&self.0),
         };
         let substreams = substreams.map_err(exception)?;
         let start = Self::at(substreams.try_get(index).map_err(exception)?);
-        Ok((start, index >= substreams.count()))
+        Ok((start, substreams.length()))
+    }
+
+    fn seed_warning(&self, seed: AnySeed) -> Option<String> {
+        Warning::of_seed(self.0.algorithm(), seed).map(|warning| warning.to_string())
+    }
+
+    /// Whether this is a named generator on one of its longest cycles, which are all alike.
+    fn has_full_period(&self) -> bool {
+        let state = self.0.state()[0];
+        match self.0.parameters() {
+            _ if matches!(self.0.algorithm(), Algorithm::Lcg(_)) => false,
+            Some(lcg) if lcg.increment() == 0 && lcg.modulus_is_power_of_two() => state % 2 == 1,
+            Some(lcg) if lcg.increment() == 0 => state != 0,
+            _ => true,
+        }
     }
 
     fn state(&self) -> Vec<u128> {

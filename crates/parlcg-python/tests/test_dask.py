@@ -46,11 +46,13 @@ def test_any_chunks_give_numpys_values(size, chunks):
         ("uniform", (-1, 4), {}),
         ("normal", (2, 3), {"dtype": "f4"}),
         ("exponential", (2,), {}),
+        ("lognormal", (1, 2), {}),
         ("integers", (1, 6), {"endpoint": True}),
         ("raw", (), {}),
         ("bits", (), {"dtype": "i4"}),
     ],
 )
+@pytest.mark.filterwarnings("ignore:the run overlaps the next substream")
 def test_each_method_has_a_sibling(method, arguments, keywords):
     stream, keywords = Stream("java", 1).substream(2, 99), {"offset": 2**100, **keywords}
     lazy = getattr(parlcg.dask, method)(stream, *arguments, (30, 20), chunks=7, **keywords)

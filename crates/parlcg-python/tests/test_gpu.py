@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_array_equal, assert_array_max_ulp
 
 from parlcg import Stream
 
@@ -80,6 +80,8 @@ def test_uniform_is_numpys(convert):
         ("normal", (1, 2), "float32"),
         ("normal", (), "float64"),
         ("exponential", (3,), "float64"),
+        ("lognormal", (1, 2), "float32"),
+        ("lognormal", (), "float64"),
         ("integers", (-5, 1000), "int32"),
         ("integers", (10**12,), "int64"),
         ("bits", (), "int64"),
@@ -92,6 +94,21 @@ def test_every_method_gives_the_cpus_values(convert, method, arguments, dtype):
     make(*arguments, out=out, dtype=out.dtype, offset=2**100 + 1)
     on_cpu = make(*arguments, size=COUNT, dtype=dtype, offset=2**100 + 1)
     assert_array_equal(to_numpy(out), on_cpu, strict=True)
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+def test_lognormal_is_the_exponential_of_normal(convert, dtype):
+    normals, ids = STREAM.normal(0.3, 1.7, (1000, 50), dtype=dtype), [907, 4]
+    powers = np.exp(normals.astype(np.longdouble)).astype(dtype)
+    for source, rows in ((STREAM, powers), (STREAM.take(ids), powers[ids])):
+        out = source.lognormal(0.3, 1.7, out=convert(np.zeros_like(rows)))
+        assert_array_max_ulp(to_numpy(out), rows)
+
+
+def test_a_doubtful_run_is_warned_of(convert):
+    with pytest.warns(RuntimeWarning, match="stuck") as caught:
+        Stream("npb", seed=0).random(out=convert(np.ones(3)))
+    assert [it.filename for it in caught] == [__file__]
 
 
 def test_a_view_is_filled_and_its_neighbours_are_not(convert):

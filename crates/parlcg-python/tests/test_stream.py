@@ -18,13 +18,17 @@ STREAMS = [
     Stream("pcg32", seed=1, pcg_stream=2),
     Stream("mrg32k3a", state=np.arange(1, 7)).substream(2),
     Stream(np.random.default_rng(3)),
+    Stream("pcg64", seed=[42, 3]),
+    Stream(seed=np.random.SeedSequence(2**200, spawn_key=(1, 2))).substream(3),
+    Stream("mrg32k3a", state=[10407, -9000, 2, 3, 4, 5, 6]),
     Stream(lcg=(5, 1, 2**128), native_bits=(127, 96), seed=4).substream(3, 101),
 ]
 
 
 @pytest.mark.parametrize("stream", STREAMS, ids=repr)
 def test_copies_are_equal(stream):
-    for twin in (pickle.loads(pickle.dumps(stream)), copy.deepcopy(stream), eval(repr(stream))):
+    copies = copy.copy(stream), copy.deepcopy(stream)
+    for twin in (pickle.loads(pickle.dumps(stream)), *copies, eval(repr(stream))):
         assert (twin, hash(twin), repr(twin)) == (stream, hash(stream), repr(stream))
         assert_array_equal(twin.raw(9), stream.raw(9))
     assert STREAMS.count(stream) == 1
@@ -45,11 +49,6 @@ def test_substreams_do_not_nest_even_after_pickling():
         substream.substream(1)
 
 
-def test_an_originals_substream_past_the_period_warns():
-    with pytest.warns(RuntimeWarning, match="past the period"):
-        Stream("mcnp48").substream(10**9)
-
-
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
@@ -60,7 +59,17 @@ def test_an_originals_substream_past_the_period_warns():
         ("Stream(np.random.PCG64(), seed=1)", ValueError, "omit seed"),
         ("Stream(seed=1.5)", TypeError, "seed must be an integer"),
         ("Stream(seed=-1)", ValueError, "seed -1 is out of range"),
-        ("Stream(seed=2**128)", ValueError, "seed is .* at most"),
+        ("Stream('java', seed=2**128)", ValueError, "seed is .* at most"),
+        ("Stream('java', seed=[1, 2])", TypeError, "seed must be an integer"),
+        ("Stream(seed=[1, 2], pcg_stream=1)", TypeError, "seed must be an integer"),
+        ("Stream(seed=[1, -2])", ValueError, "seed must be .* non-negative"),
+        ("Stream(seed=np.random.MT19937(1))", TypeError, "seed is NumPy's MT19937"),
+        ("Stream('pcg64', np.random.PCG64DXSM(1))", TypeError, "pcg64 cannot continue"),
+        ("Stream('rand48', state=-1)", ValueError, "negative state word"),
+        ("Stream('mrg32k3a', state=[-(2**31) - 1] * 6)", ValueError, "negative state word"),
+        ("Stream('mrg32k3a', state=[10403, *range(625)])", ValueError, "R's Mersenne-Twister"),
+        ("Stream('mrg32k3a', state=[10400, 1, 2, 3])", ValueError, "R's Wichmann-Hill"),
+        ("Stream('mrg32k3a', state=range(1, 8))", ValueError, "6 numbers, not 7"),
         ("Stream(seed=1, state=(1, 1))", ValueError, "one or the other"),
         ("Stream(state=(1, 2))", ValueError, "must be odd"),
         ("Stream(state=1)", ValueError, "has 2 numbers"),

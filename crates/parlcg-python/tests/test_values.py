@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_array_equal, assert_array_max_ulp
 
 import parlcg
+import parlcg.dask
 from parlcg import Stream
 
 ROOT = Path(__file__).parents[3]
@@ -34,6 +35,57 @@ def test_a_seed_gives_numpys_values(source, seed):
     assert_same(stream.uniform(-3.7, 11.1, (7, 5, 999)), numpy().uniform(-3.7, 11.1, (7, 5, 999)))
     assert_same(stream.raw(COUNT), source(seed).random_raw(COUNT))
     assert_same(stream.bits(99, dtype="u4"), numpy().integers(2**32, size=99, dtype="u4"))
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        [42, 3],
+        (),
+        range(9),
+        [[1, 2], [3, [2**70]]],
+        np.arange(700, dtype="u4"),
+        np.array([5], "i1"),
+        np.uint64(2**63),
+        2**128,
+        2**255 + 12345,
+        True,
+        np.random.SeedSequence(7, pool_size=8),
+        np.random.SeedSequence(7).spawn(3)[2].spawn(2)[1],
+    ],
+    ids=lambda seed: type(seed).__name__,
+)
+@pytest.mark.parametrize("source", SOURCES)
+def test_any_seed_of_numpys_gives_its_values(source, seed):
+    stream = Stream(source.__name__, seed=seed)
+    assert_same(stream.raw(9), source(seed).random_raw(9))
+    assert_same(stream.substream(2).raw(9), source(seed).jumped(2).random_raw(9))
+    assert stream == Stream(source(seed))
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_a_generator_is_a_seed_as_for_default_rng(source):
+    for seed in (source(5), np.random.Generator(source(5))):
+        assert Stream(source.__name__, seed) == Stream(seed=seed)
+        assert_same(Stream(seed=seed).random(9), np.random.default_rng(seed).random(9))
+
+
+@pytest.mark.parametrize("code", [[], [10407], [407], [10207]])
+def test_a_state_is_read_as_r_shows_it(code):
+    state = [*code, 995019129, 1204517606, 1310005295, -1320304476, -1364224171, 1688240146]
+    for words in (state, np.array(state, "i4")):
+        assert Stream("mrg32k3a", state=words).random() == 0.19510944177926612
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+def test_lognormal_is_the_exponential_of_normal(dtype):
+    stream, ids, where = Stream(seed=3), [907, 4], {"dtype": dtype, "offset": 11}
+    normals = stream.normal(0.3, 1.7, (1000, 50), **where)
+    expected = np.exp(normals.astype(np.longdouble)).astype(dtype)
+    lazy = parlcg.dask.lognormal(stream, 0.3, 1.7, (1000, 50), chunks=(300, 7), **where)
+    assert_array_max_ulp(stream.lognormal(0.3, 1.7, (1000, 50), **where), expected)
+    assert_array_max_ulp(stream.take(ids).lognormal(0.3, 1.7, 50, **where), expected[ids])
+    assert_array_max_ulp(lazy.compute(), expected)
 
 
 def test_pcg64_is_default_rng():
@@ -75,6 +127,7 @@ def test_offsets_and_substreams_are_numpys_jumps(source):
         ("rand48", "srand48", "mrand48", "bits"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:the seed .* bits")
 def test_known_answers(name, seeding, output, method):
     vectors = json.loads((ROOT / f"tests/vectors/{name}.json").read_text())
     cases = [it for it in vectors["cases"] if (it["seeding"], it["output"]) == (seeding, output)]
@@ -100,12 +153,8 @@ def test_an_lcg_of_your_own_follows_its_recurrence(m):
     assert stream.raw(100).tolist() == [x >> shift for x in states]
 
 
-@pytest.fixture(scope="module")
-def lcg_gen():
-    build = ["cargo", "build", "--locked", "--package=lcg-gen", "--message-format=json"]
-    lines = subprocess.run(build, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout.splitlines()
-    (program,) = filter(None, (json.loads(line).get("executable") for line in lines))
-
+@pytest.fixture
+def lcg_gen(program):
     def run(flags):
         command = [program, "--format=bin", "--count=1001", *flags.split()]
         return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
@@ -125,12 +174,15 @@ def test_the_values_are_the_commands(lcg_gen, name):
         "--dist normal:1,3": stream.normal(1, 3, **where),
         "--dist normal -t f32": stream.normal(dtype="float32", **where),
         "--dist exponential:4": stream.exponential(0.25, **where),
+        "--dist exponential-scale:49": stream.exponential(49, **where),
+        "--dist lognormal:1,3": stream.lognormal(1, 3, **where),
         "--dist uniform:-5,1000 -t i64": stream.integers(-5, 1000, **where),
         "--dist uniform:0,7 -t u32": stream.integers(6, dtype="uint32", endpoint=True, **where),
     }.items():
         assert values.tobytes() == lcg_gen(f"-g {name} -s 7 --offset 10^11+1 {flags}"), flags
 
 
+@pytest.mark.filterwarnings("ignore:the run overlaps the next substream")
 def test_defaults_and_substreams_are_the_commands(lcg_gen):
     for flags, stream in {
         "": Stream(),

@@ -12,6 +12,8 @@ Shape = tuple[int, ...]
 
 LARGEST = 2**128 - 1
 """The last index, and the largest seed or word of a state."""
+SMALLEST = -(2**127)
+"""The least seed or word of a state that the library is asked to judge."""
 
 
 def whole(name: str, value: Any, least: int = 0, greatest: int = LARGEST) -> int:
@@ -27,10 +29,11 @@ def whole(name: str, value: Any, least: int = 0, greatest: int = LARGEST) -> int
     return number
 
 
-def wholes(name: str, values: Any, greatest: int = LARGEST) -> tuple[int, ...]:
+def wholes(name: str, values: Any, least: int = 0, greatest: int = LARGEST) -> tuple[int, ...]:
     """Returns one or several integers as a tuple."""
-    several = isinstance(values, Iterable) and getattr(values, "ndim", 1) > 0
-    return tuple(whole(name, it, 0, greatest) for it in (values if several else [values]))
+    if isinstance(values, Iterable) and getattr(values, "ndim", 1) > 0:
+        return tuple(whole(name, it, least, greatest) for it in values)
+    return (whole(name, values, least, greatest),)
 
 
 def real(name: str, value: Any) -> float:

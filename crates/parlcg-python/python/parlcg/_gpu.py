@@ -35,6 +35,9 @@ def is_cupy(array: Any) -> bool:
 
 def ordinal(array: Any) -> int | None:
     """Returns the number of the GPU that holds `array`, if one does."""
+    # Looking for the other libraries would be a tenth of a small call.
+    if array is None or isinstance(array, np.ndarray):
+        return None
     if is_cupy(array):
         return int(array.device.id)
     return int(array.device.index) if is_tensor(array) and array.is_cuda else None

@@ -19,9 +19,9 @@ _BYTES_PER_JUMP = 128
 
 def devices_text(devices: Devices) -> str:
     """Returns `devices` as the library reads it."""
-    if isinstance(devices, list | tuple):
-        return ",".join(map(str, devices))
-    return "auto" if devices is None else str(devices)
+    if devices is None:
+        return "auto"
+    return ",".join(map(str, devices)) if isinstance(devices, list | tuple) else str(devices)
 
 
 def choose(devices: Devices, threads: int | None) -> _native.Devices:

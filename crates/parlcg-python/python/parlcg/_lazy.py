@@ -27,10 +27,11 @@ def lazy(
     """Returns the array that computes to what `request` gives."""
     shape, dtype = shape_of(size), request.choose(dtype)
     # Wrong arguments fail now, and not on a worker.
-    request.values(checked(stream)._generator, dtype)
+    values = request.values(checked(stream)._generator, dtype)
     count = whole("the number of values", math.prod(shape), 0, 2**64 - 1)
     first = first_index(offset, count)
     chunks = normalize_chunks(chunks, shape, dtype=np.dtype(dtype))
+    stream._checker.check(request, dtype, values, first, count)
     token = tokenize(repr(stream), repr(request), dtype, first, chunks)
     array: da.Array = da.map_blocks(
         Blocks(stream, request, dtype, first, chunks),

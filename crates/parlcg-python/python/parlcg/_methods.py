@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from . import _gpu, _host, _native, _request
 from ._arguments import Shape, Size, dtype_name, first_index, shape_of
+from ._checker import Checker
 from ._distributions import Distributions
 from ._host import Devices
 
@@ -15,9 +16,12 @@ from ._host import Devices
 class Methods(Distributions):
     """What a `Stream` and a `Selection` share."""
 
-    __slots__ = ("_generator", "_ids", "_rows")
+    __slots__ = ("_checker", "_first_row", "_generator", "_ids", "_rows")
+    _checker: Checker
     _generator: _native.Generator
     _ids: NDArray[np.uint64] | None
+    _first_row: int
+    """The least id."""
     _rows: int
     """How many times `size` the values reach into the stream: one more than the greatest id."""
 
@@ -39,7 +43,8 @@ class Methods(Distributions):
         Args:
             size: The shape of the result; by default that of `out`, or a single number.
             dtype: `float64` or `float32`; by default that of `out`, or `float64`.
-            offset: The index of the first value, up to 2**128 - 1.
+            offset: The index of the first value, up to 2**128 - 1. It counts values of this method
+                and dtype alone, so it cannot go on from where another method or dtype ended.
             out: A contiguous array of NumPy, PyTorch or CuPy, to fill and return. On a GPU, the
                 work is queued on the current stream of the array's device.
             devices: What fills host memory, such as `2`, `"all"` or `"cuda:0,cpu"`; by default
@@ -49,6 +54,9 @@ class Methods(Distributions):
         Raises:
             TypeError, ValueError: An argument is wrong. Nothing has been written.
             RuntimeError: A GPU is missing or has failed.
+
+        Warns:
+            RuntimeWarning: The values repeat, or run into the next substream.
         """
         return self._make(_request.RANDOM, size, offset, dtype, out, devices, threads)
 
@@ -124,6 +132,8 @@ class Methods(Distributions):
         dtype, width = request.choose(dtype), math.prod(each)
         values = request.values(self._generator, dtype)
         first = first_index(offset, self._rows * width)
+        skipped = self._first_row * width
+        self._checker.check(request, dtype, values, first + skipped, self._rows * width - skipped)
 
         if (ordinal := _gpu.ordinal(out)) is not None:
             if _host.devices_text(devices) not in ("auto", f"cuda:{ordinal}"):
@@ -133,7 +143,7 @@ class Methods(Distributions):
 
         chosen = _host.choose(devices, threads)
         array = np.empty(leading + each, dtype) if out is None else out
-        flat = _host.flatten(_gpu.claim(array).numpy() if _gpu.is_tensor(array) else array)
+        flat = _host.flatten(array if isinstance(array, np.ndarray) else _gpu.claim(array).numpy())
         if ids is None:
             _host.fill(chosen, values, first, flat)
         elif flat.size > 0:

@@ -5,20 +5,37 @@ import functools
 import operator
 import warnings
 from collections.abc import Sequence
+from types import EllipsisType
 from typing import Any, SupportsIndex
 
 import numpy as np
 
-from . import _gpu, _native
-from ._arguments import LARGEST, whole, wholes
+from . import _gpu, _native, _numpy
+from ._arguments import LARGEST, SMALLEST, whole, wholes
+from ._checker import Checker
 from ._methods import Methods
+
+Seed = (
+    SupportsIndex
+    | Sequence[Any]
+    | np.random.bit_generator.ISeedSequence
+    | np.random.BitGenerator
+    | np.random.Generator
+    | np.random.RandomState
+)
+
+_NO_ENTROPY = (
+    "seed=None draws no entropy, so every run gives the same values: "
+    "pass a seed, such as secrets.randbits(32), or leave it out"
+)
 
 
 class Stream(Methods):
     """A generator's values, each at a fixed index.
 
     A stream never changes, so calling a method twice gives the same values. To go on where a call
-    ended, pass `offset`.
+    ended, pass `offset` to the same method, with the same dtype. All methods read one sequence, so
+    give each purpose its own substream.
 
     >>> stream = Stream("pcg64dxsm", seed=42)
     >>> bool(stream.normal(size=10)[7] == stream.normal(offset=7))
@@ -27,32 +44,38 @@ class Stream(Methods):
     Args:
         generator: A name in `GENERATORS`, by default `pcg64dxsm`. Or NumPy's `PCG64`, `PCG64DXSM`
             or a `Generator` of either, to go on from where it stands; it is not advanced.
-        seed: As the generator's original takes it. Without one, the seed is a fixed one.
+        seed: As the generator's original takes it. For `pcg64` and `pcg64dxsm` that is anything
+            that NumPy's `default_rng` takes. Left out, it is a fixed one. So it is for `None`,
+            with a warning, because NumPy would draw entropy.
         lcg: `(a, c, m)`, for an LCG of your own in place of `generator`.
         native_bits: `(high, low)`, the bits of that LCG's state that `raw` gives.
         pcg_stream: Seeds a PCG generator as its reference code's `new(seed, pcg_stream)` does.
+            Two such streams can be correlated: prefer `substream`.
         state: The state as the original stores it, in place of `seed`: `x`, `(x, increment)` for
-            PCG, or six words for `mrg32k3a`.
+            PCG, or for `mrg32k3a` six words or R's whole `.Random.seed`.
     """
 
-    __slots__ = ("_arguments", "_substream")
+    __slots__ = ("_arguments", "_root", "_substream")
+    _root: "Stream"
+    """The stream of which this is a substream, if it is one."""
 
     def __init__(
         self,
         generator: str | np.random.BitGenerator | np.random.Generator | None = None,
-        seed: SupportsIndex | None = None,
+        seed: Seed | EllipsisType | None = ...,
         *,
         lcg: Sequence[SupportsIndex] | None = None,
         native_bits: Sequence[SupportsIndex] | None = None,
         pcg_stream: SupportsIndex | None = None,
         state: SupportsIndex | Sequence[SupportsIndex] | None = None,
     ) -> None:
+        asks_for_entropy, seed = seed is None, None if seed is ... else seed
         if lcg is not None and generator is not None:
             raise ValueError("give generator or lcg, not both")
         if lcg is None and native_bits is not None:
             raise ValueError("native_bits needs lcg")
-        if not isinstance(generator, str | None):
-            generator, standing = _from_numpy(generator)
+        if generator is not None and not isinstance(generator, str):
+            generator, standing = _numpy.standing(generator)
             if any(it is not None for it in (seed, pcg_stream, state)):
                 raise ValueError("a NumPy generator has its state: omit seed, pcg_stream and state")
             state = standing
@@ -60,14 +83,18 @@ class Stream(Methods):
             raise ValueError("state replaces seed and pcg_stream: give one or the other")
 
         name = None if lcg is not None else _known("pcg64dxsm" if generator is None else generator)
-        seed = None if seed is None else whole("seed", seed, -(2**127))
+        if name and seed is not None and pcg_stream is None and _numpy.must_seed(name, seed):
+            (name, state), seed = _numpy.seeded(name, seed, is_named=generator is not None), None
+        seed = None if seed is None else whole("seed", seed, SMALLEST)
         pcg_stream = None if pcg_stream is None else whole("pcg_stream", pcg_stream)
-        words = None if state is None else wholes("state", state)
+        words = None if state is None else wholes("state", state, SMALLEST)
         bits = None if native_bits is None else _several("native_bits", native_bits, 2, 127)
         parameters = None if lcg is None else _several("lcg", lcg, 3, LARGEST + 1)
         choice = name or _lcg(parameters or (), bits)
         self._generator = _native.Generator(choice, seed, pcg_stream, words)
-        self._ids, self._rows = None, 1
+        is_typical = self._generator.has_full_period()
+        self._checker = Checker(choice if is_typical else (choice, *self._generator.state()))
+        self._ids, self._first_row, self._rows = None, 0, 1
         given = {
             "generator": name,
             "lcg": parameters,
@@ -79,6 +106,11 @@ class Stream(Methods):
         self._arguments: dict[str, Any] = {key: it for key, it in given.items() if it is not None}
         self._substream: tuple[int, ...] = ()
 
+        if asks_for_entropy and state is None:
+            warnings.warn(_NO_ENTROPY, RuntimeWarning, stacklevel=2)
+        if seed is not None and (message := self._generator.seed_warning(seed)):
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
+
     def substream(self, k: SupportsIndex, length: SupportsIndex | None = None) -> "Stream":
         """The stream that starts `k * length` steps of the generator further on.
 
@@ -86,6 +118,8 @@ class Stream(Methods):
         particle `k` of MCNP and OpenMC. The other generators need one; prefer an odd length.
 
         Substreams do not nest: number each pair instead, as in `step * particles + particle`.
+        One particle's substreams are then `particles * length` steps apart, so make that odd too;
+        `substream(0, particles * length)` warns if it correlates them.
         """
         if self._substream:
             raise ValueError(
@@ -93,12 +127,13 @@ class Stream(Methods):
                 "give each pair one number, such as step * particles + particle"
             )
         k, length = whole("k", k), None if length is None else whole("length", length)
-        child = Stream(**self._arguments)
-        child._generator, past_period = self._generator.substream(k, length)
+        start, steps = self._generator.substream(k, length)
+        # Not by `Stream(...)`, which would seed again and repeat its warnings.
+        child = object.__new__(Stream)
+        child._generator, child._checker = start, self._checker.enter_substream(start, k, steps)
+        child._ids, child._first_row, child._rows = None, 0, 1
+        child._root, child._arguments = self, self._arguments
         child._substream = (k,) if length is None else (k, length)
-        if past_period:
-            message = f"substream {k} lies past the period, so it repeats earlier values"
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
         return child
 
     def take(self, ids: Any) -> "Selection":
@@ -127,9 +162,7 @@ class Stream(Methods):
     def __reduce__(self) -> tuple[Any, ...]:
         # A pickle names only public calls, so that later releases can read it.
         if self._substream:
-            return operator.methodcaller("substream", *self._substream), (
-                Stream(**self._arguments),
-            )
+            return operator.methodcaller("substream", *self._substream), (self._root,)
         return functools.partial(Stream, **self._arguments), ()
 
 
@@ -147,10 +180,11 @@ class Selection(Methods):
         ids = _gpu.to_host(ids)
         if ids.dtype.kind not in "iu":
             raise TypeError(f"ids must be integers, not {ids.dtype}")
-        whole("an id", ids.min(initial=0))
+        least = whole("an id", ids.min()) if ids.size else 0
         self._stream, self._generator = stream, stream._generator
         self._ids = ids.astype(np.uint64, order="C")
-        self._rows = int(ids.max(initial=0)) + 1
+        self._checker = stream._checker
+        self._first_row, self._rows = least, int(ids.max()) + 1 if ids.size else 0
 
     def __repr__(self) -> str:
         return f"{self._stream!r}.take({self._ids!r})"
@@ -167,19 +201,8 @@ def _known(name: str) -> str:
     return name.lower()
 
 
-def _from_numpy(generator: Any) -> tuple[str, tuple[int, int]]:
-    source = getattr(generator, "bit_generator", generator)
-    if not isinstance(source, np.random.PCG64 | np.random.PCG64DXSM):
-        raise TypeError(
-            f"generator must be a name, or NumPy's PCG64 or PCG64DXSM, not {type(source).__name__}"
-            "; a seed goes in seed="
-        )
-    saved = source.state
-    return saved["bit_generator"], (saved["state"]["state"], saved["state"]["inc"])
-
-
 def _several(name: str, values: Any, count: int, greatest: int) -> tuple[int, ...]:
-    numbers = wholes(name, values, greatest)
+    numbers = wholes(name, values, 0, greatest)
     if len(numbers) != count:
         raise ValueError(f"{name} must have {count} numbers, not {len(numbers)}")
     return numbers
