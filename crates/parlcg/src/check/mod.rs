@@ -23,6 +23,7 @@ mod empirical;
 mod orbit;
 mod period;
 mod plot;
+mod primes;
 mod report;
 mod sample;
 mod spectral;
@@ -36,4 +37,6 @@ pub use period::Period;
 pub use report::Report;
 pub use spectral::{Figure, Spectral};
 pub use usage::Usage;
+#[doc(hidden)]
+pub use warning::Limits;
 pub use warning::{Warning, WarningKind};
