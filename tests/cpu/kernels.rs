@@ -2,10 +2,8 @@
 
 use parlcg::Law;
 use parlcg::ValueType::{F32, F64, I32, U32, U64};
-use parlcg_core::internal::{
-    Engine, Family, Plain, Real, Repr, Running, Sampler, Window, Word, Words,
-};
-use parlcg_core::{with_engine, with_sampler};
+use parlcg_core::internal::{Engine, Family, Real, Running, Window, Word, Words};
+use parlcg_core::with_engine;
 use parlcg_kernel::{Constants, Destination, Fill, Gather, Origin, Sums, THREAD_BITS, WARP};
 use parlcg_tests::{Case, Subject, around, assert_same, bits, reference, with_stream};
 
@@ -38,8 +36,8 @@ fn for_each_walk<F: Family, W: Word, B: Word>(
     check: impl Fn(Launch<F, W, B>),
 ) {
     let (value_at, sampler) = (values_of(case), case.example.sampler(case.value_type));
-    let context = Plain(case.subject.rng.f64_unit());
-    let sample = &|word: W| with_sampler!(sampler, it => B::from_low(it.sample(Word::from_low(word), &context).to_word()));
+    let unit = case.subject.rng.f64_unit();
+    let sample = &|word: W| B::from_low(sampler.sample_bits(word.into(), unit));
     for (offset, stride) in WALKS {
         let (words, start) = Words::new(engine, sampler.profile().output, offset, stride);
         let (origin, context) =

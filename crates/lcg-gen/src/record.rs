@@ -162,7 +162,8 @@ impl Record {
 /// The oldest version that can describe `job`, so that as many releases as possible read it.
 fn least_version(job: &Job) -> u64 {
     let distribution = job.source.distribution.as_ref();
-    if distribution.is_none_or(|it| OF_VERSION_1.contains(&it.name())) { 1 } else { 2 }
+    let is_old = distribution.is_none_or(|it| OF_VERSION_1.contains(&it.name()));
+    if is_old && !job.flags().contains_key("key") { 1 } else { 2 }
 }
 
 /// Who wrote a file that stands where a record would.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use num_bigint::BigInt;
 use parlcg::check::Warning;
 use parlcg::{
-    Algorithm, AnyDistribution, AnyGenerator, AnyStream, ParameterError, Seed, Standard, Stream,
-    Substreams, ValueType,
+    Algorithm, AnyDistribution, AnyGenerator, AnyStream, Key, ParameterError, Seed, Standard,
+    Stream, Substreams, ValueType,
 };
 
 use crate::args::parse::Type;
@@ -67,6 +67,7 @@ impl Source {
             ("seed", words.is_empty().then(|| seed.to_string())),
             ("pcg-stream", args.pcg_stream.map(|it| it.to_string())),
             ("state", (!words.is_empty()).then(|| words.join(","))),
+            ("key", args.key.clone()),
             ("substream", args.substream.map(|it| it.to_string())),
             ("substream-length", args.substream_length.map(|it| it.to_string())),
             ("type", Some(value_type.into())),
@@ -110,10 +111,33 @@ fn seeded(args: &SourceArgs) -> Result<AnyGenerator> {
         return Ok(algorithm.at_shown_state(&numbers.map_err(about("a word of --state"))?)?);
     }
     let seed: Seed = args.seed.unwrap_or(algorithm.default_seed());
+    if let Some(path) = &args.key {
+        return first_item(algorithm, seed, path, args.substream);
+    }
     Ok(match args.pcg_stream {
         Some(stream) => algorithm.seed_pcg_stream(seed, stream)?,
         None => algorithm.seed(seed)?,
     })
+}
+
+/// Item 0 of a key. Its other items are its substreams.
+fn first_item(
+    algorithm: Algorithm,
+    seed: Seed,
+    path: &str,
+    item: Option<u128>,
+) -> Result<AnyGenerator> {
+    if algorithm != Algorithm::Pcg64Dxsm {
+        refuse!(
+            "a key's items are {}, not {algorithm}: drop --generator or --key",
+            Algorithm::Pcg64Dxsm
+        );
+    }
+    if item.is_some_and(|id| id > u64::MAX.into()) {
+        refuse!("with --key, --substream is an item's id, and must be below 2^64");
+    }
+    let Ok(seed) = seed.to_string().parse() else { refuse!("a key's seed must not be negative") };
+    Ok(Key::new(seed).child(path).item(0).into())
 }
 
 fn enter_substream(

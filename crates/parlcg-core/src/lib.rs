@@ -5,12 +5,12 @@
 //!
 //! ```
 //! use parlcg_core::prelude::*;
-//! use parlcg_core::{Normal, Pcg64Dxsm, Substreams, Sum};
+//! use parlcg_core::{Key, Normal, Sum};
 //!
-//! let particles = Substreams::new(&Pcg64Dxsm::seed_from_u64(42), 1_000_000)?;
+//! let speeds = Key::new(42).child("speeds");
 //! let mut energy = Sum::new();
 //! for id in 0..100 {
-//!     let speed: f64 = particles.get(id).draw(&Normal::standard());
+//!     let speed: f64 = speeds.item(id).draw(&Normal::standard());
 //!     energy += 0.5 * speed * speed;
 //! }
 //! assert!((30.0..70.0).contains(&energy.value()?));
@@ -32,6 +32,7 @@ mod error;
 mod family;
 mod generator;
 mod generators;
+mod key;
 mod lcg;
 mod math;
 mod reduce;
@@ -54,6 +55,7 @@ pub use generators::{
     Java, Mcnp, Mcnp48, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb, OpenMc, Pcg32, Pcg64,
     Pcg64Dxsm, Rand48,
 };
+pub use key::{Key, KeyPath};
 pub use lcg::Lcg;
 pub use rand_core;
 pub use reduce::{Checksum, Merge, Sum, SumError};
@@ -84,6 +86,7 @@ pub mod internal {
         StateOf,
     };
     pub use crate::generator::Running;
+    pub use crate::key::{ITEM_JUMPS, ItemJumps, ItemZero, item_words, path_words};
     pub use crate::math::{exp, normal, polynomial};
     pub use crate::reduce::merged;
     pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};

@@ -1,8 +1,17 @@
 //! Random values that are the same on any number of GPUs or CPU cores, and in every release.
 //!
-//! A *generator* such as [`Pcg64Dxsm`] draws values one at a time and works with `rand`. A
-//! [`Stream`] numbers the values of a generator and a distribution, so that [`Devices`] can share
-//! out any range of them.
+//! In a simulation, a [`Key`] gives each purpose, time step and particle its own generator:
+//!
+//! ```
+//! use parlcg::{Key, Normal, prelude::*};
+//!
+//! let thermostat = Key::new(42).child("thermostat");
+//! let (step, atom) = (25, 7);
+//! let kick: f64 = thermostat.child(step).item(atom).draw(&Normal::standard());
+//! ```
+//!
+//! For one long sequence, or another program's generator, a [`Stream`] numbers the values of a
+//! generator and a distribution, so that [`Devices`] can share out any range of them.
 //!
 //! ```
 //! use parlcg::{Devices, Normal, Pcg64Dxsm, Stream, prelude::*};
@@ -18,10 +27,11 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | give each particle its own draws | [`Key`], [`Cpu::simulate_items`], [`Items`] |
+//! | follow another program's substreams | [`Substreams`], [`Cpu::simulate`] |
 //! | fill host memory | [`Stream::fill`], [`Devices::fill`] |
 //! | fill GPU memory | [`Gpu::fill`], [`Gpu::fill_raw`] |
 //! | consume more values than fit in memory | [`Devices::for_each_chunk`], [`Devices::fold`] |
-//! | give each particle its own draws | [`Substreams`], [`Cpu::simulate`], [`Devices::gather`] |
 //! | add up results in any order | [`Sum`], [`Devices::sums`], [`Devices::stats`] |
 //! | run a kernel of your own | [`Devices::split`], [`Gpu::load_kernel`] |
 //! | choose the type and distribution at run time | [`AnyStream`] |
@@ -38,6 +48,7 @@ mod cpu;
 mod cuda;
 mod devices;
 mod error;
+mod items;
 mod lock;
 mod stream;
 
@@ -46,11 +57,12 @@ pub use cpu::{Cpu, Simd};
 pub use cuda::{DeviceBuffer, Gpu, Kernel, KernelArgument};
 pub use devices::{Bin, Chunk, Devices, Difference, Outcome, Stats, Verifier, Worker};
 pub use error::{Error, ErrorKind, Result};
+pub use items::{Ids, Items};
 pub use parlcg_core::internal::distributions::*;
 pub use parlcg_core::{
-    Algorithm, AnyGenerator, Checksum, Distribution, Draw, Float, Generator, Integer, Java, Lcg,
-    Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb, OpenMc, ParameterError, Pcg32,
-    Pcg64, Pcg64Dxsm, Rand48, Seed, State, Substream, Substreams, Sum, SumError, Value, ValueType,
-    prelude, rand_core,
+    Algorithm, AnyGenerator, Checksum, Distribution, Draw, Float, Generator, Integer, Java, Key,
+    KeyPath, Lcg, Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb, OpenMc,
+    ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, State, Substream, Substreams, Sum,
+    SumError, Value, ValueType, prelude, rand_core,
 };
 pub use stream::{AnyDistribution, AnyStream, Law, Parameter, Stream};

@@ -125,6 +125,18 @@ pub fn seed(text: &str) -> Parsed<Seed> {
     fitted.map_err(|_| "a seed has at most 128 bits".into())
 }
 
+/// A record must have room for the path, however JSON escapes it.
+pub fn key_path(text: &str) -> Parsed<String> {
+    const MOST_BYTES: usize = 4096;
+    match text.len() {
+        0 => {
+            Err("the path is empty: name a purpose, or drop --key for the seed's own items".into())
+        }
+        1..=MOST_BYTES => Ok(text.into()),
+        _ => Err(format!("a path has at most {MOST_BYTES} bytes")),
+    }
+}
+
 pub fn checksum(text: &str) -> Parsed<Checksum> {
     let text = text.trim().to_ascii_lowercase();
     let digits = Some(text.strip_prefix("0x").unwrap_or(&text)).filter(|it| it.len() == 32);

@@ -46,7 +46,11 @@ pub struct SourceArgs {
     #[arg(allow_hyphen_values = true, conflicts_with_all = ["seed", "pcg_stream"])]
     #[arg(action = clap::ArgAction::Set)]
     pub state: Vec<BigInt>,
-    /// Start at substream K
+    /// Start at item 0 of the seed's key with this path, such as thermostat/25
+    #[arg(long, value_name = "PATH", allow_hyphen_values = true, value_parser = parse::key_path)]
+    #[arg(conflicts_with_all = ["lcg", "pcg_stream", "state", "substream_length"])]
+    pub key: Option<String>,
+    /// Start at substream K; with --key, at item K
     #[arg(long, value_name = "K", value_parser = number::whole::<u128>)]
     #[arg(allow_negative_numbers = true)]
     pub substream: Option<u128>,

@@ -6,8 +6,11 @@
 use core::any::Any;
 
 use super::native::Native;
-use super::sampler::{Profile, Sampler};
+use super::sampler::{Plain, Profile, Sampler};
 use super::signature::{ArgumentError, FromArguments, Number, Signature};
+use crate::arithmetic::Word;
+use crate::unit::Unit;
+use crate::value::Repr;
 use crate::{Float, Value, ValueType};
 
 /// A way to turn a generator's words into values, such as [`Standard`](crate::Standard) or
@@ -138,6 +141,15 @@ macro_rules! samplers {
                     return Self::$variant(sampler);
                 })+
                 unreachable!("a row lacks a type that its sampler has")
+            }
+
+            /// The bits of the value for the low bits of `word`.
+            pub fn sample_bits(&self, word: u128, unit: Unit) -> u128 {
+                match self {
+                    $(Self::$variant(it) => {
+                        Word::from_low(it.sample(Word::from_low(word), &Plain(unit)).to_word())
+                    })+
+                }
             }
 
             /// What does not depend on the parameters.

@@ -12,7 +12,8 @@ pub use c_library::{Msvc, Musl, Rand48};
 pub use java::Java;
 pub use minstd::{Minstd, Minstd0};
 pub use mrg32k3a::Mrg32k3a;
-pub use pcg::{Pcg32, Pcg64, Pcg64Dxsm};
+pub use pcg::{JUMPED_STEPS, Pcg32, Pcg64, Pcg64Dxsm};
+pub use seed_sequence::SeedSequence;
 pub use transport::{Mcnp, Mcnp48, Npb, OpenMc};
 
 use crate::family::{Definition, Family, Sequence, StateOf};

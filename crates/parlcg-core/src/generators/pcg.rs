@@ -1,16 +1,17 @@
 //! O'Neill's permuted congruential generators: LCGs whose output hides their lattice.
 
 use super::c_library::{MMIX_INCREMENT, MMIX_MULTIPLIER};
-use super::{Info, Preset, SubstreamRule, seed_sequence};
+use super::seed_sequence::SeedSequence;
+use super::{Info, Preset, SubstreamRule};
 use crate::family::{
     Binary64, Binary64Rule, Binary128, Binary128Rule, DXSM_MULTIPLIER, Definition, Reading,
 };
 use crate::seed::Seeds;
-use crate::{Generator, Lcg, ParameterError, State, ValueType};
+use crate::{Draw, Generator, Lcg, ParameterError, State, ValueType};
 
 const PCG64_MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
 /// NumPy's `jumped`: the golden ratio's share of the period.
-const JUMPED: SubstreamRule = SubstreamRule::Scattered(0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C835);
+pub const JUMPED_STEPS: u128 = 0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C835;
 
 /// Declares a PCG generator with the constructors of `rand_pcg`.
 macro_rules! pcg {
@@ -20,15 +21,16 @@ macro_rules! pcg {
         #[repr(C)]
         pub struct $name {
             pub(crate) state: $word,
-            increment: $word,
+            pub(crate) increment: $word,
         }
 
         impl $name {
             /// The reference seeding, as in pcg-cpp and `rand_pcg`. The top bit of `stream` is lost.
+            #[inline]
             pub fn new(seed: $word, stream: $word) -> Self {
                 let increment = stream << 1 | 1;
                 let mut rng = Self { state: seed.wrapping_add(increment), increment };
-                rng.jump_steps(1);
+                rng.next_native();
                 rng
             }
 
@@ -90,6 +92,16 @@ pcg! {
     Pcg64Dxsm, u128
 }
 
+impl Pcg64Dxsm {
+    #[inline(always)]
+    pub(crate) fn of_sequence(sequence: &SeedSequence) -> Self {
+        // NumPy seeds with pcg64's multiplier, and only then changes to this generator's.
+        let (seed, stream) = sequence.state_and_stream();
+        let Pcg64 { state, increment } = Pcg64::new(seed, stream);
+        Self { state, increment }
+    }
+}
+
 impl Preset for Pcg64Dxsm {
     type Family = Binary128;
     type Native = u64;
@@ -106,9 +118,7 @@ impl Preset for Pcg64Dxsm {
     }
 
     fn seeded(seed: u128) -> Self {
-        // NumPy seeds with pcg64's multiplier, and only then changes to this generator's.
-        let Pcg64 { state, increment } = Pcg64::seeded(seed);
-        Self { state, increment }
+        Self::of_sequence(&SeedSequence::new(seed))
     }
 
     pcg_preset!(u128);
@@ -130,7 +140,7 @@ impl Preset for Pcg64 {
         default_seed: 0,
         seeds: Seeds::Unsigned128,
         seed_bits: 128,
-        substreams: JUMPED,
+        substreams: SubstreamRule::Scattered(JUMPED_STEPS),
     };
 
     #[inline(always)]
@@ -140,7 +150,7 @@ impl Preset for Pcg64 {
     }
 
     fn seeded(seed: u128) -> Self {
-        let (state, stream) = seed_sequence::state_and_stream(seed);
+        let (state, stream) = SeedSequence::new(seed).state_and_stream();
         Self::new(state, stream)
     }
 

@@ -1,66 +1,20 @@
 //! The entry points that generate: one of each for every family and pair of widths.
 
-use core::arch::asm;
-
 use parlcg_core::internal::{Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, Word};
 
-use super::sampler::gap;
-use super::{normal, thread, warp};
+use super::entry::{DeviceMemory, kernel, ladder, sampler};
+use super::{thread, warp};
 use crate::{Constants, Destination, Fill, Gather, Origin, Sampling, Sums, ThreadLadder};
 
-/// Makes the code path constant, stages the table, and gives the way from a word to a value.
-///
-/// # Safety
-/// Every thread must start here.
+/// [`sampler`], after making the code path of `origin` constant.
 #[inline(always)]
 unsafe fn prepare<F: Family, W: Word, B: Word>(
     sampling: Sampling,
     origin: &mut Origin<F, W>,
 ) -> impl Fn(W) -> B + use<F, W, B> {
-    let constants = Constants::in_ptx();
-    origin.obey(&constants);
-    // SAFETY: by the contract, and because the host gives the launch its shared memory.
-    let staged = unsafe { normal::stage(&sampling.normal, constants.staging) };
-    // SAFETY: every kernel takes `sampling` first, and the host pastes in its sampler.
-    move |word| unsafe { gap(staged, word) }
-}
-
-/// The kernel's second parameter. Indexing that directly would first copy it to each thread's local
-/// memory.
-///
-/// # Safety
-/// It must be a ladder of this family.
-#[inline(always)]
-unsafe fn ladder<'a, F: Family>() -> &'a ThreadLadder<F> {
-    let ladder: *const ThreadLadder<F>;
-    // SAFETY: by the contract.
-    unsafe {
-        asm!("cvta.param.u64 {}, parameter_1;", out(reg64) ladder, options(pure, nomem, nostack));
-        &*ladder
-    }
-}
-
-/// Device memory with room for all the values of the launch.
-struct DeviceMemory<W>(*mut W);
-
-/// Makes a group one store.
-#[repr(C, align(16))]
-struct WholeGroup<T>(T);
-
-impl<W: Word> Destination<W> for DeviceMemory<W> {
-    #[inline(always)]
-    fn store_group(&mut self, position: u64, group: W::Group) {
-        // SAFETY: the position is in range, and the host aligns any launch that has a whole group.
-        unsafe {
-            self.0.add(position as usize).cast::<WholeGroup<W::Group>>().write(WholeGroup(group))
-        }
-    }
-
-    #[inline(always)]
-    fn store(&mut self, position: u64, value: W) {
-        // SAFETY: the position is in range.
-        unsafe { self.0.add(position as usize).write(value) }
-    }
+    origin.obey(&Constants::in_ptx());
+    // SAFETY: the contract is the same.
+    unsafe { sampler(sampling) }
 }
 
 #[inline(always)]
@@ -126,19 +80,6 @@ unsafe fn sums<F: Family, W: Word, T: Real>(
             }
         }
     });
-}
-
-/// Exports `$body` as a kernel with a name such as `fill_mrg_u64_u32`.
-macro_rules! kernel {
-    ($body:ident::<$($generic:ty),+>($($argument:ident: $type:ty),+) as $($part:tt)+) => {
-        const _: () = {
-            #[unsafe(export_name = concat!(stringify!($body) $(, "_", stringify!($part))+))]
-            unsafe extern "ptx-kernel" fn entry(sampling: Sampling, $($argument: $type),+) {
-                // SAFETY: the host vouches for the arguments.
-                unsafe { $body::<$($generic),+>(sampling, $($argument),+) }
-            }
-        };
-    };
 }
 
 macro_rules! fills_and_gathers {

@@ -1,7 +1,9 @@
 //! What runs only on a GPU.
 #![allow(improper_ctypes_definitions, reason = "both sides are Rust, and every type is repr(C)")]
 
+mod entry;
 mod generate;
+mod items;
 mod normal;
 mod reduce;
 mod sampler;

@@ -7,6 +7,7 @@ use super::buffer::Buffer;
 use super::device::Device;
 use super::store::Store;
 use crate::cuda::{Current, Slot, Workspace};
+use crate::items::Draws;
 use crate::stream::{Span, Summation};
 use crate::{AnyStream, Cpu, Float, Gpu, Result, Stream, Sum, Value};
 
@@ -17,7 +18,7 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// The most ids that any device takes in one [`Backend::gather`].
+    /// The most ids that any device takes in one [`Backend::gather`] or [`Backend::draw`].
     pub const MAX_IDS: u64 = Workspace::MAX_IDS;
     /// The most terms that the CPU and a GPU take in one [`Backend::total`].
     pub const MAX_TERMS: (u64, u64) = (Window::TOTAL_TERMS, Workspace::MAX_TERMS);
@@ -79,6 +80,18 @@ impl Backend {
             Self::Cpu { cpu, .. } => cpu.gather(stream, ids, width, out),
             Self::Gpu { workspace, .. } => {
                 workspace.gather(stream, ids, width)?;
+                workspace.read(0, out)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the rows of `draws` to `out`.
+    pub fn draw(&mut self, draws: &Draws, out: &mut [u8]) -> Result<()> {
+        match self {
+            Self::Cpu { cpu, .. } => cpu.draw(draws, out),
+            Self::Gpu { workspace, .. } => {
+                workspace.draw(draws)?;
                 workspace.read(0, out)?;
             }
         }

@@ -5,7 +5,7 @@ use bytemuck::cast_slice_mut;
 use super::lanes::{BLOCK, LANES};
 use super::producer::producer;
 use super::settings::Cpu;
-use crate::stream::{fill_serially, with_origin};
+use crate::stream::{fill_serially, values_in, with_origin};
 use crate::{AnyStream, Result, Stream, Value};
 
 impl<T: Value> Stream<T> {
@@ -33,7 +33,7 @@ impl Cpu {
     /// # Errors
     /// Also if `out` is not aligned for the values, or ends within one.
     pub fn fill_bytes(&self, stream: &AnyStream, first: u128, out: &mut [u8]) -> Result<()> {
-        stream.span_from(first, stream.values_in(out)? as u128)?;
+        stream.span_from(first, values_in(out, stream.value_type())? as u128)?;
         self.write(stream, first, out);
         Ok(())
     }

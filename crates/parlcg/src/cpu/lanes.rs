@@ -9,7 +9,7 @@ pub const LANES: usize = 128;
 pub const BLOCK: usize = 4 * LANES;
 
 /// Writes the next words of a stream: at most a [`BLOCK`], in whole [`LANES`] until the last call.
-pub type Supply<W> = Box<dyn FnMut(&mut [W])>;
+pub type Supply<'a, W> = Box<dyn FnMut(&mut [W]) + 'a>;
 
 /// Calls `body` with a copy of `words` whose rule is a constant.
 #[inline(always)]

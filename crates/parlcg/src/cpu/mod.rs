@@ -5,6 +5,7 @@
 //! compiled once, not once for every pairing of generator and distribution.
 
 mod fill;
+mod items;
 mod lanes;
 mod normal;
 mod producer;

@@ -11,20 +11,20 @@ use super::supply::supply;
 use crate::AnyStream;
 
 /// Writes the bytes of a stream's next [`BLOCK`] values, or on the last call fewer.
-pub type Producer = Box<dyn FnMut(&mut [u8])>;
+pub type Producer<'a> = Box<dyn FnMut(&mut [u8]) + 'a>;
 
-pub fn producer(vectors: Vectors, stream: &AnyStream, first: u128) -> Producer {
+pub fn producer(vectors: Vectors, stream: &AnyStream, first: u128) -> Producer<'static> {
     with_sampler!(*stream.sampler(), sampler => {
         of_sampler(vectors, sampler, stream.unit(), supply(vectors, stream, first))
     })
 }
 
-fn of_sampler<S: Sampler>(
+pub fn of_sampler<S: Sampler>(
     vectors: Vectors,
     sampler: S,
     unit: Unit,
-    supply: Supply<S::Word>,
-) -> Producer {
+    supply: Supply<'_, S::Word>,
+) -> Producer<'_> {
     if const { S::TRANSFORMS_NORMAL && S::Word::BITS == 32 } {
         via_normals::<S, f32>(vectors, sampler, supply)
     } else if const { S::TRANSFORMS_NORMAL } {
@@ -40,8 +40,8 @@ fn in_place<S: Sampler>(
     vectors: Vectors,
     sampler: S,
     unit: Unit,
-    mut supply: Supply<S::Word>,
-) -> Producer {
+    mut supply: Supply<'_, S::Word>,
+) -> Producer<'_> {
     Box::new(move |out| {
         let words = cast_slice_mut(out);
         supply(words);
@@ -62,8 +62,8 @@ fn via_buffer<S: Sampler>(
     vectors: Vectors,
     sampler: S,
     unit: Unit,
-    mut supply: Supply<S::Word>,
-) -> Producer {
+    mut supply: Supply<'_, S::Word>,
+) -> Producer<'_> {
     let mut words = Box::new(Aligned([S::Word::default(); BLOCK]));
     Box::new(move |out| {
         let (values, words): (&mut [S::Value], _) = (cast_slice_mut(out), &mut words.0);
@@ -84,8 +84,8 @@ fn via_buffer<S: Sampler>(
 fn via_normals<S: Sampler, F: Real>(
     vectors: Vectors,
     sampler: S,
-    mut supply: Supply<S::Word>,
-) -> Producer {
+    mut supply: Supply<'_, S::Word>,
+) -> Producer<'_> {
     let mut block = NormalBlock::<F>::new();
     Box::new(move |out| {
         let values: &mut [S::Value] = cast_slice_mut(out);

@@ -28,7 +28,7 @@ impl Cpu {
 struct Terms<T> {
     vectors: Vectors,
     window: Window,
-    produce: Producer,
+    produce: Producer<'static>,
     block: Aligned<[T; BLOCK]>,
     used: usize,
 }

@@ -10,7 +10,7 @@ use super::simd::Vectors;
 use crate::AnyStream;
 
 /// The words of `stream` from index `first` on.
-pub fn supply<W: Word>(vectors: Vectors, stream: &AnyStream, first: u128) -> Supply<W> {
+pub fn supply<W: Word>(vectors: Vectors, stream: &AnyStream, first: u128) -> Supply<'static, W> {
     match stream.generator().engine() {
         AnyEngine::Binary64(engine) => leaping(vectors, stream.origin(engine, first)),
         AnyEngine::Modular32(engine) => leaping(vectors, stream.origin(engine, first)),
@@ -24,7 +24,7 @@ pub fn supply<W: Word>(vectors: Vectors, stream: &AnyStream, first: u128) -> Sup
 fn leaping<F: Family, W: Word>(
     vectors: Vectors,
     Origin { words, start }: Origin<F, W>,
-) -> Supply<W> {
+) -> Supply<'static, W> {
     let (states, leap) = spread(&words, start.state);
     let mut states = Box::new(Aligned(states));
     Box::new(move |out| {
@@ -56,7 +56,9 @@ fn leap_rows<F: Family, W: Word>(
     );
 }
 
-fn serial<F: Family, W: Word>(Origin { words, start: mut cursor }: Origin<F, W>) -> Supply<W> {
+fn serial<F: Family, W: Word>(
+    Origin { words, start: mut cursor }: Origin<F, W>,
+) -> Supply<'static, W> {
     Box::new(move |out| {
         let mut at = cursor;
         with_constant_rule(
@@ -68,13 +70,20 @@ fn serial<F: Family, W: Word>(Origin { words, start: mut cursor }: Origin<F, W>)
     })
 }
 
-fn wide<W: Word>(vectors: Vectors, origin: Origin<Binary128, W>) -> Supply<W> {
+fn wide<W: Word>(vectors: Vectors, origin: Origin<Binary128, W>) -> Supply<'static, W> {
     if origin.words.are_halves() && origin.words.walk != Walk::Strided {
         return halves(vectors, origin);
     }
     #[cfg(target_arch = "x86_64")]
-    if let Some(supply) = super::x86::wide::supply(vectors, &origin.words, origin.start) {
-        return supply;
+    {
+        // Lanes read low halves, and leap by whole steps.
+        let Origin { words, start } = origin;
+        if !(words.are_halves() && (start.high_half || words.one_step().and_a_half))
+            && let Some(supply) =
+                super::x86::wide::supply(vectors, words, || spread(&words, start.state))
+        {
+            return supply;
+        }
     }
     serial(origin)
 }
@@ -83,7 +92,7 @@ fn wide<W: Word>(vectors: Vectors, origin: Origin<Binary128, W>) -> Supply<W> {
 fn halves<W: Word>(
     vectors: Vectors,
     Origin { words, mut start }: Origin<Binary128, W>,
-) -> Supply<W> {
+) -> Supply<'static, W> {
     let mut spare = start.high_half.then(|| words.next(&mut start));
     let mut supply = wide(vectors, Origin { words: words.wholes(), start });
     let mut wholes = Box::new(Aligned([0; BLOCK / 2]));

@@ -14,7 +14,7 @@ use crate::{Result, Value};
 /// Values in a GPU's memory, from [`Gpu::alloc`] or [`Gpu::upload`].
 #[derive(Debug)]
 pub struct DeviceBuffer<T> {
-    memory: Allocation,
+    pub(super) memory: Allocation,
     len: usize,
     values: PhantomData<T>,
 }

@@ -175,7 +175,7 @@ impl Gpu {
     }
 }
 
-fn check_alignment(value_type: ValueType, address: u64, count: usize) -> Result<()> {
+pub fn check_alignment(value_type: ValueType, address: u64, count: usize) -> Result<()> {
     let aligned = count == 0 || address.is_multiple_of(value_type.size() as u64);
     require!(aligned, "the device address {address:#x} is not aligned for {value_type}");
     Ok(())

@@ -43,10 +43,10 @@ pub struct Launcher<'a> {
 }
 
 /// A compiled kernel, its first argument, and its largest grid.
-struct Ready {
-    function: Arc<Function>,
-    sampling: Sampling,
-    widest: Grid,
+pub struct Ready {
+    pub function: Arc<Function>,
+    pub sampling: Sampling,
+    pub widest: Grid,
 }
 
 impl Launcher<'_> {
@@ -98,12 +98,17 @@ impl Launcher<'_> {
         }
     }
 
+    /// Memory takes stores fastest from one large block for each multiprocessor, whose threads stay
+    /// together.
+    pub fn grid_of_large_blocks(self, shared_bytes: u32) -> Grid {
+        let large = Grid::widest(Grid::LARGEST_BLOCK, shared_bytes);
+        Grid { blocks: large.blocks.min(self.gpu.properties.multiprocessors), ..large }
+    }
+
     fn fill_grid(self, groups: u64, sampler: &Profile, widest: Grid) -> Grid {
         let multiprocessors = self.gpu.properties.multiprocessors;
         if groups >= LONG_FILL || widest.shared_bytes > 0 {
-            // Memory takes stores fastest from one large block each, whose threads stay together.
-            let large = Grid::widest(Grid::LARGEST_BLOCK, widest.shared_bytes);
-            return Grid { blocks: large.blocks.min(multiprocessors), ..large };
+            return self.grid_of_large_blocks(widest.shared_bytes);
         }
         // Each thread pays for a jump, and then for its stores in turn. This balances the two.
         let balanced = groups.min(96 * groups.isqrt());
@@ -189,25 +194,38 @@ impl Launcher<'_> {
         origin: &Origin<F, W>,
         count: u64,
     ) -> Result<Ready> {
-        let (sampler, profile, unit) = (*stream.sampler(), stream.profile(), stream.unit());
-        let (normal, staging) = self.normal_table(profile, count);
+        let (sampler, unit) = (*stream.sampler(), stream.unit());
         let constants = Constants {
             rule: origin.words.reading.rule.tag(),
             walk: origin.words.walk.tag(),
             unit: unit.tag(),
-            path: parlcg_core::with_sampler!(sampler, it => it.path()),
-            staging: staging as u32,
             fractions: matches!(
                 (sampler, unit),
                 (AnySampler::StandardF32(_), _) | (AnySampler::StandardF64(_), Unit::Truncated)
             )
             .into(),
+            ..Constants::default()
         };
+        self.with_sampler((job, F::NAME), sampler, constants, count)
+    }
+
+    /// The kernel of `job` and `family` with `sampler` in its gaps, for `count` values.
+    pub fn with_sampler(
+        self,
+        (job, family): (&'static str, &'static str),
+        sampler: AnySampler,
+        constants: Constants,
+        count: u64,
+    ) -> Result<Ready> {
+        let profile = sampler.profile();
+        let (normal, staging) = self.normal_table(profile, count);
+        let path = parlcg_core::with_sampler!(sampler, it => it.path());
+        let constants = Constants { path, staging: staging as u32, ..constants };
         // Each block has its own copy of the table, so those blocks are large.
         let is_staged = staging != Staging::Nothing;
         let block_threads = if is_staged { Grid::LARGEST_BLOCK } else { Grid::USUAL_BLOCK };
         let widest = Grid::widest(block_threads, normal.shared_bytes());
-        let variant = Variant::Generating { job, family: F::NAME, sampler: profile, constants };
+        let variant = Variant::Generating { job, family, sampler: profile, constants };
         let function = self.gpu.kernel(variant, widest.shared_bytes)?;
         Ok(Ready { function, sampling: Sampling { sampler, normal }, widest })
     }

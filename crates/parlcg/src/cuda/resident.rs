@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use parlcg_core::internal::normal;
+use parlcg_core::internal::{ITEM_JUMPS, normal};
 
 use super::allocation::Allocation;
 use super::context::Context;
@@ -21,6 +21,7 @@ pub struct Resident {
     pub queue: Arc<Queue>,
     pub normal_f32: Allocation,
     pub normal_f64: Allocation,
+    pub item_jumps: Allocation,
     pub spare_slots: Mutex<Vec<Pinned>>,
     /// So few that a search beats hashing.
     kernels: Mutex<Vec<(Variant, Arc<Function>)>>,
@@ -51,6 +52,7 @@ impl Resident {
             properties,
             normal_f32: Allocation::copy_of(&queue, normal::pieces::<f32>())?,
             normal_f64: Allocation::copy_of(&queue, normal::pieces::<f64>())?,
+            item_jumps: Allocation::copy_of(&queue, &ITEM_JUMPS)?,
             queue,
             spare_slots: Mutex::default(),
             kernels: Mutex::default(),

@@ -10,6 +10,7 @@ use super::gpu::Gpu;
 use super::grid::Grid;
 use super::launch::Totals;
 use super::ptx::Variant;
+use crate::items::{Draws, IdList};
 use crate::stream::{Span, Summation};
 use crate::{AnyStream, Checksum, Result, Sum, Value};
 
@@ -76,6 +77,21 @@ impl Workspace {
         unsafe {
             self.gpu.queue.upload(ids, self.scratch())?;
             self.gpu.launcher().gather(stream, (self.scratch(), ids.len() as u64), values)
+        }
+    }
+
+    /// Queues the making of the rows of `draws`, for at most [`Workspace::MAX_IDS`] ids.
+    pub fn draw(&mut self, draws: &Draws) -> Result<()> {
+        let (count, mut ids) = (draws.ids.count(), draws.ids);
+        assert!(count <= Self::MAX_IDS);
+        let address = self.reserve(count as usize * draws.row_bytes())?;
+        // SAFETY: both the list and the values fit.
+        unsafe {
+            if let IdList::Host(list) = ids {
+                self.gpu.queue.upload(list, self.scratch())?;
+                ids = IdList::Gpu { address: self.scratch(), count, queue: None };
+            }
+            self.gpu.launcher().draw(&Draws { ids, ..*draws }, address)
         }
     }
 

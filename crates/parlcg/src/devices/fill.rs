@@ -5,12 +5,12 @@ use bytemuck::cast_slice_mut;
 use super::list::Devices;
 use super::part::{Grain, Part};
 use crate::backend::Backend;
-use crate::stream::check_gather_lengths;
+use crate::stream::{check_gather_lengths, values_in};
 use crate::{AnyStream, Result, Stream, Value};
 
 /// Long enough that starting a part costs nothing, and short enough that threads end together.
 const CPU_PART: usize = 2 << 20;
-const GPU_PART: usize = 64 << 20;
+pub const GPU_PART: usize = 64 << 20;
 /// A buffer of this size does not stay in any core's share of the cache.
 const BEYOND_CACHE: usize = 32 << 20;
 
@@ -28,7 +28,7 @@ impl Devices {
     /// # Errors
     /// Also if `out` is not aligned for the values, or ends within one.
     pub fn fill_bytes(&self, stream: &AnyStream, first: u128, out: &mut [u8]) -> Result<()> {
-        let count = stream.values_in(out)?;
+        let count = values_in(out, stream.value_type())?;
         let (span, past_cache) =
             (stream.span_from(first, count as u128)?, out.len() >= BEYOND_CACHE);
         let grain = Grain::of_bytes(stream.value_size(), CPU_PART, GPU_PART);
@@ -76,7 +76,7 @@ impl Devices {
         width: usize,
         out: &mut [u8],
     ) -> Result<()> {
-        check_gather_lengths(ids.len(), width, stream.values_in(out)?)?;
+        check_gather_lengths(ids.len(), width, values_in(out, stream.value_type())?)?;
         let Some(&greatest) = ids.iter().max().filter(|_| width > 0) else { return Ok(()) };
         let (row_bytes, first) = (width * stream.value_size(), |id| u128::from(id) * width as u128);
         stream.span_from(first(greatest), width as u128)?;
@@ -85,12 +85,17 @@ impl Devices {
             return rows.try_for_each(|(&id, row)| self.fill_bytes(stream, first(id), row));
         }
 
-        // Reaching an id takes about as long as making this many bytes.
-        let mut grain = Grain::of_bytes(row_bytes + 128, CPU_PART, 2 * GPU_PART);
-        grain.gpu = grain.gpu.min(Backend::MAX_IDS);
+        let grain = grain_of_rows(row_bytes);
         self.for_host().for_each_part(Part::writing(ids.len(), out), grain, |backend, part| {
             let ids = &ids[part.items.start as usize..part.items.end as usize];
             backend.gather(stream, ids, width, part.out)
         })
     }
+}
+
+/// For a job that makes a row of `row_bytes` for each id, up to [`GPU_PART`].
+pub fn grain_of_rows(row_bytes: usize) -> Grain {
+    // Reaching an id takes about as long as making this many bytes.
+    let grain = Grain::of_bytes(row_bytes + 128, CPU_PART, 2 * GPU_PART);
+    Grain { gpu: grain.gpu.min(Backend::MAX_IDS), ..grain }
 }

@@ -9,6 +9,7 @@ mod chunk;
 mod crew;
 mod fill;
 mod fold;
+mod items;
 mod list;
 mod parse;
 mod part;

@@ -5,10 +5,8 @@ use std::ops::{Bound, RangeBounds};
 use std::sync::{Arc, OnceLock};
 
 use parlcg_core::internal::{
-    AnySampler, Engine, Family, Plain, Profile, Recurrence, Repr, Running, Sampler, Unit, Word,
-    Words,
+    AnySampler, Engine, Family, Profile, Recurrence, Running, Unit, Word, Words,
 };
-use parlcg_core::with_sampler;
 use parlcg_kernel::Origin;
 
 use super::dispatch::{with_origin, with_word};
@@ -160,15 +158,6 @@ impl AnyStream {
         self.span_from(first, count)
     }
 
-    /// The number of values that `bytes` hold.
-    pub(crate) fn values_in(&self, bytes: &[u8]) -> Result<usize> {
-        let (name, size, len) = (self.value_type(), self.value_size(), bytes.len());
-        require!(len.is_multiple_of(size), "{len} bytes hold no whole number of {name}");
-        let is_aligned = len == 0 || bytes.as_ptr().addr().is_multiple_of(size);
-        require!(is_aligned, "the output is not aligned for {name}");
-        Ok(len / size)
-    }
-
     /// The words of the values from index `first` on.
     pub(crate) fn origin<F: Family, W: Word>(
         &self,
@@ -210,9 +199,7 @@ impl AnyStream {
                 with_word!(self, W => Word::from_low(rng.next_word::<W>(output)))
             }
         };
-        with_sampler!(self.sampler, it => {
-            Word::from_low(it.sample(Word::from_low(word), &Plain(self.unit())).to_word())
-        })
+        self.sampler.sample_bits(word, self.unit())
     }
 
     /// Debugging text, under the name of this type or of its typed twin.

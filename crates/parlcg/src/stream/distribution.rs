@@ -68,7 +68,7 @@ impl AnyDistribution {
         self.row.value_types()
     }
 
-    pub(super) fn sampler(&self, value_type: ValueType) -> Result<AnySampler> {
+    pub(crate) fn sampler(&self, value_type: ValueType) -> Result<AnySampler> {
         match self.row.sampler(value_type, self.signature, &self.arguments) {
             Some(Ok(sampler)) => Ok(sampler),
             Some(Err(ArgumentError::Refused(error))) => Err(error.into()),

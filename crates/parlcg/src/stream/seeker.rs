@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parlcg_core::internal::{AnySampler, Family, Hop, Recurrence, Unit, Word};
+use parlcg_core::internal::{AnySampler, Cursor, Family, Hop, Recurrence, Unit, Word};
 use parlcg_kernel::Origin;
 
 use super::serial::fill_serially;
@@ -13,6 +13,9 @@ const RADIX: usize = 1 << DIGIT_BITS;
 
 /// Makes short runs of a stream's values at scattered indices.
 pub trait Seeker: Send + Sync + std::panic::RefUnwindSafe {
+    /// The bits of the value at `index`.
+    fn at(&self, index: u128) -> u128;
+
     /// Fills the bytes `out` with the values from index `first` on.
     fn fill(&self, first: u128, out: &mut [u8]);
 }
@@ -52,14 +55,26 @@ impl<F: Family, W: Word> Seeker for HopTable<F, W>
 where
     Self: std::panic::RefUnwindSafe,
 {
+    fn at(&self, index: u128) -> u128 {
+        self.sampler.sample_bits(self.origin.words.at(self.seek(index)).into(), self.unit)
+    }
+
     fn fill(&self, first: u128, out: &mut [u8]) {
+        let origin = Origin { words: self.origin.words, start: self.seek(first) };
+        fill_serially(origin, (&self.sampler, self.unit), out);
+    }
+}
+
+impl<F: Family, W: Word> HopTable<F, W> {
+    #[inline(always)]
+    fn seek(&self, index: u128) -> Cursor<F> {
         // Whole words of the index are read, because a loop of varying length is mispredicted.
-        let bits = if first >> u64::BITS == 0 { u64::BITS } else { u128::BITS };
-        let (Origin { words, mut start }, mut rest) = (self.origin, first);
+        let bits = if index >> u64::BITS == 0 { u64::BITS } else { u128::BITS };
+        let (mut cursor, mut rest) = (self.origin.start, index);
         for place in &self.places[..bits.div_ceil(DIGIT_BITS) as usize] {
-            start = words.apply(&place[rest as usize % RADIX], start);
+            cursor = self.origin.words.apply(&place[rest as usize % RADIX], cursor);
             rest >>= DIGIT_BITS;
         }
-        fill_serially(Origin { words, start }, (&self.sampler, self.unit), out);
+        cursor
     }
 }

@@ -1,9 +1,9 @@
-//! Checked ranges of a stream.
+//! Checked ranges of a stream, and the memory for their values.
 
 use std::ops::Range;
 
-use crate::Result;
 use crate::error::require;
+use crate::{Result, ValueType};
 
 /// Consecutive indices that all exist.
 #[derive(Clone, Copy, Debug)]
@@ -30,4 +30,13 @@ pub fn check_gather_lengths(ids: usize, width: usize, room: usize) -> Result<()>
     let agree = needed == room as u128;
     require!(agree, "{ids} ids of width {width} have {needed} values, but the output holds {room}");
     Ok(())
+}
+
+/// The number of values that `bytes` hold.
+pub fn values_in(bytes: &[u8], value_type: ValueType) -> Result<usize> {
+    let (size, len) = (value_type.size(), bytes.len());
+    require!(len.is_multiple_of(size), "{len} bytes hold no whole number of {value_type}");
+    let is_aligned = len == 0 || bytes.as_ptr().addr().is_multiple_of(size);
+    require!(is_aligned, "the output is not aligned for {value_type}");
+    Ok(len / size)
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 
-use parlcg_core::internal::AnySampler;
+use parlcg_core::internal::{AnySampler, Word};
 
 use super::any::AnyStream;
 use crate::error::require;
@@ -63,9 +63,7 @@ impl<T: Value> Stream<T> {
     /// past the index at which a fill would be refused.
     #[inline]
     pub fn at(&self, index: u128) -> T {
-        let mut value = T::default();
-        self.any.seeker().fill(index, bytemuck::bytes_of_mut(&mut value));
-        value
+        T::from_word(Word::from_low(self.any.seeker().at(index)))
     }
 
     /// The number of indices in `range`. An open end reaches as far as a `u64` can count.

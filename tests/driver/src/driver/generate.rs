@@ -1,66 +1,26 @@
 //! The kernels that generate, run one thread after another.
 
-use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
-use parlcg_core::ValueType;
-use parlcg_core::internal::{
-    AnySampler, Binary64, Binary128, Choice, Family, Modular32, Modular64, Mrg, Plain, Real, Repr,
-    Sampler, Word, normal,
-};
-use parlcg_core::with_sampler;
-use parlcg_kernel::{
-    Constants, Destination, Fill, Gather, NormalTable, Sampling, Staging, Sums, ThreadLadder,
-    with_widths,
-};
+use parlcg_core::internal::{Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, Word};
+use parlcg_kernel::{Destination, Fill, Gather, Sums, ThreadLadder, with_widths};
 
-use super::gpu::Gpu;
 use super::launch::{Job, Launch};
-use super::memory::Region;
-use super::{Status, cues, demand, misuse};
+use super::pasted::Pasted;
+use super::target::Target;
+use super::{Status, items, misuse};
 
 /// The kernel whose name has these parts. It takes the code path that is written in its PTX,
 /// whatever its arguments say, as the real one does.
 pub fn job([job, family, word, bits]: [&str; 4], launch: &mut Launch) -> Status<Job> {
-    let Sampling { sampler, normal } = launch.arguments.take()?;
-    let (profile, pasted) = (sampler.profile(), launch.module.sampler.as_deref());
-    demand!(pasted == Some(profile.name), "a module for {pasted:?} ran {}", profile.name);
-    let widths =
-        [profile.word_bits as usize, 8 * profile.value_type.size()].map(|it| format!("u{it}"));
-    demand!(widths == [word, bits], "a kernel from {word} to {bits} ran {}", profile.name);
-    match profile.value_type {
-        _ if !profile.transforms_normal => {}
-        ValueType::F32 => check_pieces::<f32>(launch, normal)?,
-        _ => check_pieces::<f64>(launch, normal)?,
-    }
-    let pasted = Pasted { sampler, constants: launch.module.constants };
-    with_widths!(profile, W, B => match family {
+    let pasted = Pasted::take([word, bits], launch)?;
+    with_widths!(pasted.sampler.profile(), W, B => match family {
         Binary64::NAME => of_family::<Binary64, W, B>(job, pasted, launch),
         Binary128::NAME => of_family::<Binary128, W, B>(job, pasted, launch),
         Modular32::NAME => of_family::<Modular32, W, B>(job, pasted, launch),
         Modular64::NAME => of_family::<Modular64, W, B>(job, pasted, launch),
         Mrg::NAME => of_family::<Mrg, W, B>(job, pasted, launch),
+        "key" => items::job::<W, B>(job, pasted, launch),
         _ => Err(misuse!("the stand-in has no family {family}")),
     })
-}
-
-/// A sampler in a module's gaps.
-#[derive(Clone, Copy)]
-struct Pasted {
-    sampler: AnySampler,
-    constants: Constants,
-}
-
-impl Pasted {
-    fn bits(&self, word: u128) -> u128 {
-        let context = Plain(Choice::from_tag(self.constants.unit));
-        with_sampler!(self.sampler, it => {
-            let value = it.with_path(self.constants.path).sample(Word::from_low(word), &context);
-            Word::from_low(value.to_word())
-        })
-    }
-
-    fn sample<W: Word, B: Word>(&self) -> impl Fn(W) -> B {
-        |word| B::from_low(self.bits(word.into()))
-    }
 }
 
 fn of_family<F: Family, W: Word, B: Word>(
@@ -85,7 +45,7 @@ fn fill<F: Family, W: Word, B: Word>(
 ) -> Status<Job> {
     let mut fill: Fill<F, W, B> = launch.arguments.take()?;
     fill.origin.obey(&pasted.constants);
-    let (values, threads) = (Values::take(launch)?, launch.threads);
+    let (values, threads) = (Target::take(launch)?, launch.threads);
     Ok(Box::new(move || {
         values.store(size_of::<B>(), &|memory| {
             (0..threads).for_each(|thread| match &ladder {
@@ -101,10 +61,10 @@ fn gather<F: Family, W: Word, B: Word>(pasted: Pasted, launch: &mut Launch) -> S
         (launch.arguments.take()?, launch.arguments.take()?);
     gather.origin.obey(&pasted.constants);
     let ids = launch.gpu.region(launch.arguments.take()?, 0)?;
-    let (values, threads) = (Values::take(launch)?, launch.threads);
+    let (values, threads) = (Target::take(launch)?, launch.threads);
     Ok(Box::new(move || {
-        let ids = ids.with(|bytes| bytes.to_vec());
-        let id = |entry: u64| pod_read_unaligned(&ids[entry as usize * 8..][..8]);
+        let ids = ids.words();
+        let id = |entry: u64| ids[entry as usize];
         values.store(size_of::<B>(), &|memory| {
             for thread in 0..threads {
                 gather.run(&ladder, thread, pasted.sample(), id, |at, it: B| memory.store(at, it));
@@ -132,81 +92,4 @@ fn sums<F: Family, W: Word, T: Real>(pasted: Pasted, launch: &mut Launch) -> Sta
             _ => out.write(&Vec::from_iter(totals.iter().map(|&it| sums.window.round(it)))),
         }
     }))
-}
-
-/// Checks the normal's table on the device, so that the host's can take its place.
-fn check_pieces<T: Real>(launch: &Launch, table: NormalTable) -> Status {
-    let (pieces, piece_bytes) = (cast_slice::<T, u8>(normal::pieces()), normal::piece_bytes::<T>());
-    demand!(table.piece_bytes == piece_bytes, "a piece is not {} bytes", table.piece_bytes);
-    demand!(table.shared_bytes() <= launch.shared_bytes, "the staged table exceeds shared memory");
-    let staging = match (table.staged_pieces * piece_bytes) as usize {
-        0 => Staging::Nothing,
-        staged if staged == pieces.len() => Staging::Everything,
-        _ => Staging::Likeliest,
-    };
-    demand!(
-        launch.module.constants.staging == staging as u32,
-        "the PTX does not stage {staging:?}"
-    );
-    let is_there = |bytes: &mut [u8]| bytes.starts_with(pieces);
-    demand!(launch.gpu.region(table.address, 0)?.with(is_there), "the table is not on the GPU");
-    Ok(())
-}
-
-/// Where a kernel is to store its values.
-struct Values {
-    gpu: &'static Gpu,
-    address: u64,
-    region: Region,
-}
-
-/// The same while it runs.
-struct Memory<'a> {
-    bytes: &'a mut [u8],
-    /// The end of the furthest store, which may lie past `bytes`.
-    end: usize,
-    has_groups: bool,
-}
-
-impl Values {
-    fn take(launch: &mut Launch) -> Status<Self> {
-        let (gpu, address) = (launch.gpu, launch.arguments.take()?);
-        Ok(Self { gpu, address, region: gpu.region(address, 0)? })
-    }
-
-    fn store(&self, size: usize, kernel: &dyn Fn(&mut Memory)) -> Status {
-        self.region.with(|bytes| {
-            let mut memory = Memory { bytes, end: 0, has_groups: false };
-            kernel(&mut memory);
-            let Memory { bytes, end, has_groups } = memory;
-            demand!(end <= bytes.len(), "a kernel wrote {end} bytes where {} fit", bytes.len());
-            let alignment = if has_groups { 16 } else { size as u64 };
-            demand!(self.address.is_multiple_of(alignment), "a kernel's stores are misaligned");
-            cues::corrupt(self.gpu, &mut bytes[..end], size);
-            Ok(())
-        })
-    }
-}
-
-impl Memory<'_> {
-    #[inline(always)]
-    fn put(&mut self, start: usize, bytes: &[u8]) {
-        self.end = self.end.max(start + bytes.len());
-        if let Some(room) = self.bytes.get_mut(start..start + bytes.len()) {
-            room.copy_from_slice(bytes);
-        }
-    }
-}
-
-impl<W: Word> Destination<W> for Memory<'_> {
-    #[inline(always)]
-    fn store_group(&mut self, position: u64, group: W::Group) {
-        self.has_groups = true;
-        self.put(position as usize * size_of::<W>(), cast_slice(group.as_ref()));
-    }
-
-    #[inline(always)]
-    fn store(&mut self, position: u64, value: W) {
-        self.put(position as usize * size_of::<W>(), bytes_of(&value));
-    }
 }

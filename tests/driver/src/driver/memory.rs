@@ -31,6 +31,11 @@ impl Region {
         body(&mut self.block.bytes.lock().unwrap()[self.offset..])
     }
 
+    /// A copy, as 64-bit words.
+    pub fn words(&self) -> Vec<u64> {
+        self.with(|bytes| bytes.as_chunks().0.iter().map(|&it| u64::from_le_bytes(it)).collect())
+    }
+
     /// Stores `items` from the start, as a kernel does.
     pub fn write<T: Copy>(&self, items: &[T]) -> Status {
         let len = size_of_val(items);

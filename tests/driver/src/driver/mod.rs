@@ -5,11 +5,14 @@ mod arguments;
 mod cues;
 mod generate;
 mod gpu;
+mod items;
 mod launch;
 mod memory;
 mod module;
+mod pasted;
 mod reduce;
 mod registry;
+mod target;
 
 use std::sync::LazyLock;
 

@@ -91,16 +91,19 @@ fearless_simd::kernel!(
         let (pieces, arguments) = located;
         let vector = |x: __m512| -> f32x16<_> { x.simd_into(avx512) };
         for (pieces, x) in pieces.chunks(16).zip(cast_slice_mut::<_, [f32; 16]>(arguments)) {
-            let piece = |lane: usize| pieces.load::<__m128>(lane, 0);
-            let every_fourth = |lane| {
-                let rows = _mm512_broadcast_f32x4(piece(lane));
-                let rows = _mm512_mask_broadcast_f32x4(rows, 0x00F0, piece(lane + 4));
-                let rows = _mm512_mask_broadcast_f32x4(rows, 0x0F00, piece(lane + 8));
-                _mm512_mask_broadcast_f32x4(rows, 0xF000, piece(lane + 12))
-            };
+            // Not a closure, which the compiler may decline to inline.
+            macro_rules! every_fourth {
+                ($lane:literal) => {{
+                    let piece = |lane: usize| pieces.load::<__m128>($lane + lane, 0);
+                    let rows = _mm512_broadcast_f32x4(piece(0));
+                    let rows = _mm512_mask_broadcast_f32x4(rows, 0x00F0, piece(4));
+                    let rows = _mm512_mask_broadcast_f32x4(rows, 0x0F00, piece(8));
+                    _mm512_mask_broadcast_f32x4(rows, 0xF000, piece(12))
+                }};
+            }
             let zip = |a, b| (_mm512_unpacklo_ps(a, b), _mm512_unpackhi_ps(a, b));
             let (even, odd) =
-                (zip(every_fourth(0), every_fourth(2)), zip(every_fourth(1), every_fourth(3)));
+                (zip(every_fourth!(0), every_fourth!(2)), zip(every_fourth!(1), every_fourth!(3)));
             let ((c0, c1), (c2, c3)) = (zip(even.0, odd.0), zip(even.1, odd.1));
             let coefficients = [vector(c0), vector(c1), vector(c2), vector(c3)];
             *x = polynomial(&coefficients, vector(cast(*x))).into();

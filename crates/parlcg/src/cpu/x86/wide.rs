@@ -3,9 +3,9 @@
 use std::arch::x86_64::*;
 
 use bytemuck::cast_slice_mut;
-use parlcg_core::internal::{Affine, Binary128, Binary128Rule, Cursor, Word, Words};
+use parlcg_core::internal::{Affine, Binary128, Binary128Rule, Word, Words};
 
-use crate::cpu::lanes::{LANES, Supply, spread, with_constant_rule};
+use crate::cpu::lanes::{LANES, Supply, with_constant_rule};
 use crate::cpu::simd::Vectors;
 
 #[repr(C, align(64))]
@@ -14,17 +14,17 @@ struct States {
     low: [u64; LANES],
 }
 
-/// The words from `start` on, if each is read from the halves of one state.
+/// The words at the states of `lanes`, and after each leap, if each is read from the halves of one state.
 pub fn supply<W: Word>(
     vectors: Vectors,
-    words: &Words<Binary128, W>,
-    start: Cursor<Binary128>,
-) -> Option<Supply<W>> {
-    let suits = W::BITS <= 64 && !words.are_halves() && words.reading.rule != Binary128Rule::Native;
+    words: Words<Binary128, W>,
+    lanes: impl FnOnce() -> ([u128; LANES], Affine<u128>),
+) -> Option<Supply<'static, W>> {
+    let suits = W::BITS <= 64 && words.reading.rule != Binary128Rule::Native;
     if !suits || matches!(vectors, Vectors::Portable) {
         return None;
     }
-    let (words, (states, leap)) = (*words, spread(words, start.state));
+    let (states, leap) = lanes();
     let (high, low) = (states.map(|x| (x >> 64) as u64), states.map(|x| x as u64));
     let mut states = Box::new(States { high, low });
     Some(Box::new(move |out| {

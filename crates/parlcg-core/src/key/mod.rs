@@ -1,0 +1,73 @@
+//! Keys, which give each purpose, time step and particle its own values.
+
+mod jumps;
+mod path;
+#[cfg(feature = "serde")]
+mod saved;
+
+pub use jumps::{ITEM_JUMPS, ItemJumps, ItemZero};
+pub use path::{KeyPath, item_words, path_words};
+
+use crate::Pcg64Dxsm;
+use crate::generators::SeedSequence;
+
+/// A name for one purpose of random values. It has children, to any depth, and items.
+///
+/// Give every purpose and time step its own [`child`](Key::child), and every particle its own
+/// [`item`](Key::item). Its values then depend on nothing else: not on the other particles, their
+/// order or number, or who computes them.
+///
+/// ```
+/// use parlcg_core::{Key, Normal, prelude::*};
+///
+/// let thermostat = Key::new(42).child("thermostat");
+/// let (step, atom) = (25, 7);
+/// let mut rng = thermostat.child(step).item(atom);
+/// let kick: f64 = rng.draw(&Normal::standard());
+/// assert_eq!(kick, Key::new(42).child("thermostat/25").item(7).draw(&Normal::standard()));
+/// ```
+///
+/// It is small plain data, fit to pass to a kernel by value. Item `id` is NumPy's
+/// `PCG64DXSM(SeedSequence(seed, spawn_key=path)).jumped(id)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Key {
+    /// It follows from the sequence, and is kept so that an item need not derive it.
+    zero: ItemZero,
+    sequence: SeedSequence,
+}
+
+impl Key {
+    /// The root of all keys of one run.
+    #[inline]
+    pub fn new(seed: u128) -> Self {
+        Self::of(SeedSequence::new(seed))
+    }
+
+    /// The key for a part of this one's purpose: a name such as `"thermostat"`, or a number such as
+    /// a time step.
+    ///
+    /// In text, `/` separates parts, and a part in plain decimal is that number. So
+    /// `child("kick/25")` is `child("kick").child(25)`.
+    ///
+    /// # Panics
+    /// If the number is negative.
+    #[inline(always)]
+    #[must_use]
+    pub fn child(&self, path: impl KeyPath) -> Self {
+        let mut sequence = self.sequence;
+        path_words(&path, |word| sequence.absorb(word));
+        Self::of(sequence)
+    }
+
+    /// The generator of one particle, atom, cell or trial. Asking again starts it again.
+    #[inline(always)]
+    pub fn item(&self, id: u64) -> Pcg64Dxsm {
+        self.zero.generator(self.zero.state_of(&ITEM_JUMPS, id))
+    }
+
+    #[inline(always)]
+    fn of(sequence: SeedSequence) -> Self {
+        Self { zero: ItemZero::new(Pcg64Dxsm::of_sequence(&sequence)), sequence }
+    }
+}

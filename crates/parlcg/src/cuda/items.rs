@@ -1,0 +1,100 @@
+//! Drawing from a key's items into GPU memory.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use parlcg_core::internal::AnySampler;
+
+use super::buffer::DeviceBuffer;
+use super::generate::check_alignment;
+use super::gpu::Gpu;
+use super::launch::Launcher;
+use crate::error::require;
+use crate::items::{Draws, IdList};
+use crate::{AnyDistribution, Distribution, Ids, Items, Result, ValueType};
+
+impl Gpu {
+    /// Queues [`Devices::draw`](crate::Devices::draw) into this GPU's memory. Ids that are there
+    /// stay there. Ids on the host are copied there first, and the call then waits.
+    ///
+    /// # Errors
+    /// If `out` does not divide into equal rows, a buffer is another GPU's, or the launch fails. The
+    /// items have then not moved on.
+    pub fn draw<D: Distribution>(
+        &self,
+        items: &mut Items,
+        distribution: &D,
+        out: &mut DeviceBuffer<D::Value>,
+    ) -> Result<()> {
+        let address = self.claim(out)?;
+        items.advance(AnySampler::of(distribution), out.len(), |draws| {
+            let uploaded;
+            let ids = match draws.ids {
+                IdList::Host(list) => {
+                    uploaded = self.upload(list)?;
+                    Ids::from(&uploaded).0
+                }
+                ids => ids,
+            };
+            if let IdList::Gpu { queue: Some(queue), .. } = ids {
+                let own = queue == Arc::as_ptr(&self.queue).addr();
+                require!(
+                    own,
+                    "the ids belong to another GPU or worker: upload them where they are used"
+                );
+            }
+            // SAFETY: the rows fill the buffer, and all other uses of both wait for this queue.
+            unsafe { self.launcher().draw(&Draws { ids, ..*draws }, address) }
+        })
+    }
+
+    /// [`Gpu::draw`] for `count` values in your own memory, on your own CUDA stream, of a
+    /// distribution and type that are chosen at run time. Nothing is copied or allocated.
+    ///
+    /// # Safety
+    /// As for [`Gpu::fill_raw`]. Ids on a GPU must be readable by this one, and ready in the order
+    /// of `cuda_stream`.
+    ///
+    /// # Errors
+    /// As for [`Devices::draw_bytes`](crate::Devices::draw_bytes), and if the ids are a list on the
+    /// host.
+    pub unsafe fn draw_bytes_raw(
+        &self,
+        items: &mut Items,
+        distribution: &AnyDistribution,
+        value_type: ValueType,
+        address: u64,
+        count: usize,
+        cuda_stream: *mut c_void,
+    ) -> Result<()> {
+        check_alignment(value_type, address, count)?;
+        let launcher = Launcher { queue: cuda_stream.cast(), ..self.launcher() };
+        // SAFETY: by the contract.
+        items.advance(distribution.sampler(value_type)?, count, |it| unsafe {
+            launcher.draw(it, address)
+        })
+    }
+}
+
+impl<'a> From<&'a DeviceBuffer<u64>> for Ids<'a> {
+    fn from(ids: &'a DeviceBuffer<u64>) -> Self {
+        let queue = Some(Arc::as_ptr(&ids.memory.queue).addr());
+        Self(IdList::Gpu { address: ids.address(), count: ids.len() as u64, queue })
+    }
+}
+
+impl Ids<'_> {
+    /// The `count` ids at `address`, in your own GPU memory.
+    ///
+    /// # Safety
+    /// Each GPU that draws with them must be able to read them, from when its work is due to start
+    /// until that is done.
+    ///
+    /// # Errors
+    /// If `address` is null, or not aligned for `u64`.
+    pub unsafe fn on_gpu(address: u64, count: usize) -> Result<Self> {
+        require!(address != 0 || count == 0, "the address of the ids is null");
+        check_alignment(ValueType::U64, address, count)?;
+        Ok(Self(IdList::Gpu { address, count: count as u64, queue: None }))
+    }
+}

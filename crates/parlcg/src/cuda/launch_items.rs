@@ -1,0 +1,66 @@
+//! Launching the kernels that draw from a key's items.
+
+use parlcg_core::internal::Word;
+use parlcg_kernel::{AnyRows, Constants, IdRange, RangeRows, Rows, with_widths};
+
+use super::launch::{Launcher, Ready};
+use crate::items::{Draws, IdList};
+use crate::{Error, Result};
+
+/// Below this many values, each thread's first jumps take longer than leaping saves.
+const WORTH_LEAPING: u64 = 1 << 21;
+
+impl Launcher<'_> {
+    /// # Safety
+    /// The queue must be live, ids on a GPU must be readable by this one, and `address` must be
+    /// aligned for the values, with room for them.
+    pub unsafe fn draw(self, draws: &Draws, address: u64) -> Result<()> {
+        // SAFETY: by the contract.
+        with_widths!(draws.sampler.profile(), W, B => unsafe { self.draw_as::<W, B>(draws, address) })
+    }
+
+    unsafe fn draw_as<W: Word, B: Word>(self, draws: &Draws, address: u64) -> Result<()> {
+        let &Draws { zero, sampler, ids, width } = draws;
+        let (rows, count, table) =
+            (Rows::<W>::new(zero, width), ids.count(), self.gpu.item_jumps.address);
+        let kernel =
+            |job| self.with_sampler((job, "key"), sampler, Constants::default(), count * width);
+        let large = self.grid_of_large_blocks(0);
+        let (range, list) = match ids {
+            IdList::Range(range) => (range, 0),
+            IdList::Gpu { address, .. } => (IdRange { first: 0, step: 0, count }, address),
+            IdList::Host(_) => {
+                return Err(Error::parameter("the ids are on the host: upload them first"));
+            }
+        };
+        let leaps = list == 0
+            && address.is_multiple_of(16)
+            && count * width >= WORTH_LEAPING
+            && width <= RangeRows::<W, B>::widest(large.threads());
+        // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
+        unsafe {
+            if leaps {
+                let Ready { function, sampling, widest } = kernel("range")?;
+                let grid = self.grid_of_large_blocks(widest.shared_bytes);
+                let (job, ladder) = RangeRows::<W, B>::new(rows, range, grid.threads());
+                return function.launch(
+                    self.queue,
+                    grid,
+                    &[&sampling, &ladder, &job, &table, &address],
+                );
+            }
+            let Ready { function, sampling, mut widest } = kernel("rows")?;
+            if widest.shared_bytes > 0 {
+                widest = self.grid_of_large_blocks(widest.shared_bytes);
+            }
+            let grid =
+                widest.at_most(count * AnyRows::<W>::team_size(width, count, widest.threads()));
+            let (job, ladder) = AnyRows::new(rows, count, grid.threads());
+            function.launch(
+                self.queue,
+                grid,
+                &[&sampling, &ladder, &job, &table, &range, &list, &address],
+            )
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Drawing from a key's items.
+
+use std::ops::Range;
+
+use bytemuck::cast_slice_mut;
+use parlcg_core::internal::{AnySampler, merged};
+
+use super::fill::{GPU_PART, grain_of_rows};
+use super::list::Devices;
+use super::part::Part;
+use crate::error::require;
+use crate::items::IdList;
+use crate::stream::values_in;
+use crate::{AnyDistribution, Cpu, Distribution, Items, Key, Merge, Pcg64Dxsm, Result, ValueType};
+
+impl Devices {
+    /// Fills `out` with a row for each of `items` in turn: its next draws of `distribution`.
+    ///
+    /// # Errors
+    /// If `out` does not divide into equal rows, the ids are on a GPU, or a device fails. The items
+    /// have then not moved on, but `out` may be partly written.
+    pub fn draw<D: Distribution>(
+        &self,
+        items: &mut Items,
+        distribution: &D,
+        out: &mut [D::Value],
+    ) -> Result<()> {
+        self.draw_rows(items, AnySampler::of(distribution), cast_slice_mut(out))
+    }
+
+    /// [`Devices::draw`], for a distribution and type that are chosen at run time.
+    ///
+    /// # Errors
+    /// Also if the distribution has no such values or refuses its parameters, or if `out` is not
+    /// aligned for the values or ends within one.
+    pub fn draw_bytes(
+        &self,
+        items: &mut Items,
+        distribution: &AnyDistribution,
+        value_type: ValueType,
+        out: &mut [u8],
+    ) -> Result<()> {
+        self.draw_rows(items, distribution.sampler(value_type)?, out)
+    }
+
+    fn draw_rows(&self, items: &mut Items, sampler: AnySampler, out: &mut [u8]) -> Result<()> {
+        items.advance(sampler, values_in(out, sampler.profile().value_type)?, |draws| {
+            let on_host = !matches!(draws.ids, IdList::Gpu { .. });
+            require!(on_host, "the ids are on a GPU: draw into its memory, with Gpu::draw");
+            let row_bytes = draws.row_bytes();
+            if row_bytes > GPU_PART {
+                let mut rows = (0..).zip(out.chunks_mut(row_bytes));
+                return rows.try_for_each(|(at, row)| self.fill_bytes(&draws.row(at), 0, row));
+            }
+            let job = Part::writing(draws.ids.count() as usize, out);
+            self.for_host().for_each_part(job, grain_of_rows(row_bytes), |backend, part| {
+                backend.draw(&draws.part(part.items.clone()), part.out)
+            })
+        })
+    }
+}
+
+impl Cpu {
+    /// Runs `body` for each of `ids`, with that item of `key`, on all threads.
+    ///
+    /// Each thread has a tally, and they are merged. So the result has the same bits for any number
+    /// of threads. An item may draw as much as it likes.
+    ///
+    /// ```
+    /// use parlcg::{Cpu, Exponential, Key, Sum, prelude::*};
+    ///
+    /// let flights = Key::new(1).child("flights");
+    /// let distance = |cpu: Cpu| {
+    ///     cpu.simulate_items(flights, 0..10_000, |_id, mut rng, total: &mut Sum| {
+    ///         *total += rng.draw(&Exponential::<f64>::standard());
+    ///     })
+    /// };
+    /// assert_eq!(distance(Cpu::new())?.value(), distance(Cpu::new().with_threads(7)?)?.value());
+    /// # Ok::<(), parlcg::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `ids` runs backwards.
+    pub fn simulate_items<Tally: Merge + Default + Send>(
+        &self,
+        key: Key,
+        ids: Range<u64>,
+        body: impl Fn(u64, Pcg64Dxsm, &mut Tally) + Sync,
+    ) -> Result<Tally> {
+        let work = |tally: &mut Tally, ids: Range<u64>| {
+            ids.for_each(|id| body(id, key.item(id), tally));
+            Ok(())
+        };
+        Ok(merged(&Devices::from(*self).split(ids, |_| Ok(Tally::default()), work)?))
+    }
+}

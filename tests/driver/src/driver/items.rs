@@ -1,0 +1,55 @@
+//! The kernels that draw from a key's items.
+
+use bytemuck::cast_slice;
+use parlcg_core::internal::{ITEM_JUMPS, Word};
+use parlcg_kernel::{AnyRows, ColumnLadder, Destination, IdRange, RangeRows};
+
+use super::launch::{Job, Launch};
+use super::pasted::Pasted;
+use super::target::Target;
+use super::{Status, demand, misuse};
+
+pub fn job<W: Word, B: Word>(job: &str, pasted: Pasted, launch: &mut Launch) -> Status<Job> {
+    let (ladder, threads): (ColumnLadder, _) = (launch.arguments.take()?, launch.threads);
+    match job {
+        "range" => {
+            let rows: RangeRows<W, B> = launch.arguments.take()?;
+            take_table(launch)?;
+            let target = Target::take(launch)?;
+            Ok(Box::new(move || {
+                target.store(size_of::<B>(), &|memory| {
+                    (0..threads).for_each(|it| {
+                        rows.run((&ITEM_JUMPS, &ladder), it, pasted.sample(), memory)
+                    });
+                })
+            }))
+        }
+        "rows" => {
+            let rows: AnyRows<W> = launch.arguments.take()?;
+            take_table(launch)?;
+            let (range, list): (IdRange, u64) =
+                (launch.arguments.take()?, launch.arguments.take()?);
+            let list = (list != 0).then(|| launch.gpu.region(list, 0)).transpose()?;
+            let target = Target::take(launch)?;
+            Ok(Box::new(move || {
+                let list = list.map(|it| it.words());
+                let id = |row: u64| list.as_ref().map_or(range.id(row), |it| it[row as usize]);
+                target.store(size_of::<B>(), &|memory| {
+                    for thread in 0..threads {
+                        let store = |position, value: B| memory.store(position, value);
+                        rows.run((&ITEM_JUMPS, &ladder), thread, pasted.sample(), id, store);
+                    }
+                })
+            }))
+        }
+        _ => Err(misuse!("the stand-in has no job {job} for keys")),
+    }
+}
+
+/// Checks the table on the device, so that the host's can take its place.
+fn take_table(launch: &mut Launch) -> Status {
+    let table = launch.gpu.region(launch.arguments.take()?, 0)?;
+    let is_there = |bytes: &mut [u8]| bytes.starts_with(cast_slice(ITEM_JUMPS.as_flattened()));
+    demand!(table.with(is_there), "the items' jumps are not on the GPU");
+    Ok(())
+}
