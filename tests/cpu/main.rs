@@ -10,6 +10,7 @@ mod ecosystem;
 mod faults;
 mod jumps;
 mod kernels;
+mod keys;
 mod lognormal;
 mod manual;
 mod parameters;

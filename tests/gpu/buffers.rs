@@ -127,3 +127,9 @@ fn bad_requests_are_refused_and_leave_the_gpu_working() {
     assert_refused(gpu.fill(&floats, 0, &mut foreign[0]), "another GPU or worker");
     assert_same(&filled(&floats, 0, 2), &serial(&floats, 0, 2), "afterwards");
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn items_draw_in_a_gpus_memory() {
+    parlcg_tests::jobs::items_draw_in_a_gpus_memory(&gpu());
+}

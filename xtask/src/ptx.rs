@@ -24,6 +24,7 @@ const KERNELS: &[Kernels] = &[
         is_whole: false,
     },
     Kernels { package: "nas-ep", ptx: "crates/nas-ep/src/kernel.ptx", is_whole: true },
+    Kernels { package: "brownian", ptx: "crates/brownian/src/kernels.ptx", is_whole: true },
 ];
 
 const TARGET: [&str; 3] = ["--target=nvptx64-nvidia-cuda", "-Zbuild-std=core", "--profile=ptx"];
@@ -132,6 +133,8 @@ fn tidy(assembly: &str) -> String {
     let pattern = |text| Regex::new(text).expect("the patterns are valid");
     let assembly = pattern(r"\w+_param_(\d+)").replace_all(assembly, "parameter_$1");
     let assembly = pattern(r"\$L__BB\d+_").replace_all(&assembly, "$$L");
+    // The hash in the name of a static depends on where the compiler is installed.
+    let assembly = pattern(r"17h[0-9a-f]{16}E").replace_all(&assembly, "E");
     let (mut shared, mut functions, mut in_function) = (String::new(), String::new(), false);
     for line in assembly.lines() {
         let code = line.split("//").next().unwrap_or_default();

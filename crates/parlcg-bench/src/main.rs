@@ -4,6 +4,7 @@ mod chart;
 mod cpu;
 #[allow(unsafe_code)]
 mod gpu;
+mod keys;
 mod report;
 mod timing;
 
@@ -38,6 +39,8 @@ enum Part {
     Calls,
     /// Fused sums
     Sums,
+    /// Keys in a kernel against Philox, and items in bulk
+    Keys,
     /// Through the splitter, and start-up
     Splitter,
     /// The CPU, against rand
@@ -59,8 +62,9 @@ fn main() -> Result<()> {
             Part::Fill => gpu::fill::run(&report, &rows)?,
             Part::Calls => gpu::calls::run(&report)?,
             Part::Sums => gpu::sums::run(&report)?,
+            Part::Keys => gpu::keys::run(&report)?,
             Part::Splitter => gpu::splitter::run(&report)?,
-            Part::Cpu => cpu::run(&report)?,
+            Part::Cpu => cpu::run(&report).and_then(|()| keys::run(&report))?,
         }
     }
     Ok(())

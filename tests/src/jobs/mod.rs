@@ -2,10 +2,12 @@
 
 mod delivery;
 mod failures;
+mod items;
 mod reductions;
 
 pub use delivery::*;
 pub use failures::*;
+pub use items::*;
 pub use reductions::*;
 
 use parlcg::{Law, Stream, ValueType};
@@ -29,6 +31,7 @@ macro_rules! job_tests {
             fills_equal_the_serial_run
             a_fill_of_many_parts_equals_the_serial_run
             gathers_give_each_id_its_values
+            items_draw_what_their_generators_do
             chunks_arrive_in_order
             a_fold_sees_each_value_once
             a_split_hands_out_each_item_once

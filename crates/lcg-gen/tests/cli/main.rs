@@ -7,6 +7,7 @@ mod arguments;
 mod causes;
 mod check;
 mod files;
+mod keys;
 mod lab;
 mod precision;
 mod records;

@@ -3,6 +3,7 @@
 pub mod calls;
 mod curand;
 pub mod fill;
+pub mod keys;
 pub mod splitter;
 pub mod start;
 pub mod sums;

@@ -45,3 +45,25 @@ extern "C" __global__ void add_rows(double *sums, unsigned terms, const double *
     for (unsigned term = threadIdx.x % 32; term < terms; term += 32) share += row[term];
     write_warp_sum(share, sums + thread() / 32);
 }
+
+// A step of Brownian dynamics with no stored state: Philox is keyed by the particle and the step.
+static __device__ curandStatePhilox4_32_10_t philox_of(u64 step, const u64 *ids) {
+    curandStatePhilox4_32_10_t state;
+    curand_init(1, ids ? ids[thread()] : thread(), 8 * step, &state);
+    return state;
+}
+
+extern "C" __global__ void philox_kick_f32(u64 step, const u64 *ids, float4 *positions) {
+    float4 at = positions[thread()];
+    curandStatePhilox4_32_10_t state = philox_of(step, ids);
+    float4 kick = curand_normal4(&state);
+    positions[thread()] = make_float4(at.x + kick.x, at.y + kick.y, at.z + kick.z, at.w);
+}
+
+extern "C" __global__ void philox_kick_f64(u64 step, const u64 *ids, double2 *halves) {
+    double2 xy = halves[2 * thread()], zw = halves[2 * thread() + 1];
+    curandStatePhilox4_32_10_t state = philox_of(step, ids);
+    double2 first = curand_normal2_double(&state), second = curand_normal2_double(&state);
+    halves[2 * thread()] = make_double2(xy.x + first.x, xy.y + first.y);
+    halves[2 * thread() + 1] = make_double2(zw.x + second.x, zw.y);
+}

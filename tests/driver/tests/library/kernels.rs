@@ -1,7 +1,7 @@
 //! The modules that the host cuts from the PTX.
 
 use parlcg::{Gpu, Normal, Pcg32, Stream, Value};
-use parlcg_tests::{Case, Subject, assert_same, pinned, serial, with_stream};
+use parlcg_tests::{Case, Subject, assert_same, jobs, pinned, serial, with_stream};
 use stand_in::Setup;
 
 use crate::devices;
@@ -41,6 +41,7 @@ fn every_kind_of_module_assembles() {
         for case in families[0].cases().into_iter().chain(of_other_families).chain(Case::sample()) {
             with_stream!(case, stream => run_each_job(&case, &stream));
         }
+        jobs::items_draw_in_a_gpus_memory(&Gpu::open(0).unwrap());
         // This GPU has room for only part of the table.
         Gpu::open(1)
             .unwrap()

@@ -1,6 +1,6 @@
 //! Any layout gives the CPU's values, with a host thread for each device.
 
-use parlcg::{Device, Devices, Gpu, Normal, Pcg32, Stream};
+use parlcg::{Device, Devices, Gpu, Items, Key, Normal, Pcg32, Stream};
 use parlcg_tests::{assert_refused, assert_same, jobs, serial};
 use stand_in::{Event, Log, Setup};
 
@@ -20,6 +20,7 @@ on_three_gpus!(
     fills_equal_the_serial_run,
     a_fill_of_many_parts_equals_the_serial_run,
     gathers_give_each_id_its_values,
+    items_draw_what_their_generators_do,
     chunks_arrive_in_order,
     a_fold_sees_each_value_once,
     a_split_hands_out_each_item_once,
@@ -95,5 +96,28 @@ fn a_buffer_stays_with_its_own_gpu() {
         assert_same(&buffer.to_vec().unwrap(), &[0.0; 999], "after the refusal");
         second.fill(&floats(), 0, &mut buffer).unwrap();
         assert_same(&buffer.to_vec().unwrap(), &serial(&floats(), 0, 999), "on its own GPU");
+    });
+}
+
+#[test]
+fn items_draw_in_a_gpus_memory() {
+    Setup::gpus(1).test(|| jobs::items_draw_in_a_gpus_memory(&Gpu::open(0).unwrap()));
+}
+
+#[test]
+fn ids_stay_with_their_own_gpu() {
+    Setup::gpus(2).test(|| {
+        let [first, second] = [0, 1].map(|ordinal| Gpu::open(ordinal).unwrap());
+        let (ids, normal) = (second.upload(&[7u64]).unwrap(), Normal::<f64>::standard());
+        let mut items = Items::new(Key::new(1), &ids);
+        assert_refused(
+            first.draw(&mut items, &normal, &mut first.alloc(1).unwrap()),
+            "another GPU",
+        );
+        assert_refused(
+            devices("cpu").draw(&mut items, &normal, &mut [0.0]),
+            "the ids are on a GPU",
+        );
+        assert_eq!(items.steps_taken(), 0);
     });
 }

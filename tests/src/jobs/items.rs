@@ -1,0 +1,103 @@
+//! Draws from a key's items.
+
+use std::fmt::Display;
+
+use parlcg::{
+    Devices, Distribution, Gpu, Ids, Items, Key, LogNormal, Normal, Standard, Uniform, prelude::*,
+};
+
+use crate::assert_same;
+
+/// Takes rows of one distribution and then of another, and holds them to each item's own draws.
+fn assert_draws<D: Distribution>(
+    (ids, listed): (Ids, &[u64]),
+    width: usize,
+    distribution: &D,
+    draw: impl Fn(&mut Items, &mut [D::Value]),
+    context: impl Display,
+) {
+    let key = Key::new(42).child("kick/25");
+    let mut generators: Vec<_> = listed.iter().map(|&id| key.item(id)).collect();
+    let mut items = Items::new(key, ids);
+    for width in [width, 1] {
+        let row = |rng: &mut parlcg::Pcg64Dxsm| {
+            Vec::from_iter((0..width).map(|_| rng.draw(distribution)))
+        };
+        let expected: Vec<_> = generators.iter_mut().flat_map(row).collect();
+        let mut values = vec![D::Value::default(); expected.len()];
+        draw(&mut items, &mut values);
+        assert_same(
+            &values,
+            &expected,
+            format_args!("{} rows of {width}, {context}", listed.len()),
+        );
+        items = Items::resume(key, ids, items.steps_taken());
+    }
+}
+
+fn scattered(count: u64) -> Vec<u64> {
+    let scatter = |n: u64| n.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (n % 64);
+    [u64::MAX, 7, 7].into_iter().chain((0..).map(scatter)).take(count as usize).collect()
+}
+
+/// Calls `$check` with a distribution for each pair of widths of word and value.
+macro_rules! for_each_width {
+    ($check:ident($($argument:expr),*)) => {
+        $check($($argument,)* &Normal::<f32>::standard());
+        $check($($argument,)* &LogNormal::new(0.0, 2.0f64).unwrap());
+        $check($($argument,)* &Uniform::new(-5, 5i32).unwrap());
+        $check($($argument,)* &Uniform::new(5, u64::MAX).unwrap());
+    };
+}
+
+/// Ranges that rise and fall, and lists, in rows on both sides of each change of method.
+pub fn items_draw_what_their_generators_do(layouts: &[Devices]) {
+    fn check<D: Distribution>(devices: &Devices, (count, width): (u64, usize), distribution: &D) {
+        let draw = |items: &mut Items, out: &mut [D::Value]| {
+            devices.draw(items, distribution, out).unwrap()
+        };
+        let (rising, list) = (250..250 + count, scattered(count));
+        let falling = Vec::from_iter((0..count).map(|it| u64::MAX - (it << 32)));
+        for ids in [
+            (rising.clone().into(), &Vec::from_iter(rising)[..]),
+            (Ids::stepped(u64::MAX, -1 << 32, count).unwrap(), &falling),
+            ((&list).into(), &list),
+        ] {
+            assert_draws(ids, width, distribution, draw, format_args!("on {devices}"));
+        }
+    }
+    for devices in layouts {
+        for shape in
+            [(0, 3), (5, 0), (1, 1), (3_001, 3), (150, 65), (99, 128), (20, 129), (3, 1_025)]
+        {
+            for_each_width!(check(devices, shape));
+        }
+    }
+}
+
+/// The long ones leap, and the longest stages the normal's table.
+pub fn items_draw_in_a_gpus_memory(gpu: &Gpu) {
+    fn check<D: Distribution>(gpu: &Gpu, (count, width): (u64, usize), distribution: &D) {
+        let draw = |items: &mut Items, out: &mut [D::Value]| {
+            let mut buffer = gpu.alloc(out.len()).unwrap();
+            gpu.draw(items, distribution, &mut buffer).unwrap();
+            out.copy_from_slice(&buffer.to_vec().unwrap());
+        };
+        let (rising, list) = (9..9 + count, scattered(count));
+        let on_gpu = gpu.upload(&list).unwrap();
+        assert_draws(
+            (rising.clone().into(), &Vec::from_iter(rising)),
+            width,
+            distribution,
+            draw,
+            "a range",
+        );
+        assert_draws(((&list).into(), &list), width, distribution, draw, "ids on the host");
+        assert_draws(((&on_gpu).into(), &list), width, distribution, draw, "ids on the GPU");
+    }
+    for shape in [(0, 3), (301, 1_001), (700_001, 3)] {
+        for_each_width!(check(gpu, shape));
+    }
+    check(gpu, (1_200_001, 7), &Normal::<f32>::standard());
+    check(gpu, (1, 3_000_001), &Standard::<u32>::new());
+}
