@@ -13,6 +13,7 @@ mod faults;
 mod fit;
 mod jumps;
 mod kernels;
+mod keys;
 mod lognormal;
 mod manual;
 mod parameters;

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
+use parlcg::check::Warning;
 use parlcg::{
-    Algorithm, AnyDistribution, AnyGenerator, AnyStream, ParameterError, Seed, Standard, Stream,
-    Substreams, ValueType,
+    Algorithm, AnyDistribution, AnyGenerator, AnyStream, Key, ParameterError, Seed, Standard,
+    Stream, Substreams, ValueType,
 };
 
 use crate::args::parse::Type;
@@ -66,6 +67,7 @@ impl Source {
             ("seed", words.is_empty().then(|| seed.to_string())),
             ("pcg-stream", args.pcg_stream.map(|it| it.to_string())),
             ("state", (!words.is_empty()).then(|| words.join(","))),
+            ("key", args.key.clone()),
             ("substream", args.substream.map(|it| it.to_string())),
             ("substream-length", args.substream_length.map(|it| it.to_string())),
             ("type", Some(value_type.into())),
@@ -77,16 +79,7 @@ impl Source {
     /// Warns if the seed is so long that it stands for a shorter one.
     pub fn warn_of_lost_seed_bits(&self) {
         let (algorithm, Some(seed)) = (self.rng.algorithm(), self.args.seed) else { return };
-        let number: BigInt = seed.to_string().parse().expect("a seed prints as a whole number");
-        // A negative seed is as long as its two's complement.
-        let bits = if number < BigInt::ZERO { (!number).bits() + 1 } else { number.bits() };
-        let kept = algorithm.seed_bits();
-        if bits > kept.into() {
-            console::warn(format!(
-                "the seed {seed} has {bits} bits, but {algorithm} keeps {kept}, so a shorter seed \
-                 gives the same values"
-            ));
-        }
+        Warning::of_seed(algorithm, seed).iter().for_each(console::warn);
     }
 }
 
@@ -110,18 +103,41 @@ fn seeded(args: &SourceArgs) -> Result<AnyGenerator> {
         (None, _) => args.generator.unwrap_or_default(),
     };
     if !args.state.is_empty() {
-        let words = args.state.iter().map(|word| match i32::try_from(word) {
-            // R shows its state as signed integers.
-            Ok(signed) if algorithm == Algorithm::Mrg32k3a => Ok(signed.cast_unsigned().into()),
-            _ => number::unsigned(word.clone()).map_err(about("a word of --state")),
+        let numbers = args.state.iter().map(|word| match i128::try_from(word) {
+            Ok(signed) => Ok(signed.into()),
+            Err(_) => number::unsigned::<u128>(word.clone()).map(Seed::from),
         });
-        return Ok(algorithm.at_state(&words.collect::<Result<Vec<_>>>()?)?);
+        let numbers = numbers.collect::<std::result::Result<Vec<_>, _>>();
+        return Ok(algorithm.at_shown_state(&numbers.map_err(about("a word of --state"))?)?);
     }
     let seed: Seed = args.seed.unwrap_or(algorithm.default_seed());
+    if let Some(path) = &args.key {
+        return first_item(algorithm, seed, path, args.substream);
+    }
     Ok(match args.pcg_stream {
         Some(stream) => algorithm.seed_pcg_stream(seed, stream)?,
         None => algorithm.seed(seed)?,
     })
+}
+
+/// Item 0 of a key. Its other items are its substreams.
+fn first_item(
+    algorithm: Algorithm,
+    seed: Seed,
+    path: &str,
+    item: Option<u128>,
+) -> Result<AnyGenerator> {
+    if algorithm != Algorithm::Pcg64Dxsm {
+        refuse!(
+            "a key's items are {}, not {algorithm}: drop --generator or --key",
+            Algorithm::Pcg64Dxsm
+        );
+    }
+    if item.is_some_and(|id| id > u64::MAX.into()) {
+        refuse!("with --key, --substream is an item's id, and must be below 2^64");
+    }
+    let Ok(seed) = seed.to_string().parse() else { refuse!("a key's seed must not be negative") };
+    Ok(Key::new(seed).child(path).item(0).into())
 }
 
 fn enter_substream(

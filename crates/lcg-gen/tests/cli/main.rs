@@ -8,6 +8,7 @@ mod causes;
 mod check;
 mod distributions;
 mod files;
+mod keys;
 mod lab;
 mod precision;
 mod records;

@@ -4,6 +4,7 @@ pub mod calls;
 pub mod curand;
 pub mod distributions;
 pub mod fill;
+pub mod keys;
 pub mod splitter;
 pub mod start;
 pub mod sums;
