@@ -127,3 +127,20 @@ fn a_malformed_device_list_is_refused_with_a_hint() {
     assert_refused(Devices::new(std::iter::repeat(Device::Cpu)), "from 1 to 1024");
     assert_refused(Cpu::new().with_threads(0), "threads must be from 1");
 }
+
+#[test]
+fn a_split_slice_hands_out_each_element_once_with_its_position() {
+    for devices in layouts() {
+        for len in [0, 1, 5, 100_003] {
+            let mut visits = vec![Vec::new(); len];
+            let visit = |count: &mut usize, items: std::ops::Range<u64>, part: &mut [Vec<u64>]| {
+                *count += items.clone().count();
+                items.zip(part).for_each(|(item, visits)| visits.push(item));
+                Ok(())
+            };
+            let counts = devices.split_slice(&mut visits, |_| Ok(0), visit).unwrap();
+            assert_eq!(counts.iter().sum::<usize>(), len);
+            assert!(visits.iter().zip(0..).all(|(visits, item)| *visits == [item]));
+        }
+    }
+}

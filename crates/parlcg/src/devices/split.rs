@@ -38,16 +38,51 @@ impl Devices {
     ) -> Result<Vec<S>> {
         let Range { start, end } = items;
         require!(start <= end, "the range from {start} to {end} runs backwards");
-        let devices = self.for_job((end - start).saturating_mul(32));
+        self.share_out(Part::counting(end - start), init, |state, Part { items, .. }| {
+            work(state, start + items.start..start + items.end)
+        })
+    }
+
+    /// [`Devices::split`] for items that are the elements of a slice. `work` gets a range of
+    /// positions, and the elements that lie there.
+    ///
+    /// ```
+    /// let mut squares = [0; 100];
+    /// "3".parse::<parlcg::Devices>()?.split_slice(&mut squares, |_worker| Ok(()), |(), items, part| {
+    ///     items.zip(part).for_each(|(item, square)| *square = item * item);
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(squares[12], 144);
+    /// # Ok::<(), parlcg::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a device fails, or a closure returns an error. Some elements may have changed by then.
+    pub fn split_slice<T: Send, S: Send>(
+        &self,
+        slice: &mut [T],
+        init: impl Fn(&Worker) -> Result<S> + Sync,
+        work: impl Fn(&mut S, Range<u64>, &mut [T]) -> Result<()> + Sync,
+    ) -> Result<Vec<S>> {
+        self.share_out(Part::writing(slice.len(), slice), init, |state, Part { items, out }| {
+            work(state, items.clone(), out)
+        })
+    }
+
+    fn share_out<O: Send, S: Send>(
+        &self,
+        job: Part<O>,
+        init: impl Fn(&Worker) -> Result<S> + Sync,
+        work: impl Fn(&mut S, &mut Part<O>) -> Result<()> + Sync,
+    ) -> Result<Vec<S>> {
+        let devices = self.for_job(job.len().saturating_mul(32));
         // The cost of an item is unknown, so parts are shares of the job. A core takes hundreds of
         // times as long as a GPU, and must not hold it up at the end.
         let gpus = devices.gpus().count() as u64;
-        let share = |parts: u64| (end - start).div_ceil(parts.max(1)).max(1);
+        let share = |parts: u64| job.len().div_ceil(parts.max(1)).max(1);
         let cpu = share(64 * devices.cpu.threads() as u64 + 16_384 * gpus);
         let grain = Grain { cpu, gpu: share(4 * gpus).max(1 << 20), per_thread: 1 };
-        devices.run(Part::counting(end - start), grain, init, |state, _, Part { items, .. }| {
-            work(state, start + items.start..start + items.end)
-        })
+        devices.run(job, grain, init, |state, _, part| work(state, part))
     }
 }
 
