@@ -104,3 +104,16 @@ fn a_seed_of_bytes_gives_the_documented_state() {
     }
     for_each_generator_type!(check);
 }
+
+#[test]
+fn an_array_holds_the_next_values_in_order() {
+    for subject in Subject::all() {
+        let expected = subject.case(parlcg::ValueType::F64, parlcg::Law::Standard).expected(0, 5);
+        let (mut rng, standard) = (subject.rng.clone(), parlcg::Standard::new());
+        let first: [f64; 3] = rng.draw_array(&standard);
+        let [] = rng.draw_array(&standard);
+        let second: [f64; 2] = rng.draw_array(&standard);
+        let drawn: Vec<_> = first.into_iter().chain(second).map(bits).collect();
+        assert_same(&drawn, &expected, subject.name());
+    }
+}

@@ -27,6 +27,24 @@ pub trait Draw: Running + rand_core::Rng + Clone + Debug + Send + Sync {
         let word = self.next_word(D::Sampler::OUTPUT);
         D::Sampler::of(distribution).sample(word, &Plain(self.f64_unit()))
     }
+
+    /// The next `N` values of `distribution`, in order.
+    ///
+    /// ```
+    /// use parlcg_core::{Normal, Pcg64Dxsm, prelude::*};
+    ///
+    /// let (mut rng, normal) = (Pcg64Dxsm::seed_from_u64(42), Normal::standard());
+    /// let kick: [f64; 3] = rng.clone().draw_array(&normal);
+    /// assert_eq!(kick, [rng.draw(&normal), rng.draw(&normal), rng.draw(&normal)]);
+    /// ```
+    #[inline(always)]
+    fn draw_array<D: Distribution, const N: usize>(&mut self, distribution: &D) -> [D::Value; N] {
+        let mut values = [D::Value::default(); N];
+        for value in &mut values {
+            *value = self.draw(distribution);
+        }
+        values
+    }
 }
 
 /// A generator, which moves along its sequence in *steps* of the recurrence.
