@@ -1,11 +1,14 @@
 //! Where substreams start, how many there are, and when one has run into the next.
 
 use num_bigint::BigInt;
-use parlcg::{Algorithm, AnyGenerator, ParameterError, Stream, Substream, Substreams, prelude::*};
+use parlcg::{
+    Algorithm, AnyGenerator, ParameterError, Stream, Substream, SubstreamTable, Substreams,
+    prelude::*,
+};
 use parlcg_tests::{Subject, assert_refused, assert_same};
 
 use crate::chance::Chance;
-use crate::draws::draw;
+use crate::draws::{draw, for_each_generator_type};
 
 fn assert_starts_after(mut substream: Substream<AnyGenerator>, subject: &Subject, steps: BigInt) {
     let mut reference = subject.reference.clone();
@@ -112,4 +115,47 @@ fn a_substream_overruns_with_its_first_step_too_many() {
             assert_eq!(found, (draws * steps, draws > 3), "{case}");
         }
     }
+}
+
+#[test]
+fn a_table_reaches_substream_k_after_k_lengths() {
+    let mut chance = Chance::new(21);
+    for subject in Subject::all() {
+        let spaced = Substreams::new(&subject.rng, 101).unwrap();
+        for substreams in Substreams::standard(&subject.rng).into_iter().chain([spaced]) {
+            let table = SubstreamTable::new(&substreams);
+            let last = substreams.count() - 1;
+            for index in [0, last, chance.up_to(last), chance.up_to(last.min(u64::MAX.into()))] {
+                let steps = BigInt::from(index) * substreams.length();
+                assert_starts_after(table.try_get(index).unwrap(), &subject, steps);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_entry_of_a_table_gives_what_its_substreams_give_errors_too() {
+    fn check<G: Generator + TryFrom<AnyGenerator, Error = ParameterError>>(algorithm: Algorithm) {
+        let rng = G::try_from(algorithm.seed(7).unwrap()).unwrap();
+        let spaced = Substreams::new(&rng, 3).unwrap();
+        for substreams in Substreams::standard(&rng).into_iter().chain([spaced]) {
+            let table = SubstreamTable::new(&substreams);
+            let entries = (0..9).flat_map(|place| (0..256).map(move |byte| byte << (8 * place)));
+            for index in entries.chain([substreams.count() - 1, substreams.count(), u128::MAX]) {
+                assert_eq!(
+                    table.try_get(index),
+                    substreams.try_get(index),
+                    "{algorithm:?} {index}"
+                );
+            }
+        }
+    }
+    for_each_generator_type!(check);
+}
+
+#[test]
+#[should_panic = "past the generator's period"]
+fn getting_a_substream_past_the_period_from_a_table_panics() {
+    SubstreamTable::new(&Substreams::new(&Algorithm::Msvc.seed(1).unwrap(), 1 << 30).unwrap())
+        .get(4);
 }

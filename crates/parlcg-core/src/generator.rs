@@ -6,6 +6,7 @@ use core::fmt::Debug;
 use crate::arithmetic::{Affine, Congruence, Recurrence, Word, Wrapping};
 use crate::distributions::{Plain, Sampler, SamplerOf};
 use crate::family::{AnyJump, Output};
+use crate::snapshot::Storable;
 use crate::unit::Unit;
 use crate::{AnyGenerator, Distribution, Lcg, ParameterError, Value};
 
@@ -60,7 +61,7 @@ pub trait Draw: Running + rand_core::Rng + Clone + Debug + Send + Sync {
 /// assert_eq!(rng, start);
 /// # Ok::<(), parlcg_core::ParameterError>(())
 /// ```
-pub trait Generator: Draw + Leaping + Eq + Into<AnyGenerator> {
+pub trait Generator: Draw + Leaping + Storable + Eq + Into<AnyGenerator> {
     /// Moves forward, in time proportional to the logarithm of `steps`.
     #[inline]
     fn jump_steps(&mut self, steps: u128) {

@@ -38,8 +38,10 @@ mod reduce;
 #[cfg(feature = "serde")]
 mod saved;
 mod seed;
+mod snapshot;
 mod state;
 mod substream;
+mod substream_table;
 mod unit;
 mod value;
 mod words;
@@ -60,6 +62,7 @@ pub use reduce::{Checksum, Merge, Sum, SumError};
 pub use seed::Seed;
 pub use state::State;
 pub use substream::{Substream, Substreams};
+pub use substream_table::SubstreamTable;
 pub use value::{Float, Integer, Value, ValueType};
 
 /// The traits whose methods seed, move and draw from a generator.
@@ -85,9 +88,9 @@ pub mod internal {
     };
     pub use crate::generator::Running;
     pub use crate::math::{exp, normal, polynomial};
-    pub use crate::reduce::merged;
     pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};
     pub use crate::reduce::window::{Tally, Window};
+    pub use crate::reduce::merged;
     pub use crate::unit::Unit;
     pub use crate::value::{Real, Repr};
     pub use crate::words::{Cursor, Hop, Walk, Words};

@@ -40,12 +40,44 @@ use crate::{AnyGenerator, Draw, Generator, ParameterError};
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Substreams<G> {
-    first: G,
-    jump: AnyJump,
+    pub(crate) first: G,
+    pub(crate) spacing: Spacing,
+}
+
+/// How substreams lie along a sequence.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(crate) struct Spacing {
+    pub jump: AnyJump,
     length: u128,
     count: u128,
     /// Whether substreams past the period are given all the same, as the original gives them.
     wraps: bool,
+}
+
+impl Spacing {
+    fn new(rng: &AnyGenerator, length: u128) -> Self {
+        let count = rng.period_bound().runs_of(length);
+        Self { jump: rng.jump_of(length), length, count, wraps: false }
+    }
+
+    #[inline]
+    pub fn check(&self, index: u128) -> Result<(), ParameterError> {
+        let exists = index < self.count || self.wraps;
+        exists.then_some(()).ok_or(ParameterError::PastPeriod { index, count: self.count })
+    }
+
+    #[inline]
+    pub fn starting_at<G>(&self, rng: G) -> Substream<G> {
+        Substream { rng, length: self.length, steps_taken: 0 }
+    }
+}
+
+/// Not `expect`, which would bring the formatting of errors into a kernel.
+#[inline]
+pub(crate) fn expect_within_period<G>(found: Result<Substream<G>, ParameterError>) -> Substream<G> {
+    let Ok(substream) = found else { panic!("the substream lies past the generator's period") };
+    substream
 }
 
 impl<G: Generator> Substreams<G> {
@@ -56,8 +88,10 @@ impl<G: Generator> Substreams<G> {
     /// # Errors
     /// If `length` is zero or exceeds the period.
     pub fn new(rng: &G, length: u128) -> Result<Self, ParameterError> {
-        let substreams = (length > 0).then(|| Self::spaced(rng, length));
-        substreams.filter(|it| it.count > 0).ok_or(ParameterError::SubstreamLength(length))
+        let spacing = (length > 0).then(|| Spacing::new(&rng.to_any(), length));
+        let spacing =
+            spacing.filter(|it| it.count > 0).ok_or(ParameterError::SubstreamLength(length))?;
+        Ok(Self { first: rng.clone(), spacing })
     }
 
     /// The substreams that the generator's original defines: NumPy's `jumped`, R's
@@ -66,19 +100,16 @@ impl<G: Generator> Substreams<G> {
     /// # Errors
     /// If it defines none.
     pub fn standard(rng: &G) -> Result<Self, ParameterError> {
-        let algorithm = rng.to_any().algorithm();
-        let wrapping = |length| Self { wraps: true, ..Self::spaced(rng, length) };
-        match algorithm.substream_rule() {
-            SubstreamRule::None => Err(ParameterError::NoSubstreamLength(algorithm.name())),
-            SubstreamRule::Blocks(length) => Ok(wrapping(length)),
-            SubstreamRule::Scattered(length) => Ok(Self { count: u128::MAX, ..wrapping(length) }),
-        }
-    }
-
-    fn spaced(rng: &G, length: u128) -> Self {
         let any = rng.to_any();
-        let count = any.period_bound().runs_of(length);
-        Self { first: rng.clone(), jump: any.jump_of(length), length, count, wraps: false }
+        let wrapping = |length| Spacing { wraps: true, ..Spacing::new(&any, length) };
+        let spacing = match any.algorithm().substream_rule() {
+            SubstreamRule::None => {
+                return Err(ParameterError::NoSubstreamLength(any.algorithm().name()));
+            }
+            SubstreamRule::Blocks(length) => wrapping(length),
+            SubstreamRule::Scattered(length) => Spacing { count: u128::MAX, ..wrapping(length) },
+        };
+        Ok(Self { first: rng.clone(), spacing })
     }
 
     /// Substream `index`.
@@ -87,19 +118,17 @@ impl<G: Generator> Substreams<G> {
     /// Where [`Substreams::try_get`] gives an error.
     #[inline]
     pub fn get(&self, index: u64) -> Substream<G> {
-        let Ok(substream) = self.try_get(index.into()) else {
-            panic!("the substream lies past the generator's period");
-        };
-        substream
+        expect_within_period(self.try_get(index.into()))
     }
 
-    /// Substream `index`, in time proportional to its logarithm.
+    /// Substream `index`, in time proportional to its logarithm. A
+    /// [`SubstreamTable`](crate::SubstreamTable) is faster.
     ///
     /// # Errors
     /// If these came from [`Substreams::new`] and `index` is not below [`Substreams::count`].
     #[inline]
     pub fn try_get(&self, index: u128) -> Result<Substream<G>, ParameterError> {
-        self.check(index).map(|()| self.unchecked(index))
+        self.spacing.check(index).map(|()| self.unchecked(index))
     }
 
     /// The substreams numbered `indices`, in order, at the cost of one jump each.
@@ -112,31 +141,25 @@ impl<G: Generator> Substreams<G> {
         indices: Range<u64>,
     ) -> Result<impl Iterator<Item = Substream<G>>, ParameterError> {
         let last = indices.clone().next_back();
-        last.map_or(Ok(()), |last| self.check(last.into()))?;
+        last.map_or(Ok(()), |last| self.spacing.check(last.into()))?;
         let mut next = self.unchecked(indices.start.into());
         Ok(indices.map(move |_| {
             let substream = next.clone();
-            next.rng.leap(&self.jump, 1);
+            next.rng.leap(&self.spacing.jump, 1);
             substream
         }))
     }
 
     #[inline]
-    fn check(&self, index: u128) -> Result<(), ParameterError> {
-        let exists = index < self.count || self.wraps;
-        exists.then_some(()).ok_or(ParameterError::PastPeriod { index, count: self.count })
-    }
-
-    #[inline]
     fn unchecked(&self, index: u128) -> Substream<G> {
         let mut rng = self.first.clone();
-        rng.leap(&self.jump, index);
-        Substream { rng, length: self.length, steps_taken: 0 }
+        rng.leap(&self.spacing.jump, index);
+        self.spacing.starting_at(rng)
     }
 
     /// The steps from the start of one substream to the start of the next.
     pub fn length(&self) -> u128 {
-        self.length
+        self.spacing.length
     }
 
     /// How many substreams fit in the period, up to `u128::MAX`.
@@ -144,7 +167,7 @@ impl<G: Generator> Substreams<G> {
     /// For an [`Lcg`](crate::Lcg) whose modulus is not a power of two, this assumes the longest
     /// period that its modulus allows.
     pub fn count(&self) -> u128 {
-        self.count
+        self.spacing.count
     }
 }
 

@@ -48,9 +48,9 @@ pub use devices::{Bin, Chunk, Devices, Difference, Outcome, Stats, Verifier, Wor
 pub use error::{Error, ErrorKind, Result};
 pub use parlcg_core::internal::distributions::*;
 pub use parlcg_core::{
-    Algorithm, AnyGenerator, Checksum, Distribution, Draw, Float, Generator, Integer, Java, Lcg,
-    Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb, OpenMc, ParameterError, Pcg32,
-    Pcg64, Pcg64Dxsm, Rand48, Seed, State, Substream, Substreams, Sum, SumError, Value, ValueType,
-    prelude, rand_core,
+    Algorithm, AnyGenerator, Checksum, Distribution, Draw, Float, Generator, Integer, IntegerSum,
+    Java, Lcg, Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb, OpenMc,
+    ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, State, Substream, SubstreamTable,
+    Substreams, Sum, SumError, Value, ValueType, prelude, rand_core,
 };
 pub use stream::{AnyDistribution, AnyStream, Law, Parameter, Stream};
