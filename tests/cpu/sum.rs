@@ -1,7 +1,8 @@
 //! `Sum` and the other results that merge.
 
-use parlcg::{Merge, Sum, SumError};
+use parlcg::{IntegerSum, Merge, Sum, SumError};
 use parlcg_tests::reference::exact_sum;
+use parlcg_tests::{cpu_paths, totals};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -120,4 +121,44 @@ fn tuples_and_arrays_merge_by_element() {
 fn a_merged_count_does_not_wrap() {
     let mut count = u32::MAX;
     count.merge(&1);
+}
+
+#[test]
+fn the_total_of_a_slice_is_exact_on_any_path_and_threads() {
+    for (cpu, threads) in cpu_paths().zip([3, 1, 7]) {
+        let cpu = cpu.with_threads(threads).unwrap();
+        totals::floats_add_exactly(&cpu);
+        totals::integers_add_exactly(&cpu);
+        totals::extreme_terms_are_kept_or_reported(&cpu);
+    }
+}
+
+#[test]
+fn a_sum_of_integers_is_the_same_in_any_order_even_if_it_overflows() {
+    let mut chance = Chance::new(62);
+    for _ in 0..200 {
+        let mut terms: [i64; 6] = chance.0.random();
+        let exact: i128 = terms.iter().copied().map(i128::from).sum();
+        let expected = i64::try_from(exact).map_err(|_| SumError::IntegerOverflow);
+        for width in 1..=6 {
+            terms.shuffle(&mut chance.0);
+            let parts = terms.chunks(width).map(|part| part.iter().copied().sum::<IntegerSum>());
+            let sum: IntegerSum = parts.sum();
+            assert_eq!((sum.value(), sum.terms()), (expected, 6));
+        }
+    }
+}
+
+#[test]
+fn a_sum_of_integers_is_saved_while_out_of_range_and_never_wraps() {
+    let mut sum = IntegerSum::new();
+    sum -= i64::MIN;
+    let mut loaded: IntegerSum =
+        serde_json::from_value(serde_json::to_value(sum).unwrap()).unwrap();
+    loaded += -1;
+    assert_eq!((loaded.value(), loaded.terms()), (Ok(i64::MAX), 2));
+    for _ in 0..200 {
+        assert_eq!(sum.value(), Err(SumError::IntegerOverflow));
+        sum.merge(&sum.clone());
+    }
 }

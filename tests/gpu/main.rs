@@ -7,6 +7,8 @@ mod buffers;
 mod huge;
 #[allow(unsafe_code)]
 mod raw;
+#[allow(unsafe_code)]
+mod totals;
 
 use parlcg::{Device, Devices, Gpu};
 

@@ -9,6 +9,7 @@ pub mod jobs;
 pub mod pinned;
 pub mod reference;
 mod subject;
+pub mod totals;
 
 pub use case::Case;
 pub use example::Example;

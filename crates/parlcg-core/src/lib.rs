@@ -58,7 +58,7 @@ pub use generators::{
 };
 pub use lcg::Lcg;
 pub use rand_core;
-pub use reduce::{Checksum, Merge, Sum, SumError};
+pub use reduce::{Checksum, IntegerSum, Merge, Sum, SumError};
 pub use seed::Seed;
 pub use state::State;
 pub use substream::{Substream, Substreams};
@@ -88,9 +88,10 @@ pub mod internal {
     };
     pub use crate::generator::Running;
     pub use crate::math::{exp, normal, polynomial};
+    pub use crate::reduce::expansion::Expansions;
     pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};
     pub use crate::reduce::window::{Tally, Window};
-    pub use crate::reduce::merged;
+    pub use crate::reduce::{digits, merged};
     pub use crate::unit::Unit;
     pub use crate::value::{Real, Repr};
     pub use crate::words::{Cursor, Hop, Walk, Words};

@@ -20,6 +20,7 @@ mod origin;
 mod reduction;
 mod sampling;
 mod sums;
+mod total;
 
 pub use constants::Constants;
 pub use fill::{Destination, Fill};
@@ -28,6 +29,7 @@ pub use origin::{Origin, ThreadLadder};
 pub use reduction::Reduction;
 pub use sampling::{NormalTable, Sampling, Staging};
 pub use sums::Sums;
+pub use total::add_share;
 
 /// The threads of a warp.
 pub const WARP: u32 = 32;

@@ -1,17 +1,22 @@
 //! Reductions whose result does not depend on the order of their terms.
 
 mod checksum;
+pub mod digits;
+pub mod expansion;
+mod integer_sum;
 pub mod moments;
 mod sum;
 pub mod window;
 
 pub use checksum::Checksum;
+pub use integer_sum::IntegerSum;
 pub use sum::{Sum, SumError};
 
 /// A partial result that combines with others to the same bits in any order and grouping.
 ///
-/// Floats do not implement it, because their sums depend on order: keep them in a [`Sum`]. Integers
-/// add, and panic on overflow. Arrays and tuples merge element by element.
+/// Floats do not implement it, because their sums depend on order: keep them in a [`Sum`]. Nor do
+/// signed integers, whose overflow does: keep them in an [`IntegerSum`]. Unsigned integers add, and
+/// panic on overflow. Arrays and tuples merge element by element.
 pub trait Merge {
     /// Takes `other` into this result.
     fn merge(&mut self, other: &Self);
@@ -36,7 +41,6 @@ macro_rules! impl_for_counts {
         }
     )+};
 }
-// No signed types: whether their running total overflows would depend on the order.
 impl_for_counts!(u32, u64, u128, usize);
 
 impl<T: Merge, const N: usize> Merge for [T; N] {

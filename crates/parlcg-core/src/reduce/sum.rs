@@ -6,10 +6,10 @@ use core::ops::AddAssign;
 use super::Merge;
 
 /// Digits of 64 bits, from 2^-1074 up past the greatest `f64`.
-const DIGITS: usize = 33;
+pub const DIGITS: usize = 33;
 const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 /// Fewer terms than this cannot overflow a digit or its carry.
-const TERM_LIMIT: u64 = 1 << 62;
+pub const TERM_LIMIT: u64 = 1 << 62;
 
 /// The exact sum of any number of `f64`, so the same in any order, on any hardware.
 ///
@@ -32,12 +32,12 @@ const TERM_LIMIT: u64 = 1 << 62;
 #[repr(C)]
 pub struct Sum {
     /// Each has 64 spare bits, so that adding a term never carries.
-    digits: [i128; DIGITS],
-    terms: u64,
-    non_finite_terms: u64,
+    pub(super) digits: [i128; DIGITS],
+    pub(super) terms: u64,
+    pub(super) non_finite_terms: u64,
 }
 
-/// Why a [`Sum`] has no value.
+/// Why a [`Sum`] or an [`IntegerSum`](super::IntegerSum) has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SumError {
@@ -45,6 +45,8 @@ pub enum SumError {
     NonFiniteTerm,
     /// The sum is beyond the range of `f64`, or has too many terms.
     Overflow,
+    /// The sum of integers is beyond the range of `i64`, or has too many terms.
+    IntegerOverflow,
 }
 
 impl Sum {
@@ -172,6 +174,7 @@ impl fmt::Display for SumError {
         f.write_str(match self {
             Self::NonFiniteTerm => "a term of the sum is infinite or NaN",
             Self::Overflow => "the sum is too large for f64, or has 2^62 terms or more",
+            Self::IntegerOverflow => "the sum is too large for i64, or has 2^62 terms or more",
         })
     }
 }
@@ -185,7 +188,8 @@ mod saved {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{Sum, TERM_LIMIT};
+    use super::Sum;
+    use crate::reduce::digits::join;
     use crate::saved::decimal;
 
     #[derive(Serialize, Deserialize)]
@@ -212,16 +216,10 @@ mod saved {
     impl<'de> Deserialize<'de> for Sum {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
             let Saved { digits, terms, non_finite_terms } = Saved::deserialize(deserializer)?;
-            let possible = |digit: &i128| {
-                terms >= TERM_LIMIT || digit.unsigned_abs() <= u128::from(terms) << 64
-            };
             let digits: Vec<i128> = digits.into_iter().map(|digit| digit.0).collect();
-            match digits.iter().all(possible).then(|| digits.try_into()) {
-                Some(Ok(digits)) => Ok(Self { digits, terms, non_finite_terms }),
-                _ => {
-                    Err(Error::custom("the saved sum is damaged: its digits do not fit its terms"))
-                }
-            }
+            join(&digits, terms, non_finite_terms).ok_or_else(|| {
+                Error::custom("the saved sum is damaged: its digits do not fit its terms")
+            })
         }
     }
 }

@@ -1,10 +1,12 @@
 //! The entry points that reduce values in device memory to one result a warp.
 
-use parlcg_core::internal::{Extremes, Frame};
-use parlcg_core::{Checksum, Merge, Value};
+use core::mem::MaybeUninit;
+
+use parlcg_core::internal::{Extremes, Frame, digits};
+use parlcg_core::{Checksum, Merge, Sum, Value};
 
 use super::{thread, threads, warp};
-use crate::{Reduction, WARP};
+use crate::{Reduction, WARP, add_share};
 
 /// This thread's values: every `threads()`-th, from its own number on.
 struct Share<T> {
@@ -76,14 +78,36 @@ unsafe fn moments<T: Value>(reduction: Reduction, frame: Frame<T>) {
     unsafe { finish(&reduction, frame.moments(share.count, || share.read())) }
 }
 
+#[inline(always)]
+unsafe fn total<T: Value>(reduction: Reduction) {
+    // A plain assignment of a sum would become a loop over its bytes, so these go by words.
+    const WORDS: usize = size_of::<Sum>() / size_of::<u64>();
+    let (mut share, mut memory) = (Share::<T>::of(&reduction), MaybeUninit::<Sum>::uninit());
+    let add = |own: &mut i128, other: &i128| *own = own.wrapping_add(*other);
+    // SAFETY: zeros are the empty sum, `add_share` makes `count` reads, every thread merges, and the
+    // host has made room for every warp's result.
+    unsafe {
+        (0..WORDS).for_each(|word| memory.as_mut_ptr().cast::<u64>().add(word).write_volatile(0));
+        let sum = memory.assume_init_mut();
+        add_share(sum, share.count, || share.read());
+        // A whole sum would not fit in the registers.
+        digits::merge_by_field(sum, |field| warp::combine(field, WARP.ilog2(), add));
+        // Every thread now has the warp's result, and writes some of it.
+        let result = (reduction.partials as *mut Sum).add((thread() / WARP) as usize).cast::<u64>();
+        for word in ((thread() % WARP) as usize..WORDS).step_by(WARP as usize) {
+            result.add(word).write(memory.as_ptr().cast::<u64>().add(word).read());
+        }
+    }
+}
+
 /// Exports `$body::<$value>` as the kernel `{body}_{value}`.
 macro_rules! kernel {
-    ($body:ident, $value:ty, $argument:ty) => {
+    ($body:ident, $value:ty $(, $argument:ident: $type:ty)?) => {
         const _: () = {
             #[unsafe(export_name = concat!(stringify!($body), "_", stringify!($value)))]
-            unsafe extern "ptx-kernel" fn entry(reduction: Reduction, argument: $argument) {
+            unsafe extern "ptx-kernel" fn entry(reduction: Reduction $(, $argument: $type)?) {
                 // SAFETY: the host vouches for the addresses, and launches whole warps.
-                unsafe { $body::<$value>(reduction, argument) }
+                unsafe { $body::<$value>(reduction $(, $argument)?) }
             }
         };
     };
@@ -91,9 +115,10 @@ macro_rules! kernel {
 
 macro_rules! kernels {
     ($($value:ty),+) => {$(
-        kernel!(checksum, $value, [u128; 2]);
-        kernel!(extremes, $value, Extremes<$value>);
-        kernel!(moments, $value, Frame<$value>);
+        kernel!(checksum, $value, indices: [u128; 2]);
+        kernel!(extremes, $value, start: Extremes<$value>);
+        kernel!(moments, $value, frame: Frame<$value>);
+        kernel!(total, $value);
     )+};
 }
 kernels!(u32, u64, u128, i32, i64, f32, f64);

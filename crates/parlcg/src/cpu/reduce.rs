@@ -1,9 +1,9 @@
 //! The core's reductions, compiled for the vector units.
 
-use parlcg_core::internal::{Extremes, Frame, Moments};
+use parlcg_core::internal::{Expansions, Extremes, Frame, Moments, digits};
 
 use super::settings::Cpu;
-use crate::{Checksum, Value};
+use crate::{Checksum, Sum, Value};
 
 impl Cpu {
     /// [`Checksum::of`], several times faster, on the calling thread.
@@ -12,6 +12,27 @@ impl Cpu {
             #[inline(always)]
             || Checksum::of(first, stride, values),
         )
+    }
+
+    /// [`Cpu::exact_sum`], on the calling thread.
+    pub(crate) fn serial_exact_sum<T: Value>(&self, values: &[T]) -> Sum {
+        const LANES: usize = 16;
+        let (batches, rest) = values.as_chunks::<LANES>();
+        let mut last = [T::default(); LANES];
+        last[..rest.len()].copy_from_slice(rest);
+        let mut sum = Sum::new();
+        self.vectors.run(
+            #[inline(always)]
+            || {
+                let mut expansions = Expansions::ZERO;
+                for &batch in batches {
+                    expansions.add(batch, &mut sum);
+                }
+                expansions.add(last, &mut sum);
+                expansions.finish(&mut sum);
+            },
+        );
+        digits::recounted(sum, values.len() as u64)
     }
 
     pub(crate) fn extremes<T: Value>(&self, values: &[T]) -> Extremes<T> {

@@ -8,6 +8,7 @@ mod context;
 #[cfg(feature = "cust")]
 mod cust;
 mod driver;
+mod exact_sum;
 mod function;
 mod generate;
 mod gpu;

@@ -7,6 +7,7 @@
 mod auto;
 mod chunk;
 mod crew;
+mod exact_sum;
 mod fill;
 mod fold;
 mod list;

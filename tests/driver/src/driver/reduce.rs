@@ -2,8 +2,8 @@
 
 use bytemuck::pod_read_unaligned;
 use parlcg_core::internal::{Extremes, Frame};
-use parlcg_core::{Checksum, Merge, Value};
-use parlcg_kernel::{Reduction, WARP};
+use parlcg_core::{Checksum, Merge, Sum, Value};
+use parlcg_kernel::{Reduction, WARP, add_share};
 
 use super::launch::{Job, Launch};
 use super::{Status, misuse};
@@ -38,6 +38,12 @@ fn of_type<T: Value>(job: &str, launch: &mut Launch) -> Status<Job> {
             let mut values = share.iter();
             frame.moments(share.len() as u32, || values.next().unwrap().1)
         }),
+        "total" => reduce_with(launch.arguments.take()?, (), launch, |(), share: &[(u32, T)]| {
+            let mut values = share.iter();
+            let mut sum = Sum::new();
+            add_share(&mut sum, share.len() as u32, || values.next().unwrap().1);
+            sum
+        }),
         _ => Err(misuse!("the stand-in has no reduction {job}")),
     }
 }
@@ -47,8 +53,16 @@ fn reduce<T: Value, A: Send + 'static, P: Copy + 'static>(
     launch: &mut Launch,
     of_warp: fn(&A, &[(u32, T)]) -> P,
 ) -> Status<Job> {
-    let Reduction { values, count, partials } = launch.arguments.take()?;
-    let (argument, threads) = (launch.arguments.take()?, launch.threads);
+    reduce_with(launch.arguments.take()?, launch.arguments.take()?, launch, of_warp)
+}
+
+fn reduce_with<T: Value, A: Send + 'static, P: Copy + 'static>(
+    Reduction { values, count, partials }: Reduction,
+    argument: A,
+    launch: &Launch,
+    of_warp: fn(&A, &[(u32, T)]) -> P,
+) -> Status<Job> {
+    let threads = launch.threads;
     let values = launch.gpu.region(values, count as usize * size_of::<T>())?;
     let partials = launch.gpu.region(partials, 0)?;
     Ok(Box::new(move || {

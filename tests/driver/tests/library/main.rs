@@ -8,6 +8,7 @@ mod kernels;
 mod leaks;
 #[allow(unsafe_code)]
 mod resets;
+mod totals;
 mod values;
 
 use parlcg::{Devices, Law, Stream, ValueType};

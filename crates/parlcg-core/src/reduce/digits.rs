@@ -1,0 +1,37 @@
+//! The inside of a [`Sum`], for the back ends and the bindings.
+
+use super::sum::{DIGITS, Sum, TERM_LIMIT};
+
+/// The digits of a sum's total, least first, and how many of its terms were not finite. Digit k
+/// counts units of 2^(64·k - 1074).
+pub fn split(sum: &Sum) -> ([i128; DIGITS], u64) {
+    (sum.digits, sum.non_finite_terms)
+}
+
+/// The inverse of [`split`], if so many `terms` can have made these digits.
+pub fn join(digits: &[i128], terms: u64, non_finite_terms: u64) -> Option<Sum> {
+    let possible =
+        |digit: &i128| terms >= TERM_LIMIT || digit.unsigned_abs() <= u128::from(terms) << 64;
+    let digits = digits.try_into().ok().filter(|_| digits.iter().all(possible))?;
+    Some(Sum { digits, terms, non_finite_terms })
+}
+
+/// The same total, as that of `terms` terms.
+pub fn recounted(mut sum: Sum, terms: u64) -> Sum {
+    // Without carrying, a digit could be larger than so few terms can make it.
+    for place in 0..DIGITS - 1 {
+        sum.digits[place + 1] += sum.digits[place] >> 64;
+        sum.digits[place] &= i128::from(u64::MAX);
+    }
+    Sum { terms, ..sum }
+}
+
+/// Merges a team's sums one field at a time. `over_team` adds up a field of every member's.
+#[inline(always)]
+pub fn merge_by_field(sum: &mut Sum, over_team: impl Fn(i128) -> i128) {
+    for digit in &mut sum.digits {
+        *digit = over_team(*digit);
+    }
+    sum.terms = over_team(sum.terms.into()) as u64;
+    sum.non_finite_terms = over_team(sum.non_finite_terms.into()) as u64;
+}

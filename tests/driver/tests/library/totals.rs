@@ -1,0 +1,32 @@
+//! Exact sums of values in a GPU's memory.
+
+use parlcg::Gpu;
+use parlcg_tests::{assert_refused, totals};
+use stand_in::Setup;
+
+#[test]
+fn a_total_is_exact() {
+    Setup::gpus(2).test(|| {
+        let gpu = Gpu::open(1).unwrap();
+        totals::floats_add_exactly(&gpu);
+        totals::integers_add_exactly(&gpu);
+        totals::extreme_terms_are_kept_or_reported(&gpu);
+    });
+}
+
+#[test]
+fn a_total_of_another_gpus_buffer_is_refused() {
+    Setup::gpus(2).test(|| {
+        let buffer = Gpu::open(0).unwrap().upload(&[1.0]).unwrap();
+        assert_refused(Gpu::open(1).unwrap().exact_sum(&buffer), "belongs to another GPU");
+    });
+}
+
+#[test]
+#[ignore = "needs ptxas"]
+fn the_kernels_of_totals_assemble() {
+    Setup { assembles: true, ..Setup::gpus(1) }.test(|| {
+        totals::integers_add_exactly(&Gpu::open(0).unwrap());
+        totals::extreme_terms_are_kept_or_reported(&Gpu::open(0).unwrap());
+    });
+}
