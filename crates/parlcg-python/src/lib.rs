@@ -4,8 +4,11 @@
 
 #[allow(unsafe_code)]
 mod cuda;
+#[allow(unsafe_code)]
+mod cuda_sum;
 mod generator;
 mod host;
+mod sum;
 mod values;
 
 use parlcg::{Algorithm, Error, ErrorKind};
@@ -18,7 +21,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("NAMES", Algorithm::NAMED.iter().map(|it| it.name()).collect::<Vec<_>>())?;
     module.add_class::<generator::Generator>()?;
     module.add_class::<host::Devices>()?;
+    module.add_class::<sum::Sum>()?;
     module.add_class::<values::Values>()?;
+    module.add_function(wrap_pyfunction!(cuda_sum::sum_gpu, module)?)?;
     module.add_function(wrap_pyfunction!(host::fill_lines, module)?)?;
     module.add_function(wrap_pyfunction!(cuda::fill_gpu, module)?)
 }

@@ -9,8 +9,9 @@
 
 from . import _native
 from ._stream import Selection, Stream
+from ._sum import Sum
 
-__all__ = ["GENERATORS", "Selection", "Stream"]
+__all__ = ["GENERATORS", "Selection", "Stream", "Sum"]
 __version__ = _native.VERSION
 
 GENERATORS = tuple(_native.NAMES)

@@ -1,11 +1,21 @@
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._gpu import Place
 
-__all__ = ["NAMES", "VERSION", "Devices", "Generator", "Values", "fill_gpu", "fill_lines"]
+__all__ = [
+    "NAMES",
+    "VERSION",
+    "Devices",
+    "Generator",
+    "Sum",
+    "Values",
+    "fill_gpu",
+    "fill_lines",
+    "sum_gpu",
+]
 
 VERSION: str
 NAMES: list[str]
@@ -47,6 +57,16 @@ class Devices:
         out: NDArray[np.uint8],
     ) -> None: ...
 
+@final
+class Sum:
+    def __new__(cls, digits: list[int], terms: int, non_finite_terms: int) -> Sum: ...
+    @staticmethod
+    def of_array(array: NDArray[Any]) -> Sum: ...
+    def parts(self) -> tuple[list[int], int, int]: ...
+    def merged(self, other: Sum) -> Sum: ...
+    def value(self) -> float: ...
+
+def sum_gpu(type_name: str, count: int, place: Place) -> Sum: ...
 def fill_lines(
     values: Values, first: int, starts: NDArray[np.uint64], stride: int, out: NDArray[np.uint8]
 ) -> None: ...
