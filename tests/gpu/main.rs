@@ -9,6 +9,8 @@ mod huge;
 #[allow(unsafe_code)]
 mod raw;
 mod staged;
+#[allow(unsafe_code)]
+mod totals;
 
 use parlcg::{Device, Devices, Gpu};
 

@@ -41,8 +41,10 @@ mod reduce;
 mod saved;
 mod seed;
 mod split_mix;
+mod snapshot;
 mod state;
 mod substream;
+mod substream_table;
 mod unit;
 mod value;
 mod words;
@@ -60,10 +62,11 @@ pub use generators::{
 pub use key::{Key, KeyPath};
 pub use lcg::Lcg;
 pub use rand_core;
-pub use reduce::{Checksum, Merge, Sum, SumError};
+pub use reduce::{Checksum, IntegerSum, Merge, Sum, SumError};
 pub use seed::Seed;
 pub use state::State;
 pub use substream::{Substream, Substreams};
+pub use substream_table::SubstreamTable;
 pub use value::{Float, Integer, Value, ValueType};
 
 /// The traits whose methods seed, move and draw from a generator.
@@ -90,9 +93,10 @@ pub mod internal {
     pub use crate::generator::Running;
     pub use crate::key::{ITEM_JUMPS, ItemJumps, ItemZero, item_words, path_words};
     pub use crate::math::{exp, normal, polynomial};
-    pub use crate::reduce::merged;
+    pub use crate::reduce::expansion::Expansions;
     pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};
     pub use crate::reduce::window::{Tally, Window};
+    pub use crate::reduce::{digits, merged};
     pub use crate::unit::Unit;
     pub use crate::value::{Real, Repr};
     pub use crate::words::{Cursor, Hop, Walk, Words};
