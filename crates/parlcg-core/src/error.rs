@@ -91,6 +91,16 @@ pub enum ParameterError {
     Underflow(ValueType),
     /// Some counts would be too large for their type.
     CountOverflow(ValueType),
+    /// A weight is negative or not finite.
+    #[non_exhaustive]
+    Weight {
+        /// Its position.
+        index: usize,
+        /// The weight.
+        value: f64,
+    },
+    /// No weight is above zero.
+    NoWeight,
 }
 
 impl ParameterError {
@@ -102,20 +112,20 @@ impl ParameterError {
         if value <= limit { Ok(()) } else { Err(Self::TooLarge { name, value, limit }) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_finite(name: &'static str, value: impl Value) -> Result<(), Self> {
         let value = value.to_f64();
         if value.is_finite() { Ok(()) } else { Err(Self::NotFinite(name, value)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_not_negative(name: &'static str, value: impl Value) -> Result<(), Self> {
         Self::check_finite(name, value)?;
         let value = value.to_f64();
         if value >= 0.0 { Ok(()) } else { Err(Self::Negative(name, value)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_positive(name: &'static str, value: impl Value) -> Result<(), Self> {
         Self::check_finite(name, value)?;
         let value = value.to_f64();
@@ -210,6 +220,13 @@ impl fmt::Display for ParameterError {
             Self::Underflow(value_type) => {
                 write!(f, "some values would round to zero in {value_type}: choose a larger scale")
             }
+            Self::Weight { index, value } => {
+                write!(
+                    f,
+                    "at index {index}, the weight is {value}, but must be finite and 0 or more"
+                )
+            }
+            Self::NoWeight => write!(f, "at least one weight must be above 0"),
             Self::CountOverflow(value_type) => {
                 write!(f, "some counts could overflow {value_type}: choose a wider type")
             }

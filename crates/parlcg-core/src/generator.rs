@@ -26,7 +26,8 @@ pub trait Draw: Running + rand_core::Rng + Clone + Debug + Send + Sync {
     #[inline(always)]
     fn draw<D: Distribution>(&mut self, distribution: &D) -> D::Value {
         let word = self.next_word(D::Sampler::OUTPUT);
-        D::Sampler::of(distribution).sample(word, &Plain(self.f64_unit()))
+        let context = Plain(self.f64_unit(), D::Sampler::table(distribution));
+        D::Sampler::of(distribution).sample(word, &context)
     }
 
     /// The next `N` values of `distribution`, in order.

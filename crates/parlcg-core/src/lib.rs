@@ -40,8 +40,8 @@ mod reduce;
 #[cfg(feature = "serde")]
 mod saved;
 mod seed;
-mod split_mix;
 mod snapshot;
+mod split_mix;
 mod state;
 mod substream;
 mod substream_table;
@@ -82,8 +82,9 @@ pub mod internal {
     pub use crate::arithmetic::{Affine, Ladder, Recurrence, Word};
     pub use crate::choice::Choice;
     pub use crate::distributions::{
-        AnySampler, ArgumentError, Context, Domain, Method, Native, Number, Plain, Profile, Row,
-        Sampler, Signature, types as distributions,
+        AnySampler, ArgumentError, Context, Domain, FromArguments, Method, Native, Network, Number,
+        Parametric, Plain, Profile, Row, Sampler, SamplerOf, Signature, table_len,
+        types as distributions, write_table,
     };
     pub use crate::engine::{AnyEngine, Engine};
     pub use crate::family::{

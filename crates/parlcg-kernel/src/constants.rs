@@ -45,10 +45,12 @@ constants! {
     walk,
     /// The tag of the `Unit`.
     unit,
-    /// The sampler's own path.
+    /// The sampler's own path, or in a kernel that varies it the place of its signature.
     path,
     /// The [`Staging`](crate::Staging), as a number.
     staging,
     /// 1 if the values are the top bits of their words, which sums then add as integers.
     fractions,
+    /// 1 if a kernel that varies a sampler only checks the parameters.
+    checks,
 }

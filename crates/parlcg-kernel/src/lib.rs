@@ -20,8 +20,10 @@ mod items;
 mod origin;
 mod reduction;
 mod sampling;
+mod shuffles;
 mod sums;
 mod total;
+mod vary;
 
 pub use constants::Constants;
 pub use fill::{Destination, Fill};
@@ -30,8 +32,10 @@ pub use items::{AnyRows, ColumnLadder, IdRange, RangeRows, Rows};
 pub use origin::{Origin, ThreadLadder};
 pub use reduction::Reduction;
 pub use sampling::{NormalTable, Sampling, Staging};
+pub use shuffles::Shuffles;
 pub use sums::Sums;
 pub use total::add_share;
+pub use vary::{Argument, Drawn, MOST_PARAMETERS, Vary, drawn_word};
 
 /// The threads of a warp.
 pub const WARP: u32 = 32;

@@ -8,8 +8,10 @@ use parlcg_core::internal::AnySampler;
 pub struct Sampling {
     /// The distribution's parameters.
     pub sampler: AnySampler,
-    /// The table that it may read.
+    /// The normal's table, which it may read.
     pub normal: NormalTable,
+    /// The address of its own table, if it has one.
+    pub table: u64,
 }
 
 /// The pieces of the normal's quantile, on the device.

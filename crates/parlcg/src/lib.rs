@@ -34,6 +34,8 @@
 //! | consume more values than fit in memory | [`Devices::for_each_chunk`], [`Devices::fold`] |
 //! | add up results in any order | [`Sum`], [`Devices::sums`], [`Devices::stats`] |
 //! | run a kernel of your own | [`Devices::split`], [`Gpu::load_kernel`] |
+//! | give each value its own parameters | [`Varying`] |
+//! | choose by weights, or shuffle | [`Weights`], [`Permutation`], [`Devices::permute`] |
 //! | choose the type and distribution at run time | [`AnyStream`] |
 //! | show that machines agree | [`Devices::checksum`], [`Verifier`] |
 
@@ -51,6 +53,7 @@ mod error;
 mod items;
 mod lock;
 mod stream;
+mod varying;
 
 pub use backend::{Device, Place};
 pub use cpu::{Cpu, Simd};
@@ -65,4 +68,7 @@ pub use parlcg_core::{
     OpenMc, ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, State, Substream,
     SubstreamTable, Substreams, Sum, SumError, Value, ValueType, prelude, rand_core,
 };
-pub use stream::{AnyDistribution, AnyStream, Law, Parameter, Stream};
+pub use stream::{AnyDistribution, AnyStream, Law, Parameter, Stream, Weights};
+pub use varying::{PerValue, Varying};
+#[doc(hidden)]
+pub use varying::{Plan, Refusal};

@@ -105,4 +105,9 @@ impl<T: Integer> Sampler for Binomial<T> {
         };
         count::typed(if self.counts_failures { self.n - rarer } else { rarer })
     }
+
+    #[inline(always)]
+    fn takes_second_method(&self) -> bool {
+        self.n as f64 * self.p >= SEARCHED_BELOW
+    }
 }

@@ -58,6 +58,7 @@ impl<T: Float> Exponential<T> {
     ///
     /// # Errors
     /// If `rate` is not finite and positive, or if a value could overflow or round to zero.
+    #[inline(always)]
     pub fn new(rate: T) -> Result<Self, ParameterError> {
         ParameterError::check_positive("the rate", rate)?;
         Self { scale: T::from_f64(1.0) / rate }.within_range()
@@ -67,11 +68,13 @@ impl<T: Float> Exponential<T> {
     ///
     /// # Errors
     /// If `scale` is not finite and positive, or if a value could overflow or round to zero.
+    #[inline(always)]
     pub fn with_scale(scale: T) -> Result<Self, ParameterError> {
         ParameterError::check_positive("the scale", scale)?;
         Self { scale }.within_range()
     }
 
+    #[inline(always)]
     fn within_range(self) -> Result<Self, ParameterError> {
         if !magnitude_at_ends(&self).is_finite() {
             return Err(ParameterError::Overflow(T::TYPE));
@@ -82,9 +85,15 @@ impl<T: Float> Exponential<T> {
 }
 
 impl<T: Float> FromArguments for Exponential<T> {
+    #[inline(always)]
     fn from_arguments(signature: &Signature, arguments: &[Number]) -> Result<Self, ArgumentError> {
-        let new = if signature.name == BY_SCALE.name { Self::with_scale } else { Self::new };
-        Ok(new(arguments[0].float()?)?)
+        let number = arguments[0].float()?;
+        // Only the rate has a default.
+        Ok(if signature.defaults.is_empty() {
+            Self::with_scale(number)
+        } else {
+            Self::new(number)
+        }?)
     }
 }
 

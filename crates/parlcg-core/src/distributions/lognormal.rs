@@ -43,7 +43,7 @@ impl<T: Float> LogNormal<T> {
     ///
     /// # Errors
     /// If either is not finite, or `sigma` is negative.
-    #[inline]
+    #[inline(always)]
     pub fn new(mean: T, sigma: T) -> Result<Self, ParameterError> {
         ParameterError::check_finite("the mean", mean)?;
         ParameterError::check_not_negative("sigma", sigma)?;
@@ -52,6 +52,7 @@ impl<T: Float> LogNormal<T> {
 }
 
 impl<T: Float> FromArguments for LogNormal<T> {
+    #[inline(always)]
     fn from_arguments(_: &Signature, arguments: &[Number]) -> Result<Self, ArgumentError> {
         Ok(Self::new(arguments[0].float()?, arguments[1].float()?)?)
     }

@@ -49,6 +49,7 @@ impl<T: Float> Normal<T> {
     ///
     /// # Errors
     /// If either is not finite, if `sd` is negative, or if a value could overflow.
+    #[inline(always)]
     pub fn new(mean: T, sd: T) -> Result<Self, ParameterError> {
         ParameterError::check_finite("the mean", mean)?;
         ParameterError::check_not_negative("the standard deviation", sd)?;
@@ -59,6 +60,7 @@ impl<T: Float> Normal<T> {
 }
 
 impl<T: Float> FromArguments for Normal<T> {
+    #[inline(always)]
     fn from_arguments(_: &Signature, arguments: &[Number]) -> Result<Self, ArgumentError> {
         Ok(Self::new(arguments[0].float()?, arguments[1].float()?)?)
     }

@@ -82,4 +82,9 @@ impl<T: Integer> Sampler for Poisson<T> {
             self.hat.sample(word, f64::INFINITY, factors)
         })
     }
+
+    #[inline(always)]
+    fn takes_second_method(&self) -> bool {
+        self.mean >= SEARCHED_BELOW
+    }
 }

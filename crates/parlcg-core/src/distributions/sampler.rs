@@ -2,6 +2,7 @@
 
 use core::fmt::Debug;
 
+use super::network::Network;
 use crate::arithmetic::Word;
 use crate::family::Output;
 use crate::math::normal;
@@ -35,6 +36,20 @@ pub trait Sampler: Copy + Debug + Send + Sync + 'static {
         None
     }
 
+    /// If it is a permutation's, the network. Its words are then the indices of a stream, whose
+    /// generator supplies only the key.
+    #[inline(always)]
+    fn network(&mut self) -> Option<&mut Network> {
+        None
+    }
+
+    /// Whether these parameters take the second of two long methods. Where each value has its own,
+    /// a GPU's threads then do all of one method before the other.
+    #[inline(always)]
+    fn takes_second_method(&self) -> bool {
+        false
+    }
+
     /// The code path that these parameters take, where a GPU would lose time by choosing it.
     #[inline(always)]
     fn path(&self) -> u32 {
@@ -55,13 +70,16 @@ pub trait Context {
 
     /// [`normal::quantile`], by whatever way is fastest here.
     fn normal<F: Real>(&self, word: F::Bits) -> F;
+
+    /// A word of the distribution's own table.
+    fn entry(&self, position: u32) -> u64;
 }
 
-/// The context of a single draw, from a generator that makes its `f64` in this way.
+/// The context of a single draw: how the generator makes its `f64`, and the distribution's table.
 #[derive(Clone, Copy)]
-pub struct Plain(pub Unit);
+pub struct Plain<'a>(pub Unit, pub &'a [u64]);
 
-impl Context for Plain {
+impl Context for Plain<'_> {
     #[inline(always)]
     fn unit<F: Real>(&self, word: F::Bits) -> F {
         self.0.of(word)
@@ -71,15 +89,22 @@ impl Context for Plain {
     fn normal<F: Real>(&self, word: F::Bits) -> F {
         normal::quantile(word)
     }
+
+    #[inline(always)]
+    fn entry(&self, position: u32) -> u64 {
+        self.1[position as usize]
+    }
 }
 
 /// The greater magnitude of the values for the least word and the greatest. If values rise with
 /// their words, none exceeds it.
+#[inline(always)]
 pub fn magnitude_at_ends<S: Sampler<Value: Real>>(sampler: &S) -> f64 {
     use crate::value::Repr;
 
-    let magnitude = |word| sampler.sample(word, &Plain(Unit::Truncated)).to_f64().abs();
-    magnitude(S::Word::default()).max(magnitude(!S::Word::default()))
+    let context = Plain(Unit::Truncated, &[]);
+    let least = sampler.sample(S::Word::default(), &context).to_f64();
+    least.abs().max(sampler.sample(!S::Word::default(), &context).to_f64().abs())
 }
 
 /// The types and constants of a [`Sampler`], as data.

@@ -28,6 +28,8 @@ pub enum Domain {
     LikeValues,
     /// A whole number first, and then real ones.
     WholeThenReal,
+    /// Any number of real ones, which go into a table.
+    Weights,
 }
 
 impl Domain {
@@ -35,7 +37,7 @@ impl Domain {
     #[inline(always)]
     pub fn is_whole(self, position: usize, value_type: ValueType) -> bool {
         match self {
-            Self::Real => false,
+            Self::Real | Self::Weights => false,
             Self::LikeValues => !value_type.is_float(),
             Self::WholeThenReal => position == 0,
         }
@@ -58,7 +60,8 @@ pub struct Method {
 impl Signature {
     /// Whether it takes `count` parameters.
     pub fn takes(&self, count: usize) -> bool {
-        count == self.parameters.len() || count + self.defaults.len() == self.parameters.len()
+        let all = self.parameters.len();
+        count == all || count + self.defaults.len() == all || self.domain == Domain::Weights
     }
 }
 
@@ -66,6 +69,9 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)?;
+        if self.domain == Domain::Weights {
+            return f.write_str(":W0,W1,...");
+        }
         for (position, name) in self.parameters.iter().enumerate() {
             let is_first_optional = position + self.defaults.len() == self.parameters.len();
             f.write_str(if is_first_optional { "[" } else { "" })?;
@@ -92,9 +98,12 @@ pub enum Number {
 }
 
 impl Number {
-    /// The nearest `T`, unless that is zero or infinite where this number is not.
+    /// The nearest `T`.
+    ///
+    /// # Errors
+    /// If that is zero or infinite where this number is not.
     #[inline(always)]
-    pub(super) fn float<T: Float>(self) -> Result<T, ArgumentError> {
+    pub fn float<T: Float>(self) -> Result<T, ArgumentError> {
         let wide = match self {
             Self::Real(real) => real,
             Self::Whole(whole) => whole as f64,

@@ -5,11 +5,11 @@
 
 use core::any::Any;
 
+use super::categorical::{Categorical, Search};
 use super::native::Native;
 use super::sampler::{Plain, Profile, Sampler};
 use super::signature::{ArgumentError, FromArguments, Number, Signature};
 use crate::arithmetic::Word;
-use crate::unit::Unit;
 use crate::value::Repr;
 use crate::{Float, Integer, Value, ValueType};
 
@@ -40,8 +40,16 @@ pub trait Listed<T> {
     type Sampler: Sampler<Value = T> + SamplerOf<Self>;
 }
 
+/// The way from a distribution to its parts.
 pub trait SamplerOf<D: ?Sized> {
+    /// Its sampler.
     fn of(distribution: &D) -> &Self;
+
+    /// The table that the sampler reads.
+    #[inline(always)]
+    fn table(_distribution: &D) -> &[u64] {
+        &[]
+    }
 }
 
 impl<S: Sampler> SamplerOf<S> for S {
@@ -51,15 +59,69 @@ impl<S: Sampler> SamplerOf<S> for S {
     }
 }
 
-/// Declares [`Row`], [`AnySampler`] and the public types. `$d` is a dollar sign, for inner macros.
+impl<T: Integer> Distribution for Categorical<'_, T> {
+    type Value = T;
+}
+
+impl<T: Integer> Listed<T> for Categorical<'_, T> {
+    type Sampler = Search<T>;
+}
+
+impl<'a, T: Integer> SamplerOf<Categorical<'a, T>> for Search<T> {
+    #[inline(always)]
+    fn of<'b>(distribution: &'b Categorical<'a, T>) -> &'b Self {
+        &distribution.search
+    }
+
+    #[inline(always)]
+    fn table<'b>(distribution: &'b Categorical<'a, T>) -> &'b [u64] {
+        distribution.table
+    }
+}
+
+#[cfg(feature = "rand")]
+impl<T: Integer> rand::distr::Distribution<T> for Categorical<'_, T> {
+    #[inline]
+    fn sample<R: rand::Rng + ?Sized>(&self, rng: &mut R) -> T {
+        super::rand::sample(&self.search, self.table, rng)
+    }
+}
+
+/// A distribution that is its own sampler, and whose parameters may differ from value to value.
+pub trait Parametric: Sampler + FromArguments {
+    /// Its row.
+    const ROW: Row;
+    /// Its profile.
+    const PROFILE: Profile;
+}
+
+/// Declares the public types and all that follows. `$d` is a dollar sign, for inner macros.
 macro_rules! distributions {
-    ($d:tt $($file:ident::$name:ident<T: $bound:ident> { $($variant:ident: $value:ty),+ })+) => {
+    (
+        $d:tt $($file:ident::$name:ident<T: $bound:ident> { $($variant:ident: $value:ty),+ })+
+        ; $($other_file:ident::$other:ident by $sampler:ident $variants:tt)+
+    ) => {
         /// The distributions' own types.
         pub mod types {
             $(pub use crate::distributions::$file::$name;)+
+            $(pub use crate::distributions::$other_file::$other;)+
+        }
+
+        /// Calls the macro `$then` with the name and type of each [`Parametric`] sampler.
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! for_each_parametric {
+            ($d then:ident) => {
+                $($($d then!($variant, $crate::$name<$value>);)+)+
+            };
         }
 
         $(
+            $(impl Parametric for types::$name<$value> {
+                const ROW: Row = Row::$name;
+                const PROFILE: Profile = Profile::of::<Self>(stringify!($variant));
+            })+
+
             // One implementation for all types, so that `T` is inferred from the value wanted.
             impl<T: $bound> Distribution for types::$name<T> where Self: Sampler<Value = T> {
                 type Value = T;
@@ -76,11 +138,21 @@ macro_rules! distributions {
             {
                 #[inline]
                 fn sample<R: rand::Rng + ?Sized>(&self, rng: &mut R) -> T {
-                    super::rand::sample(self, rng)
+                    super::rand::sample(self, &[], rng)
                 }
             }
         )+
 
+        rows! {
+            $d
+            $($file::$name by $name { $($variant: $value),+ })+
+            $($other_file::$other by $sampler $variants)+
+        }
+    };
+}
+
+macro_rules! rows {
+    ($d:tt $($file:ident::$name:ident by $sampler:ident { $($variant:ident: $value:ty),+ })+) => {
         /// A distribution of the table, apart from its type and parameters.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[allow(missing_docs, reason = "each variant is named for its type")]
@@ -93,7 +165,7 @@ macro_rules! distributions {
             pub const ALL: &'static [Self] = &[$(Self::$name),+];
 
             /// The ways to ask for it.
-            pub fn signatures(self) -> &'static [Signature] {
+            pub const fn signatures(self) -> &'static [Signature] {
                 match self {
                     $(Self::$name => super::$file::SIGNATURES,)+
                 }
@@ -115,7 +187,7 @@ macro_rules! distributions {
                 arguments: &[Number],
             ) -> Option<Result<AnySampler, ArgumentError>> {
                 $($(if (self, value_type) == (Self::$name, <$value>::TYPE) {
-                    return Some(types::$name::from_arguments(signature, arguments)
+                    return Some(super::$file::$sampler::from_arguments(signature, arguments)
                         .map(AnySampler::$variant));
                 })+)+
                 None
@@ -128,7 +200,7 @@ macro_rules! distributions {
             NativeU32(Native<u32>)
             NativeU64(Native<u64>)
             NativeU128(Native<u128>)
-            $($($variant(types::$name<$value>))+)+
+            $($($variant(super::$file::$sampler<$value>))+)+
         }
     };
 }
@@ -155,10 +227,10 @@ macro_rules! samplers {
             }
 
             /// The bits of the value for the low bits of `word`.
-            pub fn sample_bits(&self, word: u128, unit: Unit) -> u128 {
+            pub fn sample_bits(&self, word: u128, context: &Plain) -> u128 {
                 match self {
                     $(Self::$variant(it) => {
-                        Word::from_low(it.sample(Word::from_low(word), &Plain(unit)).to_word())
+                        Word::from_low(it.sample(Word::from_low(word), context).to_word())
                     })+
                 }
             }
@@ -225,6 +297,15 @@ distributions! { $
     }
     geometric::Geometric<T: Integer> {
         GeometricI64: i64, GeometricI32: i32, GeometricU64: u64, GeometricU32: u32
+    }
+
+    // These are not their own samplers.
+    ;
+    categorical::Categorical by Search {
+        CategoricalI64: i64, CategoricalI32: i32, CategoricalU64: u64, CategoricalU32: u32
+    }
+    permutation::Permutation by Shuffle {
+        PermutationI64: i64, PermutationI32: i32, PermutationU64: u64, PermutationU32: u32
     }
 }
 

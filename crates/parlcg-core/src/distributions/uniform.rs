@@ -48,7 +48,7 @@ impl<T: Ranged> Uniform<T> {
     ///
     /// # Errors
     /// If the range is empty, or if a float's ends or width are not finite.
-    #[inline]
+    #[inline(always)]
     pub fn new(low: T, high: T) -> Result<Self, ParameterError> {
         ParameterError::check_finite("the lower end", low)?;
         ParameterError::check_finite("the upper end", high)?;
@@ -66,7 +66,7 @@ impl<T: Integer> Uniform<T> {
     ///
     /// # Errors
     /// If `low` exceeds `high`.
-    #[inline]
+    #[inline(always)]
     pub fn new_inclusive(low: T, high: T) -> Result<Self, ParameterError> {
         let uniform = Self { low, width: T::default(), greatest: high };
         (low <= high).then_some(uniform).ok_or(ParameterError::EmptyRange)
@@ -82,13 +82,14 @@ pub trait Ranged: Value {
 macro_rules! impl_for_floats {
     ($($float:ty => $output:ident),+) => {$(
         impl Ranged for $float {
-            #[inline]
+            #[inline(always)]
             fn width_and_greatest(low: Self, high: Self) -> (Self, Self) {
                 (high - low, high.next_down())
             }
         }
 
         impl FromArguments for Uniform<$float> {
+            #[inline(always)]
             fn from_arguments(_: &Signature, ends: &[Number]) -> Result<Self, ArgumentError> {
                 Ok(Self::new(ends[0].float()?, ends[1].float()?)?)
             }
@@ -118,13 +119,14 @@ impl_for_floats!(f32 => F32, f64 => F64);
 macro_rules! impl_for_integers {
     ($($integer:ty => $half:ty, $word:ty);+) => {$(
         impl Ranged for $integer {
-            #[inline]
+            #[inline(always)]
             fn width_and_greatest(_low: Self, high: Self) -> (Self, Self) {
                 (0, high - 1)
             }
         }
 
         impl FromArguments for Uniform<$integer> {
+            #[inline(always)]
             fn from_arguments(_: &Signature, ends: &[Number]) -> Result<Self, ArgumentError> {
                 integers(ends[0].whole()?, ends[1].whole()?)
             }
@@ -150,6 +152,7 @@ macro_rules! impl_for_integers {
 impl_for_integers!(u32 => u32, u64; i32 => u32, u64; u64 => u64, u128; i64 => u64, u128);
 
 /// The integers from `low` up to `high`, which may be one past the greatest `T`.
+#[inline(always)]
 fn integers<T: Integer>(low: i128, high: i128) -> Result<Uniform<T>, ArgumentError> {
     if low >= high {
         return Err(ParameterError::EmptyRange.into());

@@ -6,6 +6,8 @@
 mod exp;
 mod ln;
 pub mod normal;
+#[cfg(target_arch = "nvptx64")]
+mod planes;
 mod polynomial;
 mod rounding;
 mod stirling;

@@ -77,5 +77,10 @@ pub fn mirror<F: Real>(word: F::Bits, lower: F) -> F {
 #[inline(always)]
 pub fn quantile<F: Real>(word: F::Bits) -> F {
     let (index, x) = locate::<F>(word);
+    #[cfg(target_arch = "nvptx64")]
+    if size_of::<F>() == size_of::<f64>() {
+        let piece = super::planes::piece(index);
+        return mirror(word, polynomial(bytemuck::cast_slice(piece.as_flattened()), x));
+    }
     mirror(word, polynomial(piece::<F>(index), x))
 }

@@ -3,10 +3,16 @@
 use parlcg_core::internal::{ItemJumps, Word};
 
 use super::entry::{DeviceMemory, kernel, ladder, sampler};
-use super::thread;
-use crate::{AnyRows, ColumnLadder, Destination, IdRange, RangeRows, Sampling};
+use super::{thread, threads};
+use crate::{AnyRows, ColumnLadder, Destination, IdRange, RangeRows, Sampling, Shuffles};
 
-/// The ids are those in `list`, or if that is null those of `range`.
+/// The ids in `list`, which must have one for each row, or if that is null those of `range`.
+#[inline(always)]
+unsafe fn ids(range: IdRange, list: *const u64) -> impl Fn(u64) -> u64 {
+    // SAFETY: by the contract.
+    move |row| if list.is_null() { range.id(row) } else { unsafe { list.add(row as usize).read() } }
+}
+
 #[inline(always)]
 unsafe fn rows<W: Word, B: Word>(
     sampling: Sampling,
@@ -19,9 +25,8 @@ unsafe fn rows<W: Word, B: Word>(
 ) {
     // SAFETY: this is the start of the kernel, and the host passes the table and an id for each row.
     unsafe {
-        let id = |row| if list.is_null() { range.id(row) } else { list.add(row as usize).read() };
         let store = |position, value| DeviceMemory(values).store(position, value);
-        job.run((&*table, ladder()), thread(), sampler(sampling), id, store);
+        job.run((&*table, ladder()), thread(), sampler(sampling), ids(range, list), store);
     }
 }
 
@@ -49,3 +54,17 @@ macro_rules! kernels {
     )+};
 }
 kernels!(u32 => u32, u64 => u32, u64 => u64, u128 => u64);
+
+macro_rules! shuffles {
+    ($($name:ident: $B:ty),+) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "ptx-kernel" fn $name(
+            job: Shuffles, table: *const ItemJumps, range: IdRange, list: *const u64, values: *mut $B,
+        ) {
+            let store = |position, value| DeviceMemory(values).store(position, value);
+            // SAFETY: the host passes the table and an id for each row.
+            unsafe { job.run(&*table, (thread(), threads()), ids(range, list), store) }
+        }
+    )+};
+}
+shuffles!(shuffles_u32: u32, shuffles_u64: u64);

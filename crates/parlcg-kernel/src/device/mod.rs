@@ -7,6 +7,7 @@ mod items;
 mod normal;
 mod reduce;
 mod sampler;
+mod vary;
 mod warp;
 
 use core::arch::nvptx;

@@ -50,9 +50,11 @@ pub unsafe fn stage(table: &NormalTable, staging: u32) -> u32 {
     }
 }
 
-/// A sampler's context on a GPU. `table` must be that of the type that is asked for.
+/// A sampler's context on a GPU. `normal` must be the table of the type that is asked for.
 pub struct DeviceContext {
-    pub table: NormalTable,
+    pub normal: NormalTable,
+    /// The address of the sampler's own table.
+    pub table: u64,
     /// What [`stage`] returned.
     pub staged: u32,
     pub staging: u32,
@@ -74,6 +76,21 @@ impl Context for DeviceContext {
             unsafe { core::slice::from_raw_parts(piece.as_ptr().cast(), normal::terms::<F>()) };
         normal::mirror(word, polynomial(coefficients, x))
     }
+
+    #[inline(always)]
+    fn entry(&self, position: u32) -> u64 {
+        let entry;
+        // SAFETY: the host passes the sampler's table, which no kernel writes, and the sampler
+        // stays within it.
+        unsafe {
+            asm!(
+                "ld.global.nc.b64 {}, [{}];",
+                out(reg64) entry, in(reg64) self.table + u64::from(position) * 8,
+                options(pure, readonly, nostack),
+            );
+        }
+        entry
+    }
 }
 
 impl DeviceContext {
@@ -81,7 +98,7 @@ impl DeviceContext {
     fn piece<F: Real>(&self, index: u32) -> [[u64; 2]; 4] {
         let chunks = normal::piece_bytes::<F>() / CHUNK;
         let is_staged = self.staging == Staging::Everything as u32
-            || self.staging == Staging::Likeliest as u32 && index < self.table.staged_pieces;
+            || self.staging == Staging::Likeliest as u32 && index < self.normal.staged_pieces;
         let mut piece = [[0; 2]; 4];
         // SAFETY: the core's indices are within the table, and `stage` has copied those that count
         // as staged.
@@ -94,7 +111,7 @@ impl DeviceContext {
                     piece[chunk as usize] = read_shared(address + chunk * CHUNK_SPACING);
                 }
             } else {
-                let address = self.table.address + u64::from(index) * u64::from(chunks * CHUNK);
+                let address = self.normal.address + u64::from(index) * u64::from(chunks * CHUNK);
                 for chunk in 0..chunks {
                     piece[chunk as usize] = read_global(address, chunk);
                 }

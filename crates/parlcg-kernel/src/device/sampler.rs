@@ -47,9 +47,10 @@ unsafe fn fill_gap<S: Sampler>(own: impl FnOnce(AnySampler) -> Option<S>) {
             out(reg32) staged, out(reg64) low, out(reg64) high,
             options(nomem, nostack),
         );
-        let Sampling { sampler, normal: table } = first_parameter();
+        let Sampling { sampler, normal, table } = first_parameter();
         let sampler = own(sampler).unwrap_unchecked().with_path(path);
-        let context = DeviceContext { table, staged, staging, unit: Choice::from_tag(unit) };
+        let context =
+            DeviceContext { normal, table, staged, staging, unit: Choice::from_tag(unit) };
         let word = Word::from_low(u128::from(high) << 64 | u128::from(low));
         let bits: u128 = sampler.sample(word, &context).to_word().into();
         asm!(

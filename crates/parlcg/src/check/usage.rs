@@ -6,7 +6,7 @@ use num_traits::One;
 use parlcg_core::internal::Output;
 
 use super::orbit::{self, Distance};
-use crate::{Algorithm, AnyGenerator, AnyStream, Stream, Substreams, Value};
+use crate::{Algorithm, AnyGenerator, AnyStream, Standard, Stream, Substreams, Value};
 
 /// How a stream will be used: how many values, and from which substream.
 ///
@@ -32,6 +32,8 @@ pub struct Usage {
     pub(super) half_steps_per_value: u32,
     pub(super) demand: Option<Demand>,
     pub(super) substream: Option<Placement>,
+    /// Whether the run takes only a permutation's key, however long it is.
+    takes_only_a_key: bool,
 }
 
 /// How many values a run takes.
@@ -66,6 +68,10 @@ impl Usage {
 
     /// [`Usage::new`], for a stream whose type is chosen at run time.
     pub fn of(stream: &AnyStream) -> Self {
+        if stream.is_permutation() {
+            let key = Stream::new(stream.generator().clone(), Standard::<u64>::new());
+            return Self { takes_only_a_key: true, ..Self::new(&key).with_count(Some(2)) };
+        }
         let (rng, half_steps_per_value) = (stream.generator(), stream.half_steps_per_value());
         let offset = match half_steps_per_value {
             1 => Distance::of_steps(stream.offset() / 2),
@@ -84,21 +90,25 @@ impl Usage {
             half_steps_per_value,
             demand: None,
             substream: None,
+            takes_only_a_key: false,
         }
     }
 
     /// States that the run takes `count` values, or with `None` that it has no end.
     #[must_use]
     pub fn with_count(self, count: Option<u64>) -> Self {
-        let demand = count.map_or(Demand::Endless, |count| Demand::Values(count.into()));
-        Self { demand: Some(demand), ..self }
+        self.with_demand(count.map_or(Demand::Endless, |count| Demand::Values(count.into())))
     }
 
     /// [`Usage::with_count`], for a run that picks its values from among so many.
     #[doc(hidden)]
     #[must_use]
     pub fn with_span(self, span: u128) -> Self {
-        Self { demand: Some(Demand::Values(span)), ..self }
+        self.with_demand(Demand::Values(span))
+    }
+
+    fn with_demand(self, demand: Demand) -> Self {
+        if self.takes_only_a_key { self } else { Self { demand: Some(demand), ..self } }
     }
 
     /// States that the stream was made from substream `index` of some [`Substreams`], whose

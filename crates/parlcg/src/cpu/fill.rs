@@ -41,7 +41,7 @@ impl Cpu {
     /// [`Cpu::fill_bytes`], after its checks.
     pub(crate) fn write(&self, stream: &AnyStream, first: u128, out: &mut [u8]) {
         if out.len() <= LANES * stream.value_size() {
-            let sampling = (stream.sampler(), stream.unit());
+            let sampling = (stream.sampler(), stream.context());
             return with_origin!(stream, first, origin => fill_serially(origin, sampling, out));
         }
         out.chunks_mut(BLOCK * stream.value_size()).for_each(producer(self.vectors, stream, first));

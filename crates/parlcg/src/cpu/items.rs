@@ -6,19 +6,29 @@ use parlcg_core::with_sampler;
 use super::lanes::{BLOCK, LANES, Supply};
 use super::producer::of_sampler;
 use super::settings::Cpu;
+use super::shuffle;
 use super::simd::Vectors;
 use crate::items::Draws;
 
 impl Cpu {
     pub(crate) fn draw(&self, draws: &Draws, out: &mut [u8]) {
-        if draws.width >= 2 * BLOCK as u64 {
+        if draws.width > BLOCK as u64 {
             let rows = (0..).zip(out.chunks_mut(draws.row_bytes()));
             return rows.for_each(|(position, row)| self.write(&draws.row(position), 0, row));
         }
-        let produce = with_sampler!(draws.sampler, sampler => {
-            of_sampler(self.vectors, sampler, Unit::Truncated, supply(self.vectors, *draws))
+        let (size, context) =
+            (draws.mapping.profile().value_type.size(), draws.mapping.context(Unit::Truncated));
+        if let Some(shuffles) = draws.shuffles() {
+            for (position, row) in (0..).zip(out.chunks_mut(draws.row_bytes())) {
+                let network = shuffles.network_of(&ITEM_JUMPS, draws.ids.id(position));
+                shuffle::write(self.vectors, &network, (0, 1), size, row);
+            }
+            return;
+        }
+        let produce = with_sampler!(draws.mapping.sampler, sampler => {
+            of_sampler(self.vectors, sampler, context, supply(self.vectors, *draws))
         });
-        out.chunks_mut(BLOCK * draws.sampler.profile().value_type.size()).for_each(produce);
+        out.chunks_mut(BLOCK * size).for_each(produce);
     }
 }
 

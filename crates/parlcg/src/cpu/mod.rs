@@ -11,6 +11,7 @@ mod normal;
 mod producer;
 mod reduce;
 mod settings;
+mod shuffle;
 mod simd;
 mod sums;
 mod supply;

@@ -54,4 +54,8 @@ impl<F: Real> Context for KnownTail<F> {
     fn normal<G: Real>(&self, word: G::Bits) -> G {
         mirror(word, bytemuck::cast(self.0))
     }
+
+    fn entry(&self, _: u32) -> u64 {
+        unreachable!("a transformed normal has no table")
+    }
 }

@@ -6,6 +6,7 @@ use parlcg_core::with_sampler;
 
 use super::lanes::{Aligned, BLOCK, Supply};
 use super::normal::{KnownTail, NormalBlock};
+use super::shuffle;
 use super::simd::Vectors;
 use super::supply::supply;
 use crate::AnyStream;
@@ -13,41 +14,47 @@ use crate::AnyStream;
 /// Writes the bytes of a stream's next [`BLOCK`] values, or on the last call fewer.
 pub type Producer<'a> = Box<dyn FnMut(&mut [u8]) + 'a>;
 
-pub fn producer(vectors: Vectors, stream: &AnyStream, first: u128) -> Producer<'static> {
+pub fn producer(vectors: Vectors, stream: &AnyStream, first: u128) -> Producer<'_> {
+    if let Some(network) = stream.mapping().network() {
+        let (mut next, stride) = (stream.original_index(first) as u64, stream.stride() as u64);
+        return Box::new(move |out| {
+            next = shuffle::write(vectors, &network, (next, stride), stream.value_size(), out);
+        });
+    }
     with_sampler!(*stream.sampler(), sampler => {
-        of_sampler(vectors, sampler, stream.unit(), supply(vectors, stream, first))
+        of_sampler(vectors, sampler, stream.context(), supply(vectors, stream, first))
     })
 }
 
-pub fn of_sampler<S: Sampler>(
+pub fn of_sampler<'a, S: Sampler>(
     vectors: Vectors,
     sampler: S,
-    unit: Unit,
-    supply: Supply<'_, S::Word>,
-) -> Producer<'_> {
+    context: Plain<'a>,
+    supply: Supply<'a, S::Word>,
+) -> Producer<'a> {
     if const { S::TRANSFORMS_NORMAL && S::Word::BITS == 32 } {
         via_normals::<S, f32>(vectors, sampler, supply)
     } else if const { S::TRANSFORMS_NORMAL } {
         via_normals::<S, f64>(vectors, sampler, supply)
     } else if const { size_of::<S::Word>() == size_of::<S::Value>() } {
-        in_place(vectors, sampler, unit, supply)
+        in_place(vectors, sampler, context, supply)
     } else {
-        via_buffer(vectors, sampler, unit, supply)
+        via_buffer(vectors, sampler, context, supply)
     }
 }
 
-fn in_place<S: Sampler>(
+fn in_place<'a, S: Sampler>(
     vectors: Vectors,
     sampler: S,
-    unit: Unit,
-    mut supply: Supply<'_, S::Word>,
-) -> Producer<'_> {
+    context: Plain<'a>,
+    mut supply: Supply<'a, S::Word>,
+) -> Producer<'a> {
     Box::new(move |out| {
         let words = cast_slice_mut(out);
         supply(words);
         with_constant_unit::<S>(
             vectors,
-            unit,
+            context,
             #[inline(always)]
             move |context| {
                 for word in words {
@@ -58,19 +65,19 @@ fn in_place<S: Sampler>(
     })
 }
 
-fn via_buffer<S: Sampler>(
+fn via_buffer<'a, S: Sampler>(
     vectors: Vectors,
     sampler: S,
-    unit: Unit,
-    mut supply: Supply<'_, S::Word>,
-) -> Producer<'_> {
+    context: Plain<'a>,
+    mut supply: Supply<'a, S::Word>,
+) -> Producer<'a> {
     let mut words = Box::new(Aligned([S::Word::default(); BLOCK]));
     Box::new(move |out| {
         let (values, words): (&mut [S::Value], _) = (cast_slice_mut(out), &mut words.0);
         supply(&mut words[..values.len()]);
         with_constant_unit::<S>(
             vectors,
-            unit,
+            context,
             #[inline(always)]
             move |context| {
                 for (value, &word) in values.iter_mut().zip(&*words) {
@@ -105,15 +112,19 @@ fn via_normals<S: Sampler, F: Real>(
 
 /// Runs `body` on the vector units, compiled for each `unit` if the sampler reads one.
 #[inline(always)]
-fn with_constant_unit<S: Sampler>(vectors: Vectors, unit: Unit, body: impl FnOnce(Plain)) {
+fn with_constant_unit<S: Sampler>(
+    vectors: Vectors,
+    Plain(unit, table): Plain,
+    body: impl FnOnce(Plain),
+) {
     vectors.run(
         #[inline(always)]
         move || match S::OUTPUT {
             Output::F64 => unit.specialize(
                 #[inline(always)]
-                |unit| body(Plain(unit)),
+                |unit| body(Plain(unit, table)),
             ),
-            _ => body(Plain(Unit::Truncated)),
+            _ => body(Plain(Unit::Truncated, table)),
         },
     );
 }

@@ -77,7 +77,8 @@ impl Gpu {
     ) -> Result<Sum> {
         const { assert!((1 << THREAD_BITS) / WARP as usize * size_of::<Sum>() <= Slot::BYTES) };
         let gpu = &self.resident;
-        let function = gpu.kernel(Variant::Reducing { job: "total", value: T::TYPE.name() }, 0)?;
+        let function =
+            gpu.kernel(Variant::Standalone { job: "total", value: T::TYPE.name() }, 0)?;
         let threads = gpu.properties.multiprocessors * Grid::LARGEST_BLOCK;
         let threads = threads.min(count / VALUES_PER_THREAD);
         let grid = Grid::widest(Grid::USUAL_BLOCK, 0).at_most(threads.into());

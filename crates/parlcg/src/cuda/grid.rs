@@ -18,6 +18,12 @@ impl Grid {
         Self { blocks: (1 << THREAD_BITS) / block_threads, block_threads, shared_bytes }
     }
 
+    /// The widest grid for a staged table. Each block has its own copy, so those blocks are large.
+    pub fn sharing(shared_bytes: u32) -> Self {
+        let block_threads = if shared_bytes > 0 { Self::LARGEST_BLOCK } else { Self::USUAL_BLOCK };
+        Self::widest(block_threads, shared_bytes)
+    }
+
     /// With the same number of blocks for each multiprocessor, if there are enough.
     pub fn evenly_over(self, multiprocessors: u32) -> Self {
         Self { blocks: self.blocks - self.blocks % multiprocessors.min(self.blocks), ..self }

@@ -3,15 +3,14 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use parlcg_core::internal::AnySampler;
-
 use super::buffer::DeviceBuffer;
 use super::generate::check_alignment;
 use super::gpu::Gpu;
 use super::launch::Launcher;
 use crate::error::require;
 use crate::items::{Draws, IdList};
-use crate::{AnyDistribution, Distribution, Ids, Items, Result, ValueType};
+use crate::stream::Mapping;
+use crate::{AnyDistribution, Distribution, Ids, Integer, Items, Result, ValueType};
 
 impl Gpu {
     /// Queues [`Devices::draw`](crate::Devices::draw) into this GPU's memory. Ids that are there
@@ -26,8 +25,35 @@ impl Gpu {
         distribution: &D,
         out: &mut DeviceBuffer<D::Value>,
     ) -> Result<()> {
-        let address = self.claim(out)?;
-        items.advance(AnySampler::of(distribution), out.len(), |draws| {
+        // SAFETY: the buffer is ours to write, and all its other uses wait for this queue.
+        unsafe { self.draw_rows(items, &Mapping::of(distribution), self.claim(out)?, out.len()) }
+    }
+
+    /// Queues [`Devices::permute`](crate::Devices::permute) into this GPU's memory.
+    ///
+    /// # Errors
+    /// As for that, and for [`Gpu::draw`].
+    pub fn permute<T: Integer>(
+        &self,
+        items: &mut Items,
+        n: u64,
+        out: &mut DeviceBuffer<T>,
+    ) -> Result<()> {
+        let mapping = AnyDistribution::permutation(n).mapping(T::TYPE)?;
+        // SAFETY: as in `draw`.
+        unsafe { self.draw_rows(items, &mapping, self.claim(out)?, out.len()) }
+    }
+
+    /// # Safety
+    /// `address` must have room for `count` values, and its other uses must wait for this queue.
+    pub(super) unsafe fn draw_rows(
+        &self,
+        items: &mut Items,
+        mapping: &Mapping,
+        address: u64,
+        count: usize,
+    ) -> Result<()> {
+        items.advance(mapping, count, |draws| {
             let uploaded;
             let ids = match draws.ids {
                 IdList::Host(list) => {
@@ -70,7 +96,7 @@ impl Gpu {
         check_alignment(value_type, address, count)?;
         let launcher = Launcher { queue: cuda_stream.cast(), ..self.launcher() };
         // SAFETY: by the contract.
-        items.advance(distribution.sampler(value_type)?, count, |it| unsafe {
+        items.advance(&distribution.mapping(value_type)?, count, |it| unsafe {
             launcher.draw(it, address)
         })
     }

@@ -14,7 +14,8 @@ use super::function::Function;
 use super::grid::Grid;
 use super::ptx::Variant;
 use super::resident::Resident;
-use crate::stream::{Span, Summation, with_origin};
+use super::tables::DeviceTable;
+use crate::stream::{Mapping, Span, Summation, with_origin};
 use crate::{AnyStream, Result};
 
 /// Below this many values, copying the table to shared memory takes longer than it saves.
@@ -47,6 +48,8 @@ pub struct Ready {
     pub function: Arc<Function>,
     pub sampling: Sampling,
     pub widest: Grid,
+    /// It must be held until the launch is queued.
+    pub _table: Option<Arc<DeviceTable>>,
 }
 
 impl Launcher<'_> {
@@ -85,7 +88,8 @@ impl Launcher<'_> {
         count: u64,
         address: u64,
     ) -> Result<()> {
-        let Ready { function, sampling, widest } = self.fill_kernel(stream, origin, count)?;
+        let Ready { function, sampling, widest, _table } =
+            self.fill_kernel(stream, origin, count)?;
         let grid = self.fill_grid(count / Fill::<F, W, B>::GROUP, stream.profile(), widest);
         // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
         unsafe {
@@ -150,7 +154,8 @@ impl Launcher<'_> {
         (ids, entries): (u64, u64),
         (values, width): (u64, u64),
     ) -> Result<()> {
-        let Ready { function, sampling, widest } = self.kernel("gather", stream, &origin, 0)?;
+        let Ready { function, sampling, widest, _table } =
+            self.kernel("gather", stream, &origin, 0)?;
         let grid = widest.at_most(entries * Gather::<F, W>::team_size(width));
         let (job, ladder) = Gather::new(origin, entries, width, grid.threads());
         // SAFETY: these are the kernel's parameters, and the caller vouches for the memory.
@@ -173,7 +178,8 @@ impl Launcher<'_> {
         terms: u32,
         totals: Totals,
     ) -> Result<()> {
-        let Ready { function, sampling, widest } = self.kernel("sums", stream, &origin, count)?;
+        let Ready { function, sampling, widest, _table } =
+            self.kernel("sums", stream, &origin, count)?;
         let sums = count.div_ceil(terms.into());
         let team = Sums::<F, W>::team_size(terms, sums, widest.threads());
         let grid = widest.at_most(sums * u64::from(team));
@@ -206,32 +212,32 @@ impl Launcher<'_> {
             .into(),
             ..Constants::default()
         };
-        self.with_sampler((job, F::NAME), sampler, constants, count)
+        self.with_sampler((job, F::NAME), stream.mapping(), constants, count)
     }
 
-    /// The kernel of `job` and `family` with `sampler` in its gaps, for `count` values.
+    /// The kernel of `job` and `family` with the sampler in its gaps, for `count` values.
     pub fn with_sampler(
         self,
         (job, family): (&'static str, &'static str),
-        sampler: AnySampler,
+        mapping: &Mapping,
         constants: Constants,
         count: u64,
     ) -> Result<Ready> {
-        let profile = sampler.profile();
+        let (sampler, profile) = (mapping.sampler, mapping.profile());
         let (normal, staging) = self.normal_table(profile, count);
         let path = parlcg_core::with_sampler!(sampler, it => it.path());
         let constants = Constants { path, staging: staging as u32, ..constants };
-        // Each block has its own copy of the table, so those blocks are large.
-        let is_staged = staging != Staging::Nothing;
-        let block_threads = if is_staged { Grid::LARGEST_BLOCK } else { Grid::USUAL_BLOCK };
-        let widest = Grid::widest(block_threads, normal.shared_bytes());
+        let widest = Grid::sharing(normal.shared_bytes());
         let variant = Variant::Generating { job, family, sampler: profile, constants };
         let function = self.gpu.kernel(variant, widest.shared_bytes)?;
-        Ok(Ready { function, sampling: Sampling { sampler, normal }, widest })
+        let copy = |table| self.gpu.tables.copy_for(table, &self.gpu.queue, self.queue);
+        let _table = mapping.table.as_ref().map(copy).transpose()?;
+        let table = _table.as_ref().map_or(0, |it| it.address());
+        Ok(Ready { function, sampling: Sampling { sampler, normal, table }, widest, _table })
     }
 
     /// The table for the sampler's words, and how much of it a launch of `count` values stages.
-    fn normal_table(self, sampler: &Profile, count: u64) -> (NormalTable, Staging) {
+    pub fn normal_table(self, sampler: &Profile, count: u64) -> (NormalTable, Staging) {
         let (pieces, piece_bytes) = match sampler.word_bits {
             32 => (&self.gpu.normal_f32, normal::piece_bytes::<f32>()),
             _ => (&self.gpu.normal_f64, normal::piece_bytes::<f64>()),

@@ -3,7 +3,9 @@
 use parlcg_core::internal::Word;
 use parlcg_kernel::{AnyRows, Constants, IdRange, RangeRows, Rows, with_widths};
 
+use super::grid::Grid;
 use super::launch::{Launcher, Ready};
+use super::ptx::Variant;
 use crate::items::{Draws, IdList};
 use crate::{Error, Result};
 
@@ -16,15 +18,15 @@ impl Launcher<'_> {
     /// aligned for the values, with room for them.
     pub unsafe fn draw(self, draws: &Draws, address: u64) -> Result<()> {
         // SAFETY: by the contract.
-        with_widths!(draws.sampler.profile(), W, B => unsafe { self.draw_as::<W, B>(draws, address) })
+        with_widths!(draws.mapping.profile(), W, B => unsafe { self.draw_as::<W, B>(draws, address) })
     }
 
     unsafe fn draw_as<W: Word, B: Word>(self, draws: &Draws, address: u64) -> Result<()> {
-        let &Draws { zero, sampler, ids, width } = draws;
+        let &Draws { zero, mapping, ids, width } = draws;
         let (rows, count, table) =
             (Rows::<W>::new(zero, width), ids.count(), self.gpu.item_jumps.address);
         let kernel =
-            |job| self.with_sampler((job, "key"), sampler, Constants::default(), count * width);
+            |job| self.with_sampler((job, "key"), mapping, Constants::default(), count * width);
         let large = self.grid_of_large_blocks(0);
         let (range, list) = match ids {
             IdList::Range(range) => (range, 0),
@@ -39,8 +41,15 @@ impl Launcher<'_> {
             && width <= RangeRows::<W, B>::widest(large.threads());
         // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
         unsafe {
+            if let Some(job) = draws.shuffles() {
+                let value = if B::BITS == u32::BITS { "u32" } else { "u64" };
+                let function =
+                    self.gpu.kernel(Variant::Standalone { job: "shuffles", value }, 0)?;
+                let grid = Grid::widest(Grid::USUAL_BLOCK, 0).at_most(count * width);
+                return function.launch(self.queue, grid, &[&job, &table, &range, &list, &address]);
+            }
             if leaps {
-                let Ready { function, sampling, widest } = kernel("range")?;
+                let Ready { function, sampling, widest, _table } = kernel("range")?;
                 let grid = self.grid_of_large_blocks(widest.shared_bytes);
                 let (job, ladder) = RangeRows::<W, B>::new(rows, range, grid.threads());
                 return function.launch(
@@ -49,7 +58,7 @@ impl Launcher<'_> {
                     &[&sampling, &ladder, &job, &table, &address],
                 );
             }
-            let Ready { function, sampling, mut widest } = kernel("rows")?;
+            let Ready { function, sampling, mut widest, _table } = kernel("rows")?;
             if widest.shared_bytes > 0 {
                 widest = self.grid_of_large_blocks(widest.shared_bytes);
             }

@@ -17,12 +17,15 @@ mod items;
 mod kernel;
 mod launch;
 mod launch_items;
+mod launch_varying;
 mod pinned;
 mod properties;
 mod ptx;
 mod queue;
 mod resident;
 mod slot;
+mod tables;
+mod varying;
 mod workspace;
 
 pub use argument::KernelArgument;

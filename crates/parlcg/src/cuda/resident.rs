@@ -11,6 +11,7 @@ use super::pinned::Pinned;
 use super::properties::Properties;
 use super::ptx::Variant;
 use super::queue::Queue;
+use super::tables::Tables;
 use crate::Result;
 use crate::lock::lock;
 
@@ -22,6 +23,9 @@ pub struct Resident {
     pub normal_f32: Allocation,
     pub normal_f64: Allocation,
     pub item_jumps: Allocation,
+    pub tables: Tables,
+    /// Each has room for the position that a check of parameters finds.
+    pub spare_verdicts: Mutex<Vec<Allocation>>,
     pub spare_slots: Mutex<Vec<Pinned>>,
     /// So few that a search beats hashing.
     kernels: Mutex<Vec<(Variant, Arc<Function>)>>,
@@ -54,6 +58,8 @@ impl Resident {
             normal_f64: Allocation::copy_of(&queue, normal::pieces::<f64>())?,
             item_jumps: Allocation::copy_of(&queue, &ITEM_JUMPS)?,
             queue,
+            tables: Tables::default(),
+            spare_verdicts: Mutex::default(),
             spare_slots: Mutex::default(),
             kernels: Mutex::default(),
             compiler: Mutex::default(),

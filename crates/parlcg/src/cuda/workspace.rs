@@ -168,7 +168,7 @@ impl Workspace {
     ) -> Result<Vec<P>> {
         const { assert!(size_of::<P>() <= size_of::<Moments>()) };
         let gpu = &self.gpu.resident;
-        let function = gpu.kernel(Variant::Reducing { job, value: T::TYPE.name() }, 0)?;
+        let function = gpu.kernel(Variant::Standalone { job, value: T::TYPE.name() }, 0)?;
         let count = u32::try_from(positions.len()).expect("a part is short");
         // More threads would read no faster, and their results take time to fetch.
         let threads = gpu.properties.multiprocessors * Grid::LARGEST_BLOCK;

@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use bytemuck::cast_slice_mut;
-use parlcg_core::internal::{AnySampler, merged};
+use parlcg_core::internal::merged;
 
 use super::fill::{GPU_PART, grain_of_rows};
 use super::list::Devices;
 use super::part::Part;
 use crate::error::require;
 use crate::items::IdList;
-use crate::stream::values_in;
-use crate::{AnyDistribution, Cpu, Distribution, Items, Key, Merge, Pcg64Dxsm, Result, ValueType};
+use crate::stream::{Mapping, values_in};
+use crate::{
+    AnyDistribution, Cpu, Distribution, Integer, Items, Key, Merge, Pcg64Dxsm, Result, ValueType,
+};
 
 impl Devices {
     /// Fills `out` with a row for each of `items` in turn: its next draws of `distribution`.
@@ -25,7 +27,16 @@ impl Devices {
         distribution: &D,
         out: &mut [D::Value],
     ) -> Result<()> {
-        self.draw_rows(items, AnySampler::of(distribution), cast_slice_mut(out))
+        self.draw_rows(items, &Mapping::of(distribution), cast_slice_mut(out))
+    }
+
+    /// Fills `out` with a row for each of `items`: the first elements of its next
+    /// [`Permutation`](crate::Permutation) of `n`, or all of them.
+    ///
+    /// # Errors
+    /// As for [`Devices::draw`], and if a row is longer than `n` or an element would not fit `T`.
+    pub fn permute<T: Integer>(&self, items: &mut Items, n: u64, out: &mut [T]) -> Result<()> {
+        self.draw_bytes(items, &AnyDistribution::permutation(n), T::TYPE, cast_slice_mut(out))
     }
 
     /// [`Devices::draw`], for a distribution and type that are chosen at run time.
@@ -40,11 +51,11 @@ impl Devices {
         value_type: ValueType,
         out: &mut [u8],
     ) -> Result<()> {
-        self.draw_rows(items, distribution.sampler(value_type)?, out)
+        self.draw_rows(items, &distribution.mapping(value_type)?, out)
     }
 
-    fn draw_rows(&self, items: &mut Items, sampler: AnySampler, out: &mut [u8]) -> Result<()> {
-        items.advance(sampler, values_in(out, sampler.profile().value_type)?, |draws| {
+    fn draw_rows(&self, items: &mut Items, mapping: &Mapping, out: &mut [u8]) -> Result<()> {
+        items.advance(mapping, values_in(out, mapping.profile().value_type)?, |draws| {
             let on_host = !matches!(draws.ids, IdList::Gpu { .. });
             require!(on_host, "the ids are on a GPU: draw into its memory, with Gpu::draw");
             let row_bytes = draws.row_bytes();

@@ -19,6 +19,7 @@ mod pool;
 mod split;
 mod stats;
 mod sums;
+mod varying;
 mod verify;
 
 pub use chunk::Chunk;

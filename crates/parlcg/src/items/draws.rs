@@ -2,24 +2,32 @@
 
 use std::ops::Range;
 
-use parlcg_core::internal::{AnySampler, ITEM_JUMPS, ItemZero};
+use parlcg_core::internal::{ITEM_JUMPS, ItemZero};
+use parlcg_kernel::{Rows, Shuffles};
 
 use super::ids::IdList;
 use crate::AnyStream;
+use crate::stream::Mapping;
 
 /// A row of `width` values for each id. There is at least one value.
 #[derive(Clone, Copy)]
 pub struct Draws<'a> {
     /// Item 0, at its next draw.
     pub zero: ItemZero,
-    pub sampler: AnySampler,
+    pub mapping: &'a Mapping,
     pub ids: IdList<'a>,
     pub width: u64,
 }
 
 impl Draws<'_> {
     pub fn row_bytes(&self) -> usize {
-        self.width as usize * self.sampler.profile().value_type.size()
+        self.width as usize * self.mapping.profile().value_type.size()
+    }
+
+    /// The same job, if each row is a permutation.
+    pub fn shuffles(&self) -> Option<Shuffles> {
+        let (rows, count) = (Rows::new(self.zero, self.width), self.ids.count());
+        self.mapping.network().map(|network| Shuffles { rows, network, count })
     }
 
     /// The rows at `positions`.
@@ -31,7 +39,9 @@ impl Draws<'_> {
     pub fn row(&self, position: u64) -> AnyStream {
         let rng = self.zero.generator(self.zero.state_of(&ITEM_JUMPS, self.ids.id(position)));
         // A stream would use both halves of a step, and a draw uses one.
-        let stride = if self.sampler.profile().word_bits == 32 { 2 } else { 1 };
-        AnyStream::of(rng.into(), self.sampler).strided(0, stride).expect("the stride is small")
+        let stride = if self.mapping.profile().word_bits == 32 { 2 } else { 1 };
+        AnyStream::of(rng.into(), self.mapping.clone())
+            .strided(0, stride)
+            .expect("the stride is small")
     }
 }

@@ -1,10 +1,12 @@
 //! A running generator for each of many items.
 
-use parlcg_core::internal::{AnySampler, ItemZero};
+use parlcg_core::internal::ItemZero;
+use parlcg_kernel::Rows;
 
 use super::draws::Draws;
 use super::ids::Ids;
 use crate::error::require;
+use crate::stream::Mapping;
 use crate::{Error, Generator, Key, Result};
 
 /// A running generator for each of some items of a key.
@@ -45,27 +47,38 @@ impl<'a> Items<'a> {
         self.steps_taken
     }
 
+    pub(crate) fn check_rows(&self, count: usize) -> Result<()> {
+        let (count, rows) = (count as u64, self.ids.0.count());
+        require!(count.is_multiple_of(rows), "{count} values are no equal rows for {rows} items");
+        Ok(())
+    }
+
     /// Has `make` write `count` values, in a row for each item. Only if it succeeds do they move on.
     pub(crate) fn advance(
         &mut self,
-        sampler: AnySampler,
+        mapping: &Mapping,
         count: usize,
-        make: impl FnOnce(&Draws<'a>) -> Result<()>,
+        make: impl FnOnce(&Draws) -> Result<()>,
     ) -> Result<()> {
+        self.check_rows(count)?;
         let (ids, count) = (self.ids.0, count as u64);
-        let rows = ids.count();
-        require!(count.is_multiple_of(rows), "{count} values are no equal rows for {rows} items");
         if count == 0 {
             return Ok(());
         }
-        let width = count / rows;
-        let steps = width.checked_mul(sampler.profile().word_bits.div_ceil(u64::BITS).into());
+        let width = count / ids.count();
+        let steps = match mapping.network().map(|it| it.count()) {
+            Some(n) => {
+                require!(width <= n, "a permutation of {n} cannot fill a row of {width}");
+                Some(Rows::<u128>::STEPS.into())
+            }
+            None => width.checked_mul(mapping.profile().word_bits.div_ceil(u64::BITS).into()),
+        };
         let steps_taken = steps.and_then(|it| it.checked_add(self.steps_taken));
         let steps_taken =
             steps_taken.ok_or_else(|| Error::parameter("an item has only 2^64 - 1 steps"))?;
         let mut first = self.key.item(0);
         first.jump_steps(self.steps_taken.into());
-        make(&Draws { zero: ItemZero::new(first), sampler, ids, width })?;
+        make(&Draws { zero: ItemZero::new(first), mapping, ids, width })?;
         self.steps_taken = steps_taken;
         Ok(())
     }

@@ -2,19 +2,25 @@
 
 use std::fmt;
 use std::ops::{Bound, RangeBounds};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use parlcg_core::internal::{
-    AnySampler, Engine, Family, Profile, Recurrence, Running, Unit, Word, Words,
+    AnySampler, Engine, Family, Output, Plain, Profile, Recurrence, Running, Unit, Word, Words,
 };
 use parlcg_kernel::Origin;
 
 use super::dispatch::{with_origin, with_word};
 use super::distribution::AnyDistribution;
+use super::mapping::Mapping;
 use super::seeker::{self, Seeker};
 use super::span::Span;
 use crate::error::require;
-use crate::{AnyGenerator, Draw, Error, Generator, Result, ValueType};
+use crate::{AnyGenerator, Draw, Error, Generator, Lcg, Result, ValueType};
+
+/// Its `u64` at each index is that index.
+static COUNTER: LazyLock<AnyGenerator> = LazyLock::new(|| {
+    Lcg::with_power_of_two(1, 1, u64::BITS).expect("it is an LCG").seed(u64::MAX.into())
+});
 
 /// A [`Stream`](crate::Stream) whose type and distribution are chosen at run time.
 ///
@@ -32,7 +38,9 @@ use crate::{AnyGenerator, Draw, Error, Generator, Result, ValueType};
 #[derive(Clone)]
 pub struct AnyStream {
     generator: AnyGenerator,
-    sampler: AnySampler,
+    mapping: Mapping,
+    /// For a permutation, its n.
+    end: Option<u64>,
     offset: u128,
     stride: u128,
     seeker: OnceLock<Arc<dyn Seeker>>,
@@ -49,18 +57,20 @@ impl AnyStream {
         distribution: &AnyDistribution,
         value_type: ValueType,
     ) -> Result<Self> {
-        Ok(Self::of(rng.to_any(), distribution.sampler(value_type)?))
+        Ok(Self::of(rng.to_any(), distribution.mapping(value_type)?))
     }
 
     /// The outputs of the generator's original program, of type [`AnyGenerator::native_type`].
     pub fn native(rng: impl Draw) -> Self {
         let rng = rng.to_any();
         let sampler = AnySampler::native(rng.native_type());
-        Self::of(rng, sampler)
+        Self::of(rng, sampler.into())
     }
 
-    pub(crate) fn of(generator: AnyGenerator, sampler: AnySampler) -> Self {
-        Self { generator, sampler, offset: 0, stride: 1, seeker: OnceLock::new() }
+    pub(crate) fn of(generator: AnyGenerator, mut mapping: Mapping) -> Self {
+        mapping.set_key(|| generator.clone().next_word(Output::U64));
+        let end = mapping.network().map(|it| it.count());
+        Self { generator, mapping, end, offset: 0, stride: 1, seeker: OnceLock::new() }
     }
 
     /// The type of the values.
@@ -76,7 +86,7 @@ impl AnyStream {
         require!(stride > 0, "the stride is 0, but must be at least 1");
         let offset = self.unstrided(offset).ok_or_else(past_the_end)?;
         let stride = self.stride.checked_mul(stride).ok_or_else(past_the_end)?;
-        Ok(Self { offset, stride, ..Self::of(self.generator.clone(), self.sampler) })
+        Ok(Self { offset, stride, seeker: OnceLock::new(), ..self.clone() })
     }
 
     /// As [`Stream::count`](crate::Stream::count).
@@ -91,12 +101,29 @@ impl AnyStream {
         &self.generator
     }
 
+    /// The generator of the words. A permutation's words are its indices.
+    pub(crate) fn supplier(&self) -> &AnyGenerator {
+        if self.is_permutation() { &COUNTER } else { &self.generator }
+    }
+
+    pub(crate) fn is_permutation(&self) -> bool {
+        self.end.is_some()
+    }
+
+    pub(crate) fn mapping(&self) -> &Mapping {
+        &self.mapping
+    }
+
     pub(crate) fn sampler(&self) -> &AnySampler {
-        &self.sampler
+        &self.mapping.sampler
+    }
+
+    pub(crate) fn context(&self) -> Plain<'_> {
+        self.mapping.context(self.unit())
     }
 
     pub(crate) fn profile(&self) -> &'static Profile {
-        self.sampler.profile()
+        self.mapping.profile()
     }
 
     pub(crate) fn unit(&self) -> Unit {
@@ -129,7 +156,14 @@ impl AnyStream {
     pub(crate) fn span_from(&self, first: u128, count: u128) -> Result<Span> {
         if count > 0 {
             let last = first.checked_add(count - 1).ok_or_else(past_the_end)?;
-            self.unstrided(last).ok_or_else(past_the_end)?;
+            let last = self.unstrided(last).ok_or_else(past_the_end)?;
+            if let Some(end) = self.end {
+                let is_within = last < end.into();
+                require!(
+                    is_within,
+                    "a permutation of {end} has no index {last}: lower the offset, count or stride"
+                );
+            }
         }
         let count = u64::try_from(count).map_err(|_| too_many())?;
         Ok(Span { first, count })
@@ -151,8 +185,16 @@ impl AnyStream {
             Bound::Included(&last) if last < first => length(last + 1)?,
             Bound::Included(&last) => length(last)?.saturating_add(1),
             Bound::Unbounded => {
-                let last = (u128::MAX - self.offset) / self.stride;
-                last.saturating_sub(first).saturating_add(1).min(u64::MAX.into())
+                let values = match self.end {
+                    Some(end) => u128::from(end)
+                        .saturating_sub(self.offset)
+                        .div_ceil(self.stride)
+                        .saturating_sub(first),
+                    None => ((u128::MAX - self.offset) / self.stride)
+                        .saturating_sub(first)
+                        .saturating_add(1),
+                };
+                values.min(u64::MAX.into())
             }
         };
         self.span_from(first, count)
@@ -174,21 +216,21 @@ impl AnyStream {
     }
 
     fn new_seeker(&self) -> Arc<dyn Seeker> {
-        with_origin!(self, 0, origin => seeker::new(origin, self.sampler, self.unit()))
+        with_origin!(self, 0, origin => seeker::new(origin, self.mapping.clone(), self.unit()))
     }
 
     pub(crate) fn half_steps_per_value(&self) -> u32 {
         if with_origin!(self, 0, origin => origin.words.are_halves()) {
             return 1;
         }
-        with_word!(self, W => 2 * self.generator.steps_of::<W>(self.profile().output))
+        with_word!(self, W => 2 * self.supplier().steps_of::<W>(self.profile().output))
     }
 
     /// The bits of the value at an index in a [`Span`], by the generator's own jump and draw. This
     /// shares no indexing with the back ends, so it can check them.
     pub(crate) fn by_scalar_jump(&self, index: u128) -> u128 {
         let (index, output) = (self.original_index(index), self.profile().output);
-        let mut rng = self.generator.clone();
+        let mut rng = self.supplier().clone();
         let word: u128 = match self.half_steps_per_value() {
             1 => {
                 rng.jump_steps(index / 2);
@@ -199,7 +241,7 @@ impl AnyStream {
                 with_word!(self, W => Word::from_low(rng.next_word::<W>(output)))
             }
         };
-        self.sampler.sample_bits(word, self.unit())
+        self.sampler().sample_bits(word, &self.context())
     }
 
     /// Debugging text, under the name of this type or of its typed twin.

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use parlcg_core::internal::{AnySampler, ArgumentError, Number, Row, Signature};
+use parlcg_core::internal::{ArgumentError, Domain, Number, Row, Signature};
 
+use super::mapping::Mapping;
+use super::weights::Weights;
 use crate::{Error, Result, ValueType};
 
 /// A distribution by its name and parameters, for an [`AnyStream`](crate::AnyStream).
@@ -26,7 +28,7 @@ pub struct AnyDistribution {
 
 /// A parameter of an [`AnyDistribution`]. Floats and integers convert to it.
 #[derive(Clone, Debug)]
-pub struct Parameter(Number);
+pub struct Parameter(pub(crate) Number);
 
 macro_rules! impl_from {
     ($variant:ident: $($number:ty),+) => {$(
@@ -48,10 +50,7 @@ impl AnyDistribution {
     /// If there is no such distribution, or it takes another number of parameters.
     pub fn new(name: &str, parameters: impl IntoIterator<Item: Into<Parameter>>) -> Result<Self> {
         let mut arguments: Vec<Number> = parameters.into_iter().map(|it| it.into().0).collect();
-        let fits = |it: &Signature| it.name == name && it.takes(arguments.len());
-        let Some((row, signature)) = Row::all_signatures().find(|(_, it)| fits(it)) else {
-            return Err(unknown(name, arguments.len()));
-        };
+        let (row, signature) = find_signature(name, arguments.len())?;
         if arguments.len() < signature.parameters.len() {
             arguments.extend(signature.defaults.iter().copied().map(Number::Real));
         }
@@ -68,18 +67,42 @@ impl AnyDistribution {
         self.row.value_types()
     }
 
-    pub(crate) fn sampler(&self, value_type: ValueType) -> Result<AnySampler> {
-        match self.row.sampler(value_type, self.signature, &self.arguments) {
-            Some(Ok(sampler)) => Ok(sampler),
-            Some(Err(ArgumentError::Refused(error))) => Err(error.into()),
-            Some(Err(error)) => Err(Error::parameter(error.to_string())),
-            None => {
-                let mut types: Vec<_> = self.value_types().iter().map(|it| it.name()).collect();
-                types.sort_unstable();
-                let (name, types) = (self.name(), types.join(" or "));
-                Err(Error::parameter(format!("{name} gives {types}, not {value_type}")))
-            }
+    pub(crate) fn standard() -> Self {
+        Self::new("uniform", [0.0; 0]).expect("it is in the table")
+    }
+
+    pub(crate) fn permutation(n: u64) -> Self {
+        Self::new("permutation", [n]).expect("it is in the table")
+    }
+
+    pub(crate) fn mapping(&self, value_type: ValueType) -> Result<Mapping> {
+        let sampler = self.row.sampler(value_type, self.signature, &self.arguments);
+        let sampler = sampler.ok_or_else(|| no_such_values(self.row, self.name(), value_type))?;
+        let mut mapping = Mapping::from(sampler.map_err(refusal)?);
+        if self.signature.domain == Domain::Weights {
+            let weights: Result<Vec<f64>, _> = self.arguments.iter().map(|it| it.float()).collect();
+            mapping.table = Some(Weights::new(&weights.map_err(refusal)?)?.0);
         }
+        Ok(mapping)
+    }
+}
+
+/// The way to ask for the distribution `name` with `count` parameters.
+pub fn find_signature(name: &str, count: usize) -> Result<(Row, &'static Signature)> {
+    let found = Row::all_signatures().find(|(_, it)| it.name == name && it.takes(count));
+    found.ok_or_else(|| unknown(name, count))
+}
+
+pub fn no_such_values(row: Row, name: &str, value_type: ValueType) -> Error {
+    let mut types: Vec<_> = row.value_types().iter().map(|it| it.name()).collect();
+    types.sort_unstable();
+    Error::parameter(format!("{name} gives {}, not {value_type}", types.join(" or ")))
+}
+
+fn refusal(error: ArgumentError) -> Error {
+    match error {
+        ArgumentError::Refused(error) => error.into(),
+        error => Error::parameter(error.to_string()),
     }
 }
 

@@ -46,7 +46,7 @@ impl<T: Value> Stream<T> {
         require!(law == Law::Native || name != ValueType::U128, "{name} is only a native output");
         let distribution = match law {
             Law::Native => return Self::native(rng),
-            Law::Standard => AnyDistribution::new("uniform", [0.0; 0]),
+            Law::Standard => Ok(AnyDistribution::standard()),
             Law::Floats(low, high) => {
                 require!(name.is_float(), "this distribution gives f32 or f64, not {name}");
                 AnyDistribution::new("uniform", [low, high])

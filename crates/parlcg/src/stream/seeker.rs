@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use parlcg_core::internal::{AnySampler, Cursor, Family, Hop, Recurrence, Unit, Word};
+use parlcg_core::internal::{Cursor, Family, Hop, Recurrence, Unit, Word};
 use parlcg_kernel::Origin;
 
+use super::mapping::Mapping;
 use super::serial::fill_serially;
 
 /// An index is read in digits of this many bits, and each digit costs one jump.
@@ -22,7 +23,7 @@ pub trait Seeker: Send + Sync + std::panic::RefUnwindSafe {
 
 pub fn new<F: Family, W: Word>(
     origin: Origin<F, W>,
-    sampler: AnySampler,
+    mapping: Mapping,
     unit: Unit,
 ) -> Arc<dyn Seeker>
 where
@@ -40,12 +41,12 @@ where
         digits
     };
     let places = (0..u128::BITS.div_ceil(DIGIT_BITS)).map(place).collect();
-    Arc::new(HopTable { origin, sampler, unit, places })
+    Arc::new(HopTable { origin, mapping, unit, places })
 }
 
 pub struct HopTable<F: Family, W> {
     origin: Origin<F, W>,
-    sampler: AnySampler,
+    mapping: Mapping,
     unit: Unit,
     /// For each place in an index, the hop for each digit.
     places: Vec<[Hop<F>; RADIX]>,
@@ -56,12 +57,13 @@ where
     Self: std::panic::RefUnwindSafe,
 {
     fn at(&self, index: u128) -> u128 {
-        self.sampler.sample_bits(self.origin.words.at(self.seek(index)).into(), self.unit)
+        let word = self.origin.words.at(self.seek(index));
+        self.mapping.sampler.sample_bits(word.into(), &self.mapping.context(self.unit))
     }
 
     fn fill(&self, first: u128, out: &mut [u8]) {
         let origin = Origin { words: self.origin.words, start: self.seek(first) };
-        fill_serially(origin, (&self.sampler, self.unit), out);
+        fill_serially(origin, (&self.mapping.sampler, self.mapping.context(self.unit)), out);
     }
 }
 

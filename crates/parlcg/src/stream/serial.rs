@@ -1,7 +1,7 @@
 //! Making a few values by plain stepping, with nothing to set up.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use parlcg_core::internal::{AnySampler, Family, Plain, Sampler, Unit, Word};
+use parlcg_core::internal::{AnySampler, Family, Plain, Sampler, Word};
 use parlcg_core::with_sampler;
 use parlcg_kernel::Origin;
 
@@ -10,7 +10,7 @@ use parlcg_kernel::Origin;
 #[inline]
 pub fn fill_serially<F: Family, W: Word>(
     Origin { words, mut start }: Origin<F, W>,
-    (sampler, unit): (&AnySampler, Unit),
+    (sampler, context): (&AnySampler, Plain),
     mut out: &mut [u8],
 ) {
     let (mut buffer, size_bits) = ([W::default(); 16], sampler.profile().value_type.size().ilog2());
@@ -19,14 +19,14 @@ pub fn fill_serially<F: Family, W: Word>(
         count = buffer.len().min(out.len() >> size_bits);
         (values, out) = out.split_at_mut(count << size_bits);
         buffer[..count].fill_with(|| words.next(&mut start));
-        sample_all(sampler, unit, cast_slice(&buffer), values);
+        sample_all(sampler, context, cast_slice(&buffer), values);
     }
 }
 
-fn sample_all(sampler: &AnySampler, unit: Unit, words: &[u8], values: &mut [u8]) {
+fn sample_all(sampler: &AnySampler, context: Plain, words: &[u8], values: &mut [u8]) {
     with_sampler!(sampler, sampler => {
         for (value, &word) in cast_slice_mut(values).iter_mut().zip(cast_slice(words)) {
-            *value = sampler.sample(word, &Plain(unit));
+            *value = sampler.sample(word, &context);
         }
     });
 }

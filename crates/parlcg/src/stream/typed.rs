@@ -4,11 +4,13 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 
-use parlcg_core::internal::{AnySampler, Word};
+use parlcg_core::internal::Word;
 
 use super::any::AnyStream;
+use super::distribution::AnyDistribution;
+use super::mapping::Mapping;
 use crate::error::require;
-use crate::{AnyGenerator, Distribution, Draw, Result, Value};
+use crate::{AnyGenerator, Distribution, Draw, Integer, Result, Value};
 
 /// The values of one distribution from one generator, each at a fixed index.
 ///
@@ -37,7 +39,7 @@ impl<T: Value> Stream<T> {
     /// The values of `distribution`, with index 0 where `rng` stands. `rng` is a generator or a
     /// [`Substream`](crate::Substream).
     pub fn new(rng: impl Draw, distribution: impl Distribution<Value = T>) -> Self {
-        Self::of(AnyStream::of(rng.to_any(), AnySampler::of(&distribution)))
+        Self::of(AnyStream::of(rng.to_any(), Mapping::of(&distribution)))
     }
 
     /// The outputs of the generator's original program, as [`Draw::next_native`] gives them.
@@ -102,6 +104,17 @@ impl<T: Value> Stream<T> {
     fn of(any: AnyStream) -> Self {
         assert_eq!(any.value_type(), T::TYPE);
         Self { any, values: PhantomData }
+    }
+}
+
+impl<T: Integer> Stream<T> {
+    /// The elements of [`Permutation::new`](crate::Permutation::new) for `rng`. It ends at index `n`:
+    /// a fill beyond is refused, and [`Stream::at`] gives the index itself.
+    ///
+    /// # Errors
+    /// If `n` exceeds 2^63, or an element would not fit `T`.
+    pub fn permutation(rng: impl Draw, n: u64) -> Result<Self> {
+        AnyStream::new(rng, &AnyDistribution::permutation(n), T::TYPE)?.typed()
     }
 }
 

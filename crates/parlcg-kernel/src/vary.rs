@@ -1,0 +1,150 @@
+//! Values that each have parameters of their own, from words that have already been drawn.
+
+use parlcg_core::Value;
+use parlcg_core::internal::{ArgumentError, Context, Number, Parametric, Real, Word};
+
+/// The most parameters that a distribution has.
+pub const MOST_PARAMETERS: usize = 4;
+
+/// What is given for one parameter: a number for all values, or an array of 64-bit numbers.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Argument {
+    /// The number, if it is whole.
+    pub whole: i128,
+    /// The number, if it is real.
+    pub real: f64,
+    /// Whether there is an array instead.
+    pub is_array: bool,
+    /// Whether the array holds `i64`.
+    pub is_signed: bool,
+}
+
+impl Argument {
+    #[inline(always)]
+    fn number(&self, is_whole: bool, element: impl FnOnce() -> u64) -> Number {
+        let bits = if self.is_array { element() } else { self.real.to_bits() };
+        if !is_whole {
+            return Number::Real(f64::from_bits(bits));
+        }
+        let listed = if self.is_signed { (bits as i64).into() } else { bits.into() };
+        Number::Whole(if self.is_array { listed } else { self.whole })
+    }
+}
+
+/// The parameters of `count` values.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Vary {
+    /// Those that the signature lacks are ignored.
+    pub arguments: [Argument; MOST_PARAMETERS],
+    /// The place of the signature among its row's.
+    pub signature: u32,
+    /// The values.
+    pub count: u64,
+}
+
+impl Vary {
+    /// The sampler of one value. `element` reads its element from a parameter's array.
+    ///
+    /// # Errors
+    /// If the distribution refuses those parameters.
+    #[inline(always)]
+    pub fn sampler<S: Parametric>(
+        &self,
+        element: impl Fn(usize) -> u64,
+    ) -> Result<S, ArgumentError> {
+        // No loops, so that the compiler sees each signature and each kind of number.
+        let (first, last) = const {
+            let signatures = S::ROW.signatures();
+            assert!(signatures.len() <= 2);
+            (&signatures[0], &signatures[signatures.len() - 1])
+        };
+        let signature = if self.signature == 0 { first } else { last };
+        macro_rules! numbers {
+            ($($at:literal)+) => {[$(
+                self.arguments[$at].number(first.domain.is_whole($at, S::Value::TYPE), || element($at))
+            ),+]};
+        }
+        let numbers: [Number; MOST_PARAMETERS] = numbers!(0 1 2 3);
+        S::from_arguments(signature, &numbers)
+    }
+
+    /// One thread's search for refused parameters. `element` takes a parameter and a position.
+    #[inline(always)]
+    pub fn first_refused<S: Parametric>(
+        &self,
+        (thread, threads): (u32, u32),
+        element: impl Fn(usize, u64) -> u64,
+    ) -> Option<u64> {
+        let mut position = u64::from(thread);
+        while position < self.count {
+            if self.sampler::<S>(|it| element(it, position)).is_err() {
+                return Some(position);
+            }
+            position += u64::from(threads);
+        }
+        None
+    }
+
+    /// One thread's values, once no parameters are refused. `make` takes a position and its sampler.
+    ///
+    /// A warp waits for all of its threads, so each goes through a batch twice, once for each method.
+    #[inline(always)]
+    pub fn run<S: Parametric>(
+        &self,
+        (thread, threads): (u32, u32),
+        element: impl Fn(usize, u64) -> u64,
+        mut make: impl FnMut(u64, S),
+    ) {
+        let (mut first, spacing) = (u64::from(thread), u64::from(threads));
+        while first < self.count {
+            let (mut batch, mut second, mut place) = (0u32, 0u32, 0);
+            while place < u32::BITS && first + u64::from(place) * spacing < self.count {
+                let sampler =
+                    self.sampler::<S>(|it| element(it, first + u64::from(place) * spacing));
+                second |= u32::from(sampler.is_ok_and(|it| it.takes_second_method())) << place;
+                (batch, place) = (batch | 1 << place, place + 1);
+            }
+            let (mut due, mut later) = (batch & !second, second);
+            for _ in 0..2 {
+                while due != 0 {
+                    let position = first + u64::from(due.trailing_zeros()) * spacing;
+                    if let Ok(sampler) = self.sampler::<S>(|it| element(it, position)) {
+                        make(position, sampler);
+                    }
+                    due &= due - 1;
+                }
+                (due, later) = (later, 0);
+            }
+            first += u64::from(u32::BITS) * spacing;
+        }
+    }
+}
+
+/// The context of words that were drawn as `Standard` values, so that floats are finished.
+pub struct Drawn<C>(pub C);
+
+impl<C: Context> Context for Drawn<C> {
+    #[inline(always)]
+    fn unit<F: Real>(&self, word: F::Bits) -> F {
+        F::from_word(word)
+    }
+
+    #[inline(always)]
+    fn normal<F: Real>(&self, word: F::Bits) -> F {
+        self.0.normal(word)
+    }
+
+    #[inline(always)]
+    fn entry(&self, position: u32) -> u64 {
+        self.0.entry(position)
+    }
+}
+
+/// The word that `drawn` holds in memory. Of two `u64`, the first is the high half.
+#[inline(always)]
+pub fn drawn_word<W: Word>(drawn: W) -> W {
+    let bits: u128 = drawn.into();
+    W::from_low(if W::BITS == u128::BITS { bits.rotate_left(u64::BITS) } else { bits })
+}

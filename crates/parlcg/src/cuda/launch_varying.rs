@@ -1,0 +1,98 @@
+//! Launching the kernels for values with parameters of their own.
+
+use parlcg_kernel::{Constants, MOST_PARAMETERS};
+
+use super::allocation::Allocation;
+use super::driver::call;
+use super::grid::Grid;
+use super::launch::Launcher;
+use super::ptx::Variant;
+use crate::lock::lock;
+use crate::varying::{Location, Plan, Refusal};
+use crate::{Error, Result};
+
+impl Launcher<'_> {
+    /// Waits for the first value whose parameters are refused.
+    ///
+    /// # Safety
+    /// The queue must be live, and the plan's arrays readable by this GPU.
+    pub unsafe fn check(self, plan: &Plan) -> Result<Option<Refusal>> {
+        let spare = lock(&self.gpu.spare_verdicts).pop();
+        let verdict =
+            spare.map_or_else(|| Allocation::new(&self.gpu.queue, size_of::<u64>()), Ok)?;
+        let _current = self.gpu.queue.context.enter()?;
+        // SAFETY: the verdict is a `u64` that nothing else uses, and the position is in the arrays.
+        unsafe {
+            call!(cuMemsetD8Async(verdict.address, u8::MAX, verdict.bytes, self.queue))?;
+            self.launch_varying(plan, true, 0, verdict.address)?;
+            let position = self.read(verdict.address)?;
+            lock(&self.gpu.spare_verdicts).push(verdict);
+            if position == u64::MAX {
+                return Ok(None);
+            }
+            let mut elements = [0; MOST_PARAMETERS];
+            for (element, array) in elements.iter_mut().zip(addresses(plan)?).filter(|it| it.1 != 0)
+            {
+                *element = self.read(array + position * size_of::<u64>() as u64)?;
+            }
+            let refusal =
+                (plan.check)(&plan.job, &elements.each_ref().map(std::slice::from_ref), 0..1);
+            let refusal = refusal
+                .ok_or_else(|| Error::parameter("the parameters changed during the call"))?;
+            Ok(Some(Refusal { position, ..refusal }))
+        }
+    }
+
+    /// # Safety
+    /// As for [`Launcher::check`]. The words must be there too, and `out` must have room.
+    pub unsafe fn apply(self, plan: &Plan, words: u64, out: u64) -> Result<()> {
+        // SAFETY: by the contract.
+        unsafe { self.launch_varying(plan, false, words, out) }
+    }
+
+    unsafe fn launch_varying(self, plan: &Plan, checks: bool, words: u64, out: u64) -> Result<()> {
+        let (job, arrays) = (plan.job, addresses(plan)?);
+        let (normal, staging) = self.normal_table(plan.profile, if checks { 0 } else { job.count });
+        let (path, staging, checks) = (job.signature, staging as u32, checks.into());
+        let constants = Constants { path, staging, checks, ..Constants::default() };
+        let grid = match normal.shared_bytes() {
+            0 => Grid::sharing(0).at_most(job.count),
+            staged => self.grid_of_large_blocks(staged),
+        };
+        let variant = Variant::Varying { constants, sampler: plan.profile };
+        let function = self.gpu.kernel(variant, grid.shared_bytes)?;
+        // SAFETY: these are the kernel's parameters, and the caller vouches for the memory.
+        unsafe { function.launch(self.queue, grid, &[&job, &arrays, &normal, &words, &out]) }
+    }
+
+    /// Waits for the `u64` at `address`, with the context current.
+    unsafe fn read(self, address: u64) -> Result<u64> {
+        let mut word = 0u64;
+        // SAFETY: both sides hold a `u64`, and `word` lasts until the copy is done.
+        unsafe {
+            call!(cuMemcpyDtoHAsync_v2(
+                (&raw mut word).cast(),
+                address,
+                size_of::<u64>(),
+                self.queue
+            ))?;
+            call!(cuStreamSynchronize(self.queue))?;
+        }
+        Ok(word)
+    }
+}
+
+/// The address of each parameter's array, or 0.
+fn addresses(plan: &Plan) -> Result<[u64; MOST_PARAMETERS]> {
+    let mut addresses = [0; MOST_PARAMETERS];
+    for (own, array) in addresses.iter_mut().zip(plan.arrays) {
+        match array.map(|it| it.location) {
+            Some(Location::Gpu { address, .. }) => *own = address,
+            Some(Location::Host(_)) => {
+                return Err(Error::parameter("the parameters are on the host: upload them first"));
+            }
+            None => {}
+        }
+    }
+    Ok(addresses)
+}

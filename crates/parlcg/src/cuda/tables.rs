@@ -1,0 +1,72 @@
+//! The tables of the distributions that a GPU has lately used.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use cudarc::driver::sys::CUstream;
+
+use super::allocation::Allocation;
+use super::driver::call;
+use super::queue::Queue;
+use crate::Result;
+use crate::error::require;
+use crate::lock::lock;
+
+/// The tables that are kept.
+const KEPT: usize = 8;
+
+/// A table, and its copy on a GPU.
+#[derive(Debug)]
+pub struct DeviceTable {
+    words: Arc<[u64]>,
+    memory: Allocation,
+}
+
+/// The most recently used is first.
+#[derive(Debug, Default)]
+pub struct Tables(Mutex<VecDeque<Arc<DeviceTable>>>);
+
+impl Tables {
+    /// The copy of `words`, for a launch on `user`. A new one is uploaded through `own`.
+    pub fn copy_for(
+        &self,
+        words: &Arc<[u64]>,
+        own: &Arc<Queue>,
+        user: CUstream,
+    ) -> Result<Arc<DeviceTable>> {
+        let mut capture = 0u32;
+        // SAFETY: the stream is live and its context current, and the answer is a 32-bit enum.
+        own.context
+            .with(|| unsafe { call!(cuStreamIsCapturing(user, (&raw mut capture).cast())) })?;
+        require!(
+            capture == 0,
+            "a CUDA graph cannot hold a weighted choice, whose table it would outlive"
+        );
+
+        let mut kept = lock(&self.0);
+        let table =
+            match kept.iter().position(|it| it.words == *words).and_then(|at| kept.remove(at)) {
+                Some(table) => table,
+                None => Arc::new(DeviceTable {
+                    words: words.clone(),
+                    memory: Allocation::copy_of(own, words)?,
+                }),
+            };
+        kept.push_front(table.clone());
+        kept.truncate(KEPT);
+        Ok(table)
+    }
+}
+
+impl DeviceTable {
+    pub fn address(&self) -> u64 {
+        self.memory.address
+    }
+}
+
+impl Drop for DeviceTable {
+    fn drop(&mut self) {
+        // SAFETY: the context is current. Work on any of its streams may still read the table.
+        let _ = self.memory.queue.context.with(|| unsafe { call!(cuCtxSynchronize()) });
+    }
+}

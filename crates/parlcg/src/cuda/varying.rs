@@ -1,0 +1,155 @@
+//! Values with parameters of their own, in GPU memory.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use super::allocation::Allocation;
+use super::buffer::DeviceBuffer;
+use super::generate::check_alignment;
+use super::gpu::Gpu;
+use super::launch::Launcher;
+use crate::error::require;
+use crate::varying::{Array, Location, Plan, Refusal};
+use crate::{AnyDistribution, Draw, Items, PerValue, Result, Value, ValueType, Varying};
+
+impl Gpu {
+    /// [`Devices::fill_varying`](crate::Devices::fill_varying) into this GPU's memory.
+    ///
+    /// Arrays that are there stay there. The call waits once, to check them, and then queues the
+    /// rest. It waits for that too if it had to upload an array, or if a value is narrower than its
+    /// word.
+    ///
+    /// # Errors
+    /// As for that, and if a buffer is another GPU's.
+    pub fn fill_varying<T: Value>(
+        &self,
+        rng: impl Draw,
+        first: u128,
+        distribution: &Varying,
+        out: &mut DeviceBuffer<T>,
+    ) -> Result<()> {
+        self.vary(distribution, out, |plan, address, count| {
+            let (words, queue) = (plan.stream(rng, first)?, self.queue.handle.cast());
+            // SAFETY: `vary` gives room for the words, whose other uses wait for this queue.
+            unsafe { self.fill_bytes_raw(&words, 0, address, count, queue) }
+        })
+    }
+
+    /// [`Gpu::draw`], with parameters for each value of `out`.
+    ///
+    /// # Errors
+    /// As for that, and for [`Gpu::fill_varying`].
+    pub fn draw_varying<T: Value>(
+        &self,
+        items: &mut Items,
+        distribution: &Varying,
+        out: &mut DeviceBuffer<T>,
+    ) -> Result<()> {
+        items.check_rows(out.len())?;
+        let mut moved = items.clone();
+        self.vary(distribution, out, |plan, address, count| {
+            let words = AnyDistribution::standard().mapping(plan.words().0)?;
+            // SAFETY: as above.
+            unsafe { self.draw_rows(&mut moved, &words, address, count) }
+        })?;
+        *items = moved;
+        Ok(())
+    }
+
+    /// `draw_words` takes their address and count.
+    fn vary<T: Value>(
+        &self,
+        distribution: &Varying,
+        out: &mut DeviceBuffer<T>,
+        draw_words: impl FnOnce(&Plan, u64, usize) -> Result<()>,
+    ) -> Result<()> {
+        let (mut plan, address) = (Plan::new(distribution, T::TYPE, out.len())?, self.claim(out)?);
+        let mut held = Vec::new();
+        for Array { location, .. } in plan.arrays.iter_mut().flatten() {
+            match *location {
+                Location::Host(elements) => {
+                    let copy = Allocation::copy_of(&self.queue, elements)?;
+                    *location = Location::Gpu { address: copy.address, queue: None };
+                    held.push(copy);
+                }
+                Location::Gpu { queue, .. } => require!(
+                    queue.is_none_or(|it| it == Arc::as_ptr(&self.queue).addr()),
+                    "the parameters belong to another GPU or worker: upload them where they are used"
+                ),
+            }
+        }
+        // SAFETY: the arrays are this GPU's, and as long as `out`.
+        if let Some(refusal) = unsafe { self.launcher().check(&plan) }? {
+            return Err(refusal.into());
+        }
+        let (word_bytes, value_bytes) = plan.bytes();
+        let wider = (word_bytes > value_bytes).then(|| Allocation::new(&self.queue, word_bytes));
+        let wider = wider.transpose()?;
+        let words = wider.as_ref().map_or(address, |it| it.address);
+        draw_words(&plan, words, out.len() * plan.words().1)?;
+        // SAFETY: as above, and each thread reads a word before it writes that word's value.
+        unsafe { self.launcher().apply(&plan, words, address) }
+    }
+
+    /// [`Devices::check_plan`](crate::Devices::check_plan), on your own CUDA stream.
+    ///
+    /// # Safety
+    /// `cuda_stream` is as for [`Gpu::fill_raw`], and the arrays must be ready in its order.
+    #[doc(hidden)]
+    pub unsafe fn check_plan(
+        &self,
+        plan: &Plan,
+        cuda_stream: *mut c_void,
+    ) -> Result<Option<Refusal>> {
+        // SAFETY: by the contract.
+        unsafe { Launcher { queue: cuda_stream.cast(), ..self.launcher() }.check(plan) }
+    }
+
+    /// Queues [`Devices::apply_plan`](crate::Devices::apply_plan), on your own CUDA stream.
+    ///
+    /// # Safety
+    /// As for [`Gpu::check_plan`]. Each address must be aligned, and hold its [`Plan::bytes`].
+    #[doc(hidden)]
+    pub unsafe fn apply_plan(
+        &self,
+        plan: &Plan,
+        words: u64,
+        out: u64,
+        cuda_stream: *mut c_void,
+    ) -> Result<()> {
+        // SAFETY: by the contract.
+        unsafe { Launcher { queue: cuda_stream.cast(), ..self.launcher() }.apply(plan, words, out) }
+    }
+}
+
+macro_rules! impl_from {
+    ($($element:ty),+) => {$(
+        impl<'a> From<&'a DeviceBuffer<$element>> for PerValue<'a> {
+            fn from(buffer: &'a DeviceBuffer<$element>) -> Self {
+                let queue = Some(Arc::as_ptr(&buffer.memory.queue).addr());
+                let location = Location::Gpu { address: buffer.address(), queue };
+                Array { element_type: <$element>::TYPE, len: buffer.len(), location }.into()
+            }
+        }
+    )+};
+}
+impl_from!(f64, i64, u64);
+
+impl PerValue<'_> {
+    /// The `len` elements at `address`, in your own GPU memory.
+    ///
+    /// # Safety
+    /// Each GPU that uses them must be able to read them, from the call until its work is done.
+    ///
+    /// # Errors
+    /// Unless they are `f64`, `i64` or `u64`, at an aligned address that is not null.
+    pub unsafe fn on_gpu(element_type: ValueType, address: u64, len: usize) -> Result<Self> {
+        require!(
+            element_type.size() == size_of::<u64>(),
+            "an array of {element_type} is no parameter"
+        );
+        require!(address != 0 || len == 0, "the address of the parameters is null");
+        check_alignment(element_type, address, len)?;
+        Ok(Array { element_type, len, location: Location::Gpu { address, queue: None } }.into())
+    }
+}
