@@ -25,16 +25,16 @@ impl Cpu {
 }
 
 /// Reads a stream's values in runs of any length.
-struct Terms<T> {
+struct Terms<'a, T> {
     vectors: Vectors,
     window: Window,
-    produce: Producer<'static>,
+    produce: Producer<'a>,
     block: Aligned<[T; BLOCK]>,
     used: usize,
 }
 
-impl<T: Float> Terms<T> {
-    fn new(vectors: Vectors, &Summation { stream, window, span }: &Summation) -> Self {
+impl<'a, T: Float> Terms<'a, T> {
+    fn new(vectors: Vectors, &Summation { stream, window, span }: &Summation<'a>) -> Self {
         let (produce, block) =
             (producer(vectors, stream, span.first), Aligned([T::default(); BLOCK]));
         Self { vectors, window, produce, block, used: BLOCK }
