@@ -2,10 +2,11 @@
 
 use std::ffi::c_void;
 
-use parlcg::Gpu;
+use parlcg::{Gpu, Ids, Items};
 use pyo3::prelude::*;
 
 use crate::exception;
+use crate::key::Draws;
 use crate::values::Values;
 
 /// Where an array lies, and the CUDA stream that orders the work on it.
@@ -45,6 +46,42 @@ pub fn fill_gpu(
                     queue,
                 ),
             }
+        }
+    })
+    .map_err(exception)
+}
+
+#[derive(FromPyObject)]
+pub enum GpuIds {
+    /// The first, the step and the count.
+    Range(u64, i128, u64),
+    /// The address and the count.
+    Listed(u64, usize),
+}
+
+/// Queues the writing of `count` values, in a row for each item: what it draws after `steps_taken`
+/// steps.
+#[pyfunction]
+pub fn draw_gpu(
+    py: Python<'_>,
+    draws: &Draws,
+    ids: GpuIds,
+    steps_taken: u64,
+    count: usize,
+    place: Place,
+) -> PyResult<()> {
+    let Place { ordinal, address, cuda_stream } = place;
+    let Draws { key, distribution, value_type, .. } = draws;
+    py.detach(|| {
+        let (gpu, queue) = (Gpu::open(ordinal)?, cuda_stream as *mut c_void);
+        // SAFETY: as in `fill_gpu`.
+        unsafe {
+            let ids = match ids {
+                GpuIds::Range(first, step, count) => Ids::stepped(first, step, count)?,
+                GpuIds::Listed(address, count) => Ids::on_gpu(address, count)?,
+            };
+            let mut items = Items::resume(*key, ids, steps_taken);
+            gpu.draw_bytes_raw(&mut items, distribution, *value_type, address, count, queue)
         }
     })
     .map_err(exception)

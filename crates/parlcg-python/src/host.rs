@@ -1,11 +1,19 @@
 //! Filling host memory, which arrives as bytes, while other Python threads run.
 
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
-use parlcg::Cpu;
+use parlcg::{Cpu, Ids, Items};
 use pyo3::prelude::*;
 
 use crate::exception;
+use crate::key::Draws;
 use crate::values::Values;
+
+#[derive(FromPyObject)]
+enum HostIds<'py> {
+    /// The first, the step and the count.
+    Range(u64, i128, u64),
+    Listed(PyReadonlyArray1<'py, u64>),
+}
 
 /// The devices that share a job.
 #[pyclass(frozen, module = "parlcg._native")]
@@ -40,6 +48,26 @@ impl Devices {
     ) -> PyResult<()> {
         let (py, ids, out) = (out.py(), ids.as_slice()?, out.as_slice_mut()?);
         py.detach(|| self.0.gather_bytes(&values.0.strided(first, 1)?, ids, width, out))
+            .map_err(exception)
+    }
+
+    /// Writes a row for each item: what it draws after `steps_taken` steps.
+    fn draw(
+        &self,
+        draws: &Draws,
+        ids: HostIds,
+        steps_taken: u64,
+        mut out: PyReadwriteArray1<u8>,
+    ) -> PyResult<()> {
+        let ids = match &ids {
+            &HostIds::Range(first, step, count) => {
+                Ids::stepped(first, step, count).map_err(exception)?
+            }
+            HostIds::Listed(list) => list.as_slice()?.into(),
+        };
+        let (py, out) = (out.py(), out.as_slice_mut()?);
+        let mut items = Items::resume(draws.key, ids, steps_taken);
+        py.detach(|| self.0.draw_bytes(&mut items, &draws.distribution, draws.value_type, out))
             .map_err(exception)
     }
 }

@@ -6,6 +6,7 @@
 mod cuda;
 mod generator;
 mod host;
+mod key;
 mod values;
 
 use parlcg::{Algorithm, Error, ErrorKind};
@@ -18,8 +19,12 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("NAMES", Algorithm::NAMED.iter().map(|it| it.name()).collect::<Vec<_>>())?;
     module.add_class::<generator::Generator>()?;
     module.add_class::<host::Devices>()?;
+    module.add_class::<key::Draws>()?;
+    module.add_class::<key::Key>()?;
     module.add_class::<values::Values>()?;
     module.add_function(wrap_pyfunction!(host::fill_lines, module)?)?;
+    module.add_function(wrap_pyfunction!(key::item_spawn_key, module)?)?;
+    module.add_function(wrap_pyfunction!(cuda::draw_gpu, module)?)?;
     module.add_function(wrap_pyfunction!(cuda::fill_gpu, module)?)
 }
 

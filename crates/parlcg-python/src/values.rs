@@ -14,7 +14,7 @@ pub struct Values(pub AnyStream);
 
 /// The order matters: an `int` would also pass for a float.
 #[derive(FromPyObject)]
-enum AnyNumber {
+pub enum AnyNumber {
     Whole(i128),
     Real(f64),
 }
@@ -25,6 +25,19 @@ impl From<AnyNumber> for Parameter {
             AnyNumber::Whole(whole) => whole.into(),
             AnyNumber::Real(real) => real.into(),
         }
+    }
+}
+
+/// The distribution and the type of values that have these names.
+pub fn typed_distribution(
+    name: &str,
+    numbers: Vec<AnyNumber>,
+    type_name: &str,
+) -> PyResult<(AnyDistribution, ValueType)> {
+    let distribution = AnyDistribution::new(name, numbers).map_err(exception)?;
+    match distribution.value_types().iter().find(|it| it.name() == type_name) {
+        Some(&value_type) => Ok((distribution, value_type)),
+        None => Err(PyValueError::new_err(format!("{name} gives no {type_name}"))),
     }
 }
 
@@ -39,11 +52,7 @@ impl Values {
         type_name: &str,
     ) -> PyResult<Self> {
         let Some(name) = distribution else { return Ok(Self(AnyStream::native(rng.0.clone()))) };
-        let distribution = AnyDistribution::new(name, numbers).map_err(exception)?;
-        let is_named = |it: &&ValueType| it.name() == type_name;
-        let Some(&value_type) = distribution.value_types().iter().find(is_named) else {
-            return Err(PyValueError::new_err(format!("{name} gives no {type_name}")));
-        };
+        let (distribution, value_type) = typed_distribution(name, numbers, type_name)?;
         AnyStream::new(rng.0.clone(), &distribution, value_type).map(Self).map_err(exception)
     }
 

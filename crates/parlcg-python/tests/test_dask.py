@@ -46,6 +46,8 @@ def test_any_chunks_give_numpys_values(size, chunks):
         ("uniform", (-1, 4), {}),
         ("normal", (2, 3), {"dtype": "f4"}),
         ("exponential", (2,), {}),
+        ("standard_normal", (), {"dtype": "f4"}),
+        ("standard_exponential", (), {"method": "inv"}),
         ("lognormal", (1, 2), {}),
         ("integers", (1, 6), {"endpoint": True}),
         ("raw", (), {}),
@@ -81,6 +83,8 @@ def test_wrong_arguments_fail_before_computing():
         parlcg.dask.random(STREAM, 10, offset=2**128 - 9)
     with pytest.raises(TypeError, match=r"must be a parlcg\.Stream"):
         parlcg.dask.random((10, 10))
+    with pytest.raises(TypeError, match="unexpected keyword argument 'out'"):
+        parlcg.dask.normal(STREAM, out=np.empty(3))
 
 
 @pytest.mark.parametrize(("workers", "chunks"), [(1, (100, -1)), (3, (37, 111))])

@@ -1,11 +1,14 @@
-"""Pickles that release 0.1.0 wrote, all of `Stream("pcg64", seed=42)`. Never write them again."""
+"""Pickles that must always load. Never write them again.
+
+Release 0.1.0 wrote those of `Stream("pcg64", seed=42)`. Those of keys date from their first day.
+"""
 
 import pickle
 from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy.random import PCG64, default_rng
+from numpy.random import PCG64, PCG64DXSM, SeedSequence, default_rng
 from numpy.testing import assert_array_equal
 
 from parlcg import Stream
@@ -38,3 +41,13 @@ def test_blocks_give_their_methods_values(frozen):
     for method, blocks in frozen["blocks"].items():
         whole = np.block([[blocks((row, column)) for column in (0, 1)] for row in (0, 1)])
         assert_array_equal(whole, expected[method][7:].reshape(5, 6), strict=True)
+
+
+def test_keys_and_items_give_numpys_values():
+    frozen = pickle.loads((Path(__file__).parent / "frozen/keys.pickle").read_bytes())
+    kick_25 = (2**32 - 1, 5, int.from_bytes(b"kick", "little"), 25)
+    source = PCG64DXSM(SeedSequence(42, spawn_key=kick_25))
+    assert frozen["root"].items(0).bits() == PCG64DXSM(42).random_raw()
+    assert frozen["child"].items(7).bits() == source.jumped(7).random_raw()
+    for name, ids in {"list": [907, 2**64 - 1], "range": range(10, 0, -4)}.items():
+        assert frozen[name].bits().tolist() == [source.jumped(it).random_raw(4)[3] for it in ids]

@@ -1,6 +1,7 @@
 """Arrays of PyTorch and CuPy. This file needs no other, and skips what the machine lacks."""
 
 import os
+import pickle
 import subprocess
 import sys
 
@@ -8,9 +9,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal, assert_array_max_ulp
 
-from parlcg import Stream
+from parlcg import Key, Stream, _gpu
 
 STREAM = Stream("pcg64", seed=42)
+KEY = Key(42).child(3)
 COUNT = 3_000_001
 SPIN_CYCLES = 400_000_000
 """Keeps a stream busy for long enough that work on any other would overtake it."""
@@ -18,6 +20,12 @@ SPIN_CYCLES = 400_000_000
 
 def expected(size, dtype="float64"):
     return np.random.default_rng(42).random(size, dtype)
+
+
+def expected_rows(ids, width):
+    source = np.random.PCG64DXSM(np.random.SeedSequence(42, spawn_key=[3]))
+    rows = [np.random.Generator(source.jumped(int(it))).random(width) for it in np.ravel(ids)]
+    return np.reshape(rows, (*np.shape(ids), width))
 
 
 def to_numpy(array):
@@ -59,6 +67,16 @@ def convert(request):
     if device == "cuda":
         request.getfixturevalue("cuda")
     return (lambda array: module.tensor(array, device=device)) if device else module.asarray
+
+
+@pytest.fixture(params=["torch", "cupy"])
+def to_gpu(request):
+    """Copies a NumPy array to one library's GPU."""
+    module = request.getfixturevalue(request.param)
+    if request.param == "cupy":
+        return module.asarray
+    request.getfixturevalue("cuda")
+    return lambda array: module.tensor(array, device="cuda")
 
 
 @pytest.mark.parametrize("dtype", ["float64", "float32"])
@@ -246,3 +264,84 @@ def test_an_array_is_filled_on_its_own_device(torch, cuda, cupy):
         STREAM.random(out=out)
         assert cuda.current_device() == cupy.cuda.Device().id == 0
         assert_array_equal(to_numpy(out), expected(COUNT))
+
+
+@pytest.mark.parametrize("width", [0, 1, 3, 1001])
+@pytest.mark.parametrize("ids", [7, [], [[907, 4], [2**62, 4]], range(900, 3, -7)], ids=str)
+def test_items_fill_an_array_and_move_on(convert, ids, width):
+    rows = expected_rows(ids, 2 * width)
+    for named in (ids, convert(np.array(ids, "int64"))):
+        items = KEY.items(named)
+        for half in np.split(rows, 2, axis=-1):
+            out = convert(np.zeros(half.shape))
+            assert items.random(out=out) is out
+            assert_array_equal(to_numpy(out), half)
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments", "dtype"),
+    [
+        ("normal", (1, 2), "float32"),
+        ("standard_normal", (), "float64"),
+        ("standard_exponential", (), "float32"),
+        ("lognormal", (), "float64"),
+        ("integers", (-5, 1000), "int32"),
+        ("integers", (10**12,), "int64"),
+        ("bits", (), "uint64"),
+    ],
+)
+def test_items_give_the_cpus_values(to_gpu, method, arguments, dtype):
+    def draw(ids, **keywords):
+        items = KEY.items(ids, steps_taken=5)
+        return getattr(items, method)(*arguments, (COUNT, 3), dtype=dtype, **keywords)
+
+    on_cpu, ids = draw(range(COUNT)), to_gpu(np.arange(COUNT))
+    beside_ids = draw(ids)
+    assert (type(beside_ids), beside_ids.device) == (type(ids), ids.device)
+    assert_array_equal(to_numpy(beside_ids), on_cpu, strict=True)
+    assert_array_equal(to_numpy(draw(range(COUNT), out=to_gpu(np.zeros_like(on_cpu)))), on_cpu)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int32", "int64", "uint64"])
+def test_ids_stay_on_their_gpu(to_gpu, dtype, monkeypatch):
+    monkeypatch.delattr(_gpu, "to_host")
+    ids = np.array([[9, 4, 0], [np.iinfo(dtype).max, 4, 1]], dtype)
+    assert_array_equal(to_numpy(KEY.items(to_gpu(ids).T).random()), expected_rows(ids.T, 1)[..., 0])
+
+
+def test_items_on_a_gpu_own_their_ids_and_pickle(to_gpu):
+    ids = to_gpu(np.array([907, 4]))
+    items = KEY.items(ids)
+    ids[:] = 0
+    items.random()
+    values = pickle.loads(pickle.dumps(items)).random()
+    assert type(values) is type(ids)
+    assert_array_equal(to_numpy(values), expected_rows([907, 4], 2)[:, 1])
+
+
+def test_host_ids_are_uploaded_once(to_gpu, monkeypatch):
+    items, out = KEY.items([907, 4]), to_gpu(np.zeros(2))
+    items.random(out=out)
+    monkeypatch.delattr(_gpu, "upload")
+    assert_array_equal(to_numpy(items.random(out=out)), expected_rows([907, 4], 2)[:, 1])
+
+
+def test_wrong_ids_are_refused_on_any_device(convert):
+    with pytest.raises(ValueError, match="an id is -2"):
+        KEY.items(convert(np.array([3, -2], "int32")))
+    for dtype in ("float32", "bool"):
+        with pytest.raises(TypeError, match=f"not {dtype}"):
+            KEY.items(convert(np.ones(2, dtype)))
+
+
+def test_a_call_that_fails_on_a_gpu_moves_nothing_on(to_gpu):
+    items = KEY.items(to_gpu(np.array([907, 4])))
+    for keywords, message in [
+        ({"out": np.zeros(2)}, "so out must be too"),
+        ({"devices": "cpu"}, "the ids are on cuda:0"),
+        ({"size": 3}, "must begin with"),
+        ({"out": to_gpu(np.zeros(4))[::2]}, "contiguous"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            items.random(**keywords)
+    assert items.steps_taken == 0

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from parlcg import Stream, _host
+from parlcg import Key, Stream, _host
 
 STREAM = Stream("pcg64", seed=42)
 SLOW = Stream(lcg=(6364136223846793005, 1, 2**64 - 59))
@@ -54,6 +54,17 @@ def test_ctrl_c_interrupts_a_long_call(gathered, interruptible):
     with pytest.raises(KeyboardInterrupt):
         source.exponential(out=rows, threads=1)
     assert out[-1] == 0 < out[0]
+
+
+@pytest.mark.parametrize("count", [1, 4096])
+def test_ctrl_c_moves_no_items_on(count, interruptible):
+    items, rows = Key(42).items(range(count)), np.zeros((count, _host.PIECE // 2 // count))
+    out = rows.reshape(-1)
+    watch(out, lambda: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        items.exponential(out=rows, threads=1)
+    assert out[-1] == 0 < out[0]
+    assert items.steps_taken == 0
 
 
 def test_threads_can_fill_the_rows_of_one_array():

@@ -1,16 +1,24 @@
 """Random arrays that are the same on any CPU or GPU, however the work is divided.
 
 >>> import parlcg
+>>> rng = parlcg.Key(42).child("thermostat", 25).items([907, 4])  # a purpose, a step, two atoms
+>>> rng.normal(size=(2, 3)).shape
+(2, 3)
+
+A `Stream` is one long sequence, or another program's generator:
+
 >>> parlcg.Stream("pcg64", seed=42).random()  # numpy.random.default_rng(42).random()
 0.7739560485559633
 
-`parlcg.dask` makes lazy arrays of the same values.
+`parlcg.dask` makes lazy arrays of a stream's values.
 """
 
 from . import _native
+from ._items import Items
+from ._key import Key
 from ._stream import Selection, Stream
 
-__all__ = ["GENERATORS", "Selection", "Stream"]
+__all__ = ["GENERATORS", "Items", "Key", "Selection", "Stream"]
 __version__ = _native.VERSION
 
 GENERATORS = tuple(_native.NAMES)

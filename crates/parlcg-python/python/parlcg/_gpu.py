@@ -4,6 +4,7 @@ The work is queued on the library's current stream for the array's own device, a
 operations would be. So it needs no waiting, before or after.
 """
 
+import math
 import sys
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._arguments import Shape
 
 Ids = NDArray[np.uint64] | None
 
@@ -43,6 +45,52 @@ def ordinal(array: Any) -> int | None:
     return int(array.device.index) if is_tensor(array) and array.is_cuda else None
 
 
+def home(array: Any) -> str:
+    """Names the library and the GPU of an array that is on one."""
+    return f"{'PyTorch' if is_tensor(array) else 'CuPy'} on cuda:{ordinal(array)}"
+
+
+def empty(shape: Shape, dtype: str, like: Any) -> Any:
+    """Returns a new array of the library of `like`, on its GPU."""
+    if is_tensor(like):
+        return like.new_empty(shape, dtype=getattr(sys.modules["torch"], dtype))
+    with like.device:
+        return sys.modules["cupy"].empty(shape, dtype)
+
+
+def copied(array: Any, dtype: str) -> Any:
+    """Returns a copy in C order, on the same GPU."""
+    if is_tensor(array):
+        return empty(array.shape, dtype, like=array).copy_(array)
+    with array.device:
+        return array.astype(dtype, order="C")
+
+
+def least(array: Any) -> int:
+    """Waits for the least of some integers."""
+    if is_tensor(array):
+        return int(array.min())
+    with array.device:
+        return int(array.min())
+
+
+def upload(ids: NDArray[np.uint64], like: Any) -> Any:
+    """Queues a copy of `ids` to the library and the GPU of `like`."""
+    if is_tensor(like):
+        return sys.modules["torch"].tensor(ids.view(np.int64), device=like.device)
+    with like.device:
+        return sys.modules["cupy"].asarray(ids)
+
+
+def wait(array: Any) -> None:
+    """Waits for the current stream of the array's library and GPU."""
+    if is_tensor(array):
+        sys.modules["torch"].cuda.current_stream(array.device).synchronize()
+    else:
+        with array.device:
+            sys.modules["cupy"].cuda.get_current_stream().synchronize()
+
+
 def to_host(array: Any) -> NDArray[Any]:
     """Returns anything like an array as NumPy's."""
     if is_tensor(array):
@@ -68,22 +116,37 @@ def claim(tensor: Any) -> Any:
 
 def fill(values: _native.Values, first: int, ids: Ids, width: int, out: Any) -> None:
     """Queues the writing of `width` values, or of that many for each of `ids`."""
+    place = _place(out)
+    copy = None if ids is None else upload(ids, like=out)
+    _native.fill_gpu(values, first, None if copy is None else _listed(copy), width, place)
+
+
+def draw(draws: _native.Draws, ids: Any, steps_taken: int, out: Any) -> None:
+    """Queues the writing of a row for each item. `ids` is a range, or has the `home` of `out`."""
+    place = _place(out)
+    if is_tensor(ids):
+        # Its memory is then not reused while the kernel reads it, whichever stream made it.
+        ids.record_stream(sys.modules["torch"].cuda.current_stream(ids.device))
+    named = (ids.start, ids.step, len(ids)) if isinstance(ids, range) else _listed(ids)
+    _native.draw_gpu(draws, named, steps_taken, math.prod(out.shape), place)
+
+
+def _listed(ids: Any) -> tuple[int, int]:
+    """Returns the address and the count of contiguous ids."""
+    return (ids.data_ptr(), ids.numel()) if is_tensor(ids) else (ids.data.ptr, ids.size)
+
+
+def _place(out: Any) -> Place:
+    """Returns where to write, if `out` may be written."""
     if is_tensor(out):
-        torch = sys.modules["torch"]
         # PyTorch's __cuda_array_interface__ names no stream.
-        cuda_stream = torch.cuda.current_stream(out.device).cuda_stream
-        place = Place(out.device.index, claim(out).data_ptr(), cuda_stream)
-        copy = None if ids is None else torch.tensor(ids.view(np.int64), device=out.device)
-        listed = None if copy is None else (copy.data_ptr(), len(copy))
-    else:
-        cupy = sys.modules["cupy"]
-        if not out.flags.c_contiguous:
-            raise ValueError("out must be contiguous, in C order")
-        # The interface names the current device's stream: 1 for the legacy default and 2 for the
-        # per-thread one, which are the driver's own handles. Its version 2 names none.
-        with out.device:
-            named = out.__cuda_array_interface__.get("stream")
-            place = Place(out.device.id, out.data.ptr, named or cupy.cuda.get_current_stream().ptr)
-            copy = None if ids is None else cupy.asarray(ids)
-        listed = None if copy is None else (copy.data.ptr, len(copy))
-    _native.fill_gpu(values, first, listed, width, place)
+        cuda_stream = sys.modules["torch"].cuda.current_stream(out.device).cuda_stream
+        return Place(out.device.index, claim(out).data_ptr(), cuda_stream)
+    if not out.flags.c_contiguous:
+        raise ValueError("out must be contiguous, in C order")
+    # The interface names the current device's stream: 1 for the legacy default and 2 for the
+    # per-thread one, which are the driver's own handles. Its version 2 names none.
+    with out.device:
+        named = out.__cuda_array_interface__.get("stream")
+        cuda_stream = named or sys.modules["cupy"].cuda.get_current_stream().ptr
+    return Place(out.device.id, out.data.ptr, cuda_stream)

@@ -1,4 +1,4 @@
-"""Filling NumPy arrays."""
+"""Filling host memory."""
 
 import warnings
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _gpu, _native
 from ._arguments import whole
 
 Devices = str | int | Sequence[str] | None
@@ -24,6 +24,12 @@ def devices_text(devices: Devices) -> str:
     return ",".join(map(str, devices)) if isinstance(devices, list | tuple) else str(devices)
 
 
+def refuse_others(devices: Devices, ordinal: int, subject: str) -> None:
+    """Raises unless `devices` leaves the work to the GPU on which `subject` is."""
+    if devices_text(devices) not in ("auto", f"cuda:{ordinal}"):
+        raise ValueError(f"{subject} on cuda:{ordinal}, which will do the work: omit devices")
+
+
 def choose(devices: Devices, threads: int | None) -> _native.Devices:
     """Finds the devices, and warns the caller of a method if they are fewer than it asked for."""
     threads = None if threads is None else whole("threads", threads, 1, 2**32 - 1)
@@ -33,8 +39,10 @@ def choose(devices: Devices, threads: int | None) -> _native.Devices:
     return chosen
 
 
-def flatten(out: NDArray[Any]) -> NDArray[Any]:
-    """Returns a view of `out` with one dimension, if the library can write there."""
+def flatten(out: Any) -> NDArray[Any]:
+    """Returns a view of an array or tensor with one dimension, if the library can write there."""
+    if not isinstance(out, np.ndarray):
+        out = _gpu.claim(out).numpy()
     if not out.flags.writeable:
         raise ValueError("out is read-only")
     if not (out.flags.c_contiguous and out.flags.aligned):
@@ -67,3 +75,24 @@ def gather(
     for start in range(0, len(ids), step):
         piece = rows[start : start + step].reshape(-1).view(np.uint8)
         devices.gather(values, first, ids[start : start + step], width, piece)
+
+
+def draw(
+    devices: _native.Devices,
+    draws: _native.Draws,
+    ids: range | NDArray[np.uint64],
+    steps_taken: int,
+    out: NDArray[Any],
+) -> None:
+    """Writes a row for each item. A piece is some whole rows, or a part of one."""
+    if out.size == 0:
+        return
+    ids = ids if isinstance(ids, range) else ids.reshape(-1)
+    rows = out.reshape(len(ids), -1)
+    height, width = max(1, PIECE // (rows[0].nbytes + _BYTES_PER_JUMP)), PIECE // out.itemsize
+    for top in range(0, len(ids), height):
+        some = ids[top : top + height]
+        named = (some.start, some.step, len(some)) if isinstance(some, range) else some
+        for left in range(0, rows.shape[1], width):
+            piece = rows[top : top + height, left : left + width].reshape(-1).view(np.uint8)
+            devices.draw(draws, named, steps_taken + left * draws.steps_each, piece)

@@ -1,7 +1,7 @@
 """Making a Dask array of a stream's values."""
 
 import math
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, TypedDict
 
 import dask.array as da
 import numpy as np
@@ -10,8 +10,22 @@ from dask.base import tokenize
 
 from ._arguments import Size, first_index, shape_of, whole
 from ._blocks import Blocks
+from ._options import refuse_unknown
 from ._request import Request
 from ._stream import Stream
+
+
+class Keywords(TypedDict, total=False):
+    """Those that NumPy does not have."""
+
+    chunks: Any
+    offset: SupportsIndex
+
+
+class Options(Keywords, total=False):
+    """Also the one that only some of NumPy's methods have."""
+
+    dtype: Any
 
 
 def checked(stream: object) -> Stream:
@@ -22,9 +36,17 @@ def checked(stream: object) -> Stream:
 
 
 def lazy(
-    stream: Stream, request: Request, size: Size, chunks: Any, offset: SupportsIndex, dtype: Any
+    stream: Stream,
+    request: Request,
+    size: Size,
+    *,
+    chunks: Any = "auto",
+    offset: SupportsIndex = 0,
+    dtype: Any = None,
+    **unknown: object,
 ) -> da.Array:
     """Returns the array that computes to what `request` gives."""
+    refuse_unknown(request.method, unknown)
     shape, dtype = shape_of(size), request.choose(dtype)
     # Wrong arguments fail now, and not on a worker.
     values = request.values(checked(stream)._generator, dtype)

@@ -1,54 +1,45 @@
-"""The methods that make arrays."""
+"""The methods of streams and items that do not come from the table of distributions."""
 
-import math
-from typing import Any, SupportsIndex
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from . import _gpu, _host, _native, _request
-from ._arguments import Shape, Size, dtype_name, first_index, shape_of
-from ._checker import Checker
+from . import _request
+from ._arguments import Size
 from ._distributions import Distributions
-from ._host import Devices
+from ._options import Keywords, Options
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Methods(Distributions):
-    """What a `Stream` and a `Selection` share."""
+    """Each states a `Request`, and leaves the rest to its class's `_make`."""
 
-    __slots__ = ("_checker", "_first_row", "_generator", "_ids", "_rows")
-    _checker: Checker
-    _generator: _native.Generator
-    _ids: NDArray[np.uint64] | None
-    _first_row: int
-    """The least id."""
-    _rows: int
-    """How many times `size` the values reach into the stream: one more than the greatest id."""
+    __slots__ = ()
 
     def random(
-        self,
-        size: Size = None,
-        dtype: Any = None,
-        out: Any = None,
-        *,
-        offset: SupportsIndex = 0,
-        devices: Devices = None,
-        threads: int | None = None,
+        self, size: Size = None, dtype: Any = None, out: Any = None, **keywords: Unpack[Keywords]
     ) -> Any:
-        """Floats in [0, 1). With `pcg64` and `pcg64dxsm` they are NumPy's own.
+        """Floats in [0, 1). With `pcg64` and `pcg64dxsm`, a stream's are NumPy's own.
 
-        Calling twice gives the same values, unless `offset` moves. Every method takes the
-        arguments below, and none of the last three changes any value.
+        Items move on with each call. A stream gives the same values again, unless `offset` moves.
+        Every method takes the arguments below.
 
         Args:
-            size: The shape of the result; by default that of `out`, or a single number.
+            size: The shape of the result; by default that of `out`, or a single number. For
+                `Key.items` it is the full shape, which begins with that of the ids and is by
+                default just that. For `Stream.take` it is the shape of one id's row.
             dtype: `float64` or `float32`; by default that of `out`, or `float64`.
-            offset: The index of the first value, up to 2**128 - 1. It counts values of this method
-                and dtype alone, so it cannot go on from where another method or dtype ended.
             out: A contiguous array of NumPy, PyTorch or CuPy, to fill and return. On a GPU, the
                 work is queued on the current stream of the array's device.
+            **keywords: Those below.
+
+        Keyword Args:
+            offset: Not for items. The index of the first value, up to 2**128 - 1. It counts values
+                of this method and dtype alone, so it cannot go on from where another ended.
             devices: What fills host memory, such as `2`, `"all"` or `"cuda:0,cpu"`; by default
-                the CPU.
+                the CPU. It changes no value.
             threads: The most CPU threads to use; by default one for each core.
 
         Raises:
@@ -56,9 +47,30 @@ class Methods(Distributions):
             RuntimeError: A GPU is missing or has failed.
 
         Warns:
-            RuntimeWarning: The values repeat, or run into the next substream.
+            RuntimeWarning: A stream's values repeat, or run into the next substream.
         """
-        return self._make(_request.RANDOM, size, offset, dtype, out, devices, threads)
+        return self._make(_request.RANDOM, size, dtype=dtype, out=out, **keywords)
+
+    def standard_normal(
+        self, size: Size = None, dtype: Any = None, out: Any = None, **keywords: Unpack[Keywords]
+    ) -> Any:
+        """The values of `normal(0, 1)`. For the arguments, see `random`."""
+        return self._make(_request.STANDARD_NORMAL, size, dtype=dtype, out=out, **keywords)
+
+    def standard_exponential(
+        self,
+        size: Size = None,
+        dtype: Any = None,
+        method: str = "zig",
+        out: Any = None,
+        **keywords: Unpack[Keywords],
+    ) -> Any:
+        """The values of `exponential(1)`, whether `method` is NumPy's `"zig"` or its `"inv"`.
+
+        For the other arguments, see `random`.
+        """
+        request = _request.standard_exponential(method)
+        return self._make(request, size, dtype=dtype, out=out, **keywords)
 
     def integers(
         self,
@@ -68,10 +80,8 @@ class Methods(Distributions):
         dtype: Any = None,
         endpoint: bool = False,
         *,
-        offset: SupportsIndex = 0,
         out: Any = None,
-        devices: Devices = None,
-        threads: int | None = None,
+        **keywords: Unpack[Keywords],
     ) -> Any:
         """Integers in [low, high), or [0, low) without `high`. `endpoint` includes the upper end.
 
@@ -79,86 +89,12 @@ class Methods(Distributions):
         `int32`, `uint64` or `uint32`. For the other arguments, see `random`.
         """
         request = _request.integers(low, high, endpoint)
-        return self._make(request, size, offset, dtype, out, devices, threads)
+        return self._make(request, size, dtype=dtype, out=out, **keywords)
 
-    def raw(
-        self,
-        size: Size = None,
-        *,
-        offset: SupportsIndex = 0,
-        dtype: Any = None,
-        out: Any = None,
-        devices: Devices = None,
-        threads: int | None = None,
-    ) -> Any:
-        """The original program's own output, such as NumPy's `random_raw` or C's `lrand48`.
-
-        The generator decides the dtype. For the other arguments, see `random`.
-        """
-        return self._make(_request.raw(self._generator), size, offset, dtype, out, devices, threads)
-
-    def bits(
-        self,
-        size: Size = None,
-        *,
-        offset: SupportsIndex = 0,
-        dtype: Any = None,
-        out: Any = None,
-        devices: Devices = None,
-        threads: int | None = None,
-    ) -> Any:
-        """Integers that span their whole dtype, however few bits `raw` has.
+    def bits(self, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Integers that span their whole dtype, however few bits the generator's output has.
 
         `dtype` is `uint64` by default, or `uint32`, `int64` or `int32`. For the other arguments,
         see `random`.
         """
-        return self._make(_request.BITS, size, offset, dtype, out, devices, threads)
-
-    def _make(
-        self,
-        request: _request.Request,
-        size: Size,
-        offset: SupportsIndex,
-        dtype: Any,
-        out: Any,
-        devices: Devices,
-        threads: int | None,
-    ) -> Any:
-        leading = () if self._ids is None else self._ids.shape
-        ids = None if self._ids is None else self._ids.reshape(-1)
-        each = shape_of(size)
-        if out is not None:
-            dtype, each = _agreed(out, dtype, leading, None if size is None else each)
-        dtype, width = request.choose(dtype), math.prod(each)
-        values = request.values(self._generator, dtype)
-        first = first_index(offset, self._rows * width)
-        skipped = self._first_row * width
-        self._checker.check(request, dtype, values, first + skipped, self._rows * width - skipped)
-
-        if (ordinal := _gpu.ordinal(out)) is not None:
-            if _host.devices_text(devices) not in ("auto", f"cuda:{ordinal}"):
-                raise ValueError(f"out is on cuda:{ordinal}, which will fill it: omit devices")
-            _gpu.fill(values, first, ids, width, out)
-            return out
-
-        chosen = _host.choose(devices, threads)
-        array = np.empty(leading + each, dtype) if out is None else out
-        flat = _host.flatten(array if isinstance(array, np.ndarray) else _gpu.claim(array).numpy())
-        if ids is None:
-            _host.fill(chosen, values, first, flat)
-        elif flat.size > 0:
-            _host.gather(chosen, values, first, ids, flat)
-        return array.item() if out is None and size is None and not leading else array
-
-
-def _agreed(out: Any, dtype: Any, leading: Shape, each: Shape | None) -> tuple[Any, Shape]:
-    """Returns the dtype and `size` that `out` implies, if they are the ones that were given."""
-    if not (isinstance(out, np.ndarray) or _gpu.is_tensor(out) or _gpu.is_cupy(out)):
-        raise TypeError(f"out must be an array of NumPy, PyTorch or CuPy, not {type(out).__name__}")
-    if dtype is not None and dtype_name(dtype) != dtype_name(out.dtype):
-        raise TypeError(f"dtype is {dtype_name(dtype)}, but out holds {dtype_name(out.dtype)}")
-    shape = tuple(out.shape)
-    each = shape[len(leading) :] if each is None else each
-    if shape != leading + each:
-        raise ValueError(f"the result has shape {leading + each}, but out has {shape}")
-    return out.dtype, each
+        return self._make(_request.BITS, size, **options)

@@ -5,7 +5,19 @@ from numpy.typing import NDArray
 
 from ._gpu import Place
 
-__all__ = ["NAMES", "VERSION", "Devices", "Generator", "Values", "fill_gpu", "fill_lines"]
+__all__ = [
+    "NAMES",
+    "VERSION",
+    "Devices",
+    "Draws",
+    "Generator",
+    "Key",
+    "Values",
+    "draw_gpu",
+    "fill_gpu",
+    "fill_lines",
+    "item_spawn_key",
+]
 
 VERSION: str
 NAMES: list[str]
@@ -34,6 +46,18 @@ class Values:
     def warnings(self, substream: tuple[int, int] | None, first: int, span: int) -> list[str]: ...
 
 @final
+class Key:
+    def __new__(cls, seed: int) -> Key: ...
+    def child(self, path: tuple[str | int, ...]) -> Key: ...
+    def item_state(self, id: int) -> list[int]: ...
+
+@final
+class Draws:
+    def __new__(cls, key: Key, name: str, numbers: tuple[float, ...], type_name: str) -> Draws: ...
+    @property
+    def steps_each(self) -> int: ...
+
+@final
 class Devices:
     def __new__(cls, text: str, threads: int | None) -> Devices: ...
     def note(self) -> str | None: ...
@@ -46,7 +70,22 @@ class Devices:
         width: int,
         out: NDArray[np.uint8],
     ) -> None: ...
+    def draw(
+        self,
+        draws: Draws,
+        ids: tuple[int, int, int] | NDArray[np.uint64],
+        steps_taken: int,
+        out: NDArray[np.uint8],
+    ) -> None: ...
 
+def item_spawn_key(path: tuple[str | int, ...], id: int) -> list[int]: ...
+def draw_gpu(
+    draws: Draws,
+    ids: tuple[int, int, int] | tuple[int, int],
+    steps_taken: int,
+    count: int,
+    place: Place,
+) -> None: ...
 def fill_lines(
     values: Values, first: int, starts: NDArray[np.uint64], stride: int, out: NDArray[np.uint8]
 ) -> None: ...

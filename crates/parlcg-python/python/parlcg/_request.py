@@ -1,5 +1,6 @@
-"""What a method asks of a stream, as data, shared by eager and lazy arrays."""
+"""What a method asks for, as data, shared by streams, items and lazy arrays."""
 
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from . import _native
@@ -32,9 +33,42 @@ class Request(NamedTuple):
         """Returns the values from `generator`, if the library accepts the parameters."""
         return _native.Values(generator, self.distribution, self.numbers, _RUST_NAMES[dtype])
 
+    def draws(self, key: _native.Key, dtype: str) -> _native.Draws:
+        """Returns the draws from the items of `key`, if the library accepts the parameters."""
+        assert self.distribution is not None, "items have no raw()"
+        return _native.Draws(key, self.distribution, self.numbers, _RUST_NAMES[dtype])
+
+
+class Row:
+    """A row of the table of distributions, with a check for each of its parameters in turn."""
+
+    def __init__(
+        self,
+        method: str,
+        distribution: str,
+        dtypes: Sequence[str],
+        **checks: Callable[[str, Any], float],
+    ) -> None:
+        self._method, self._distribution, self._dtypes = method, distribution, tuple(dtypes)
+        self._checks = checks.items()
+
+    def request(self, *arguments: Any) -> Request:
+        """Returns what the method asks for with these parameters."""
+        pairs = zip(self._checks, arguments, strict=True)
+        numbers = [check(name, argument) for (name, check), argument in pairs]
+        return Request(self._method, self._distribution, tuple(numbers), self._dtypes)
+
 
 RANDOM = Request("random", "uniform", (), _FLOATS)
 BITS = Request("bits", "uniform", (), _UNSIGNED + _SIGNED)
+STANDARD_NORMAL = Request("standard_normal", "normal", (0.0, 1.0), _FLOATS)
+
+
+def standard_exponential(method: str) -> Request:
+    """NumPy has two methods for it. Both are accepted, so that ported lines need no change."""
+    if method not in ("zig", "inv"):
+        raise ValueError(f"method must be 'zig' or 'inv', not {method!r}")
+    return Request("standard_exponential", "exponential-scale", (1.0,), _FLOATS)
 
 
 def integers(low: Any, high: Any, endpoint: bool) -> Request:

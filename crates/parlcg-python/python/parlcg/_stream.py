@@ -10,10 +10,10 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
-from . import _gpu, _native, _numpy
+from . import _ids, _native, _numpy
 from ._arguments import LARGEST, SMALLEST, whole, wholes
 from ._checker import Checker
-from ._methods import Methods
+from ._indexed import Indexed
 
 Seed = (
     SupportsIndex
@@ -30,12 +30,12 @@ _NO_ENTROPY = (
 )
 
 
-class Stream(Methods):
+class Stream(Indexed):
     """A generator's values, each at a fixed index.
 
     A stream never changes, so calling a method twice gives the same values. To go on where a call
     ended, pass `offset` to the same method, with the same dtype. All methods read one sequence, so
-    give each purpose its own substream.
+    a stream serves one purpose. For a simulation, use a `Key`.
 
     >>> stream = Stream("pcg64dxsm", seed=42)
     >>> bool(stream.normal(size=10)[7] == stream.normal(offset=7))
@@ -117,14 +117,12 @@ class Stream(Methods):
         Without `length`, it is the original's own: NumPy's `jumped(k)`, R's `nextRNGStream`, or
         particle `k` of MCNP and OpenMC. The other generators need one; prefer an odd length.
 
-        Substreams do not nest: number each pair instead, as in `step * particles + particle`.
-        One particle's substreams are then `particles * length` steps apart, so make that odd too;
-        `substream(0, particles * length)` warns if it correlates them.
+        Substreams do not nest. For values by purpose, time step and particle, use a `Key`.
         """
         if self._substream:
             raise ValueError(
                 "substreams do not nest, because substream 2 of 1 would be substream 1 of 2: "
-                "give each pair one number, such as step * particles + particle"
+                "use a key, as in parlcg.Key(seed).child(purpose, step).items(ids)"
             )
         k, length = whole("k", k), None if length is None else whole("length", length)
         start, steps = self._generator.substream(k, length)
@@ -139,8 +137,8 @@ class Stream(Methods):
     def take(self, ids: Any) -> "Selection":
         """The values that belong to `ids`, an array or list of integers from 0 to 2**64 - 1.
 
-        `size` is then the shape that each id gets, and id i gets row i of the whole array. So
-        an atom keeps its noise wherever it moves.
+        `size` is then the shape that each id gets, and id i gets row i of the whole array.
+        `Key.items`, which is what a simulation needs, reads `size` as the full shape instead.
 
         >>> stream, ids = Stream(seed=1), [907, 4]
         >>> bool((stream.take(ids).normal(size=3) == stream.normal(size=(1000, 3))[ids]).all())
@@ -166,25 +164,16 @@ class Stream(Methods):
         return functools.partial(Stream, **self._arguments), ()
 
 
-class Selection(Methods):
+class Selection(Indexed):
     """What `Stream.take` returns. Its methods give arrays of shape `ids.shape + size`."""
 
     __slots__ = ("_stream",)
 
     def __init__(self, stream: Stream, ids: Any) -> None:
-        if isinstance(ids, list | tuple | range):
-            # NumPy would make floats of a list that has integers on both sides of 2**63.
-            listed = np.array(ids, object)
-            checked = [whole("an id", it, 0, 2**64 - 1) for it in listed.flat]
-            ids = np.array(checked, np.uint64).reshape(listed.shape)
-        ids = _gpu.to_host(ids)
-        if ids.dtype.kind not in "iu":
-            raise TypeError(f"ids must be integers, not {ids.dtype}")
-        least = whole("an id", ids.min()) if ids.size else 0
+        ids = _ids.on_host(ids)
         self._stream, self._generator = stream, stream._generator
-        self._ids = ids.astype(np.uint64, order="C")
-        self._checker = stream._checker
-        self._first_row, self._rows = least, int(ids.max()) + 1 if ids.size else 0
+        self._ids, self._checker = ids, stream._checker
+        self._first_row, self._rows = (int(ids.min()), int(ids.max()) + 1) if ids.size else (0, 0)
 
     def __repr__(self) -> str:
         return f"{self._stream!r}.take({self._ids!r})"

@@ -1,0 +1,118 @@
+"""A running generator for each of many items."""
+
+import math
+import operator
+import threading
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+import numpy as np
+
+from . import _gpu, _host, _ids
+from ._arguments import Shape, Size, shape_of, whole
+from ._host import Devices
+from ._methods import Methods
+from ._options import agreed, refuse_unknown
+from ._request import Request
+
+if TYPE_CHECKING:
+    from ._key import Key
+
+_MOST_STEPS = 2**64 - 1
+
+
+class Items(Methods):
+    """What `Key.items` returns: a running generator for each id.
+
+    Its methods are called as NumPy's are. Each gives every item a row of its next draws, and moves
+    them all on. A call that fails, or is interrupted, moves nothing on.
+    """
+
+    __module__ = "parlcg"
+    __slots__ = ("_ids", "_key", "_lock", "_shape", "_steps_taken", "_uploads")
+
+    def __init__(self, key: "Key", ids: Any, *, steps_taken: SupportsIndex = 0) -> None:
+        self._key = key
+        self._steps_taken = whole("steps_taken", steps_taken, 0, _MOST_STEPS)
+        self._ids, self._shape = _ids.kept(ids)
+        self._uploads: dict[str, Any] = {}
+        # Calls release the GIL, and two at once would draw the same values.
+        self._lock = threading.Lock()
+
+    @property
+    def steps_taken(self) -> int:
+        """The steps that each item has taken. `Key.items` resumes from this count."""
+        return self._steps_taken
+
+    def __repr__(self) -> str:
+        return f"{self._key!r}.items({self._ids!r}, steps_taken={self._steps_taken})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        resume = operator.methodcaller("items", self._ids, steps_taken=self._steps_taken)
+        return resume, (self._key,)
+
+    def _make(
+        self,
+        request: Request,
+        size: Size,
+        *,
+        dtype: Any = None,
+        out: Any = None,
+        devices: Devices = None,
+        threads: int | None = None,
+        **unknown: object,
+    ) -> Any:
+        if "offset" in unknown:
+            raise TypeError("items take no offset, since they move on: use a child for each step")
+        refuse_unknown(request.method, unknown)
+        is_scalar = size is None and out is None and not self._shape
+        shape = self._shape if size is None else shape_of(size)
+        if out is not None:
+            dtype, shape = agreed(out, dtype, (), None if size is None else shape)
+        dtype = request.choose(dtype)
+        draws = request.draws(self._key._key, dtype)
+        steps = self._width(shape) * draws.steps_each
+
+        with self._lock:
+            start = self._steps_taken
+            if start + steps > _MOST_STEPS:
+                raise ValueError("an item has only 2**64 - 1 steps, and this call needs more")
+            if (ordinal := self._gpu_for(out, devices)) is not None:
+                out = _gpu.empty(shape, dtype, like=self._ids) if out is None else out
+                _gpu.draw(draws, self._ids_beside(out), start, out)
+            else:
+                chosen = _host.choose(devices, threads)
+                out = np.empty(shape, dtype) if out is None else out
+                _host.draw(chosen, draws, self._ids, start, _host.flatten(out))
+            self._steps_taken = start + steps
+        return out.item() if is_scalar and ordinal is None else out
+
+    def _width(self, shape: Shape) -> int:
+        """Returns how many values each item gives to a result of this shape."""
+        axes = len(self._shape)
+        if shape[:axes] != self._shape:
+            raise ValueError(
+                f"the result has shape {shape}, which must begin with the ids' shape {self._shape}"
+                ": size is the full shape, as in NumPy"
+            )
+        return math.prod(shape[axes:])
+
+    def _gpu_for(self, out: Any, devices: Devices) -> int | None:
+        """Returns the number of the GPU that is to hold the result, if one is."""
+        if (ordinal := _gpu.ordinal(self._ids)) is not None:
+            home = _gpu.home(self._ids)
+            if out is not None and (_gpu.ordinal(out) is None or _gpu.home(out) != home):
+                raise ValueError(f"the ids are in {home}, so out must be too: move one of them")
+            _host.refuse_others(devices, ordinal, "the ids are")
+        elif (ordinal := _gpu.ordinal(out)) is not None:
+            _host.refuse_others(devices, ordinal, "out is")
+        return ordinal
+
+    def _ids_beside(self, out: Any) -> Any:
+        """Returns the ids as the GPU of `out` can read them."""
+        if not isinstance(self._ids, np.ndarray):
+            return self._ids
+        if (home := _gpu.home(out)) not in self._uploads:
+            self._uploads[home] = _gpu.upload(self._ids, like=out)
+            # Later calls may be queued on other streams.
+            _gpu.wait(out)
+        return self._uploads[home]

@@ -1,0 +1,133 @@
+"""Keys, which give each purpose, time step and particle its own values."""
+
+import operator
+from typing import Any, SupportsIndex
+
+import numpy as np
+
+from . import _ids, _native
+from ._arguments import LARGEST, whole
+from ._items import Items
+
+Path = tuple[str | int, ...]
+
+_POOL_SIZE = 4
+_ESCAPE = 2**32 - 1
+"""The word of a spawn key that starts every part of a path but a small number."""
+
+
+class Key:
+    """A name for one purpose of random values. It has children, to any depth, and items.
+
+    Give every purpose and time step its own `child`, and every particle its own id. Its values
+    then depend on nothing else: not on the other particles, their order or number, or the hardware.
+
+    >>> now = Key(42).child("thermostat", 25)
+    >>> kicks = now.items([907, 4]).normal(size=(2, 3))
+    >>> bool((kicks[1] == now.items(4).normal(size=3)).all())
+    True
+
+    A key never changes, so asking it twice for an item gives the same values.
+
+    Args:
+        seed: An integer from 0 to 2**128 - 1, or NumPy's `SeedSequence` of one, whose `spawn_key`
+            becomes the path.
+    """
+
+    # Pickles then name only what is public, so that later releases can read them.
+    __module__ = "parlcg"
+    __slots__ = ("_key", "_path", "_seed")
+
+    def __init__(self, seed: SupportsIndex | np.random.SeedSequence) -> None:
+        self._path: Path = ()
+        if isinstance(seed, np.random.SeedSequence):
+            self._seed, self._path = _seed("a SeedSequence's entropy", seed.entropy), _path_of(seed)
+        else:
+            self._seed = _seed("a key's seed", seed)
+        self._key = _native.Key(self._seed).child(self._path)
+
+    def child(self, *path: str | SupportsIndex) -> "Key":
+        """The key for a part of this one's purpose.
+
+        Args:
+            *path: Names such as `"thermostat"`, and numbers below 2**64 such as a time step. In
+                text, `/` separates parts, and a part in plain decimal is that number. So
+                `child("kick", 25)`, `child("kick/25")` and `child("kick").child(25)` are one key.
+        """
+        if not path:
+            raise TypeError("child() needs a name or a number")
+        parts = tuple(map(_part, path))
+        child = object.__new__(Key)
+        child._seed, child._path, child._key = (
+            self._seed,
+            self._path + parts,
+            self._key.child(parts),
+        )
+        return child
+
+    def items(self, ids: Any, *, steps_taken: SupportsIndex = 0) -> Items:
+        """A running generator for each of `ids`, with the methods of NumPy's `Generator`.
+
+        Their `size` is the full shape, as in NumPy, and must begin with the shape of `ids`.
+        `Stream.take` reads it as the shape of one row instead.
+
+        Args:
+            ids: Integers from 0 to 2**64 - 1: one, a range, a list, or an array of NumPy, CuPy or
+                PyTorch, which is copied. If that is on a GPU it stays there, and so do the results.
+            steps_taken: Where to resume: the `steps_taken` of earlier items, whatever their ids.
+        """
+        return Items(self, ids, steps_taken=steps_taken)
+
+    def numpy(self, id: SupportsIndex) -> np.random.Generator:
+        """One item as NumPy's own `Generator`, for SciPy, Numba or any code that takes one.
+
+        Its distributions are NumPy's. What it spawns depends only on this key and `id`.
+        """
+        identity = _ids.one(id)
+        spawn_key = _native.item_spawn_key(self._path, identity)
+        source = np.random.PCG64DXSM(np.random.SeedSequence(self._seed, spawn_key=spawn_key))
+        state, increment = self._key.item_state(identity)
+        source.state = {**source.state, "state": {"state": state, "inc": increment}}
+        return np.random.Generator(source)
+
+    def __eq__(self, other: object) -> bool:
+        return self._key == other._key if isinstance(other, Key) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __repr__(self) -> str:
+        child = f".child({', '.join(map(repr, self._path))})" if self._path else ""
+        return f"Key({self._seed}){child}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._path:
+            return operator.methodcaller("child", *self._path), (Key(self._seed),)
+        return Key, (self._seed,)
+
+
+def _seed(name: str, seed: Any) -> int:
+    """SeedSequence would read a fifth word of a seed as part of the path."""
+    advice = "for more keys from one seed, use Key(seed).child(...)"
+    if seed is None:
+        raise TypeError(f"{name} cannot be None: pass one, such as secrets.randbits(128); {advice}")
+    if not hasattr(seed, "__index__") or getattr(seed, "ndim", 0) > 0:
+        raise TypeError(f"{name} must be one integer, not {type(seed).__name__}: {advice}")
+    if operator.index(seed) > LARGEST:
+        raise ValueError(f"{name} must be below 2**128: {advice}")
+    return whole(name, seed)
+
+
+def _path_of(sequence: np.random.SeedSequence) -> Path:
+    if (size := sequence.pool_size) != _POOL_SIZE:
+        raise ValueError(f"a SeedSequence's pool_size must be {_POOL_SIZE}, not {size}")
+    return tuple(whole("an entry of spawn_key", it, 0, _ESCAPE - 1) for it in sequence.spawn_key)
+
+
+def _part(part: Any) -> str | int:
+    if isinstance(part, str):
+        # This refuses what is not UTF-8, and leaves no subclass for a pickle to name.
+        return part.encode().decode()
+    if not hasattr(part, "__index__"):
+        raise TypeError(f"a child has a name or an integer, not {part!r}")
+    return whole("a child's number", part, 0, 2**64 - 1)
