@@ -12,6 +12,8 @@ use crate::{AnyGenerator, Draw, Generator, ParameterError};
 /// A generator's sequence, cut into numbered substreams. It is plain data, fit to pass to a kernel.
 /// Unlike a [`Substream`], it cannot be saved: save the generator and the length.
 ///
+/// It is for following another program's numbering. In new work, use a [`Key`](crate::Key).
+///
 /// ```
 /// use parlcg_core::{Pcg64Dxsm, Standard, Substreams, prelude::*};
 ///
@@ -23,14 +25,8 @@ use crate::{AnyGenerator, Draw, Generator, ParameterError};
 /// ```
 ///
 /// Substreams do not nest. Jumps add, so substream 2 of substream 1 would be substream 1 of
-/// substream 2. Give each (time step, particle) pair one number instead, such as
-/// `step * particle_count + particle`.
-///
-/// One particle's substreams are then `particle_count * length` steps apart. If that is a multiple
-/// of a large power of two, its steps are correlated, however odd `length` is: make both odd, and
-/// give the product to `lcg-gen check --substream-length` or `parlcg::check::Usage`.
-///
-/// Nesting does not compile:
+/// substream 2. For values by purpose, time step and particle, use a key's children, which do.
+/// Nesting substreams does not compile:
 ///
 /// ```compile_fail,E0277
 /// # use parlcg_core::{Pcg64Dxsm, Substreams, prelude::*};

@@ -1,9 +1,10 @@
 //! π from random points, to the same digits on any devices.
 //!
+//! It needs one long sequence, so it makes a stream of one item of a key.
+//!
 //! `cargo run --release --example pi -- 2`
 
-use parlcg::prelude::*;
-use parlcg::{Devices, Error, Pcg64Dxsm, Result, Standard, Stream};
+use parlcg::{Devices, Error, Key, Result, Standard, Stream};
 
 /// A `u64` is a point's two coordinates, so no chunk ends in the middle of a point.
 fn is_in_circle(point: u64) -> bool {
@@ -12,7 +13,7 @@ fn is_in_circle(point: u64) -> bool {
 }
 
 fn estimate(devices: &Devices, points: u128) -> Result<f64> {
-    let stream = Stream::new(Pcg64Dxsm::seed_from_u64(42), Standard::<u64>::new());
+    let stream = Stream::new(Key::new(42).child("points").item(0), Standard::<u64>::new());
     let count = |_, chunk: &[u64]| chunk.iter().filter(|&&point| is_in_circle(point)).count();
     let mut inside = 0;
     devices.pipeline(&stream, 0..points, count, |_, _, count| {

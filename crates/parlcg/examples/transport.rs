@@ -1,19 +1,18 @@
 //! Particles that scatter back and forth in a rod until they leave it. Each draws as often as it
-//! needs from its own substream, and the totals have the same bits for any number of threads.
+//! needs from its own item of a key, and the totals have the same bits for any number of threads.
 //!
 //! `cargo run --release --example transport`
 
 use parlcg::prelude::*;
-use parlcg::{Cpu, Exponential, Pcg64Dxsm, Result, Standard, Substream, Substreams, Sum};
+use parlcg::{Cpu, Exponential, Key, Pcg64Dxsm, Result, Standard, Sum};
 
 /// In mean free paths.
 const LENGTH: f64 = 3.0;
-const STEPS_PER_PARTICLE: u128 = 152_917;
 
 /// The particles that came out at the far end, and the distance that all travelled inside.
 type Tally = (u64, Sum);
 
-fn follow(mut rng: Substream<Pcg64Dxsm>, (transmitted, travelled): &mut Tally) {
+fn follow(mut rng: Pcg64Dxsm, (transmitted, travelled): &mut Tally) {
     let (mut position, mut direction) = (0.0, 1.0);
     loop {
         let next = position + direction * rng.draw(&Exponential::<f64>::standard());
@@ -25,14 +24,13 @@ fn follow(mut rng: Substream<Pcg64Dxsm>, (transmitted, travelled): &mut Tally) {
         position = next;
         direction = if rng.draw(&Standard::<f64>::new()) < 0.5 { 1.0 } else { -1.0 };
     }
-    assert!(!rng.overran(), "a particle used the next one's values");
 }
 
 /// The share that is transmitted, and the mean distance.
 fn simulate(cpu: Cpu, particles: u64) -> Result<(f64, f64)> {
-    let substreams = Substreams::new(&Pcg64Dxsm::seed_from_u64(42), STEPS_PER_PARTICLE)?;
+    let flights = Key::new(42).child("flights");
     let (transmitted, travelled) =
-        cpu.simulate(&substreams, 0..particles, |_, rng, tally| follow(rng, tally))?;
+        cpu.simulate_items(flights, 0..particles, |_, rng, tally| follow(rng, tally))?;
     Ok((transmitted as f64 / particles as f64, travelled.value()? / particles as f64))
 }
 

@@ -38,17 +38,17 @@ impl Devices {
     }
 
     /// Writes to `out`, for each of `ids` in turn, the `width` values that belong to it: those from
-    /// index id·`width` on. So an atom keeps its noise wherever it moves.
+    /// index id·`width` on. These are rows of one table. For values by time step and particle, use
+    /// a [`Key`](crate::Key) and [`Devices::draw`].
     ///
     /// ```
     /// use parlcg::{Devices, Normal, Pcg64Dxsm, Stream, prelude::*};
     ///
-    /// let noise = Stream::new(Pcg64Dxsm::seed_from_u64(1), Normal::<f64>::standard());
-    /// let (atoms, step) = (1000, 25);
-    /// let this_step = noise.strided(step * atoms * 3, 1)?;
-    /// let mut kicks = [0.0; 2 * 3];
-    /// Devices::default().gather(&this_step, &[907, 4], 3, &mut kicks)?;
-    /// assert_eq!(kicks[3], noise.at((step * atoms + 4) * 3));
+    /// let normals = Stream::new(Pcg64Dxsm::seed_from_u64(1), Normal::<f64>::standard());
+    /// let (mut table, mut rows) = ([[0.0; 3]; 1000], [[0.0; 3]; 2]);
+    /// normals.fill(0, table.as_flattened_mut())?;
+    /// Devices::default().gather(&normals, &[907, 4], 3, rows.as_flattened_mut())?;
+    /// assert_eq!(rows, [table[907], table[4]]);
     /// # Ok::<(), parlcg::Error>(())
     /// ```
     ///
