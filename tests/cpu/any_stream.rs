@@ -16,7 +16,7 @@ fn stream(
 
 #[test]
 fn the_matrix_has_every_signature_and_type_of_the_table() {
-    for (row, wanted) in Row::all_signatures() {
+    for (row, wanted) in Row::all_signatures().filter(|it| it.0 != Row::Permutation) {
         for &value_type in row.value_types() {
             let covers = |(own_type, example): &(_, Example)| {
                 *own_type == value_type && example.distribution().unwrap().name() == wanted.name

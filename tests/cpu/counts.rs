@@ -13,7 +13,7 @@ use crate::chance::Chance;
 use crate::continuous::{assert_mean, assert_share, values};
 
 fn at_both_ends<S: Sampler<Word = u64>>(sampler: S) -> [S::Value; 2] {
-    [0, u64::MAX].map(|word| sampler.sample(word, &Plain(Unit::Truncated)))
+    [0, u64::MAX].map(|word| sampler.sample(word, &Plain(Unit::Truncated, &[])))
 }
 
 #[test]

@@ -21,18 +21,17 @@ pub(crate) use for_each_generator_type;
 pub fn draw(rng: &mut impl Draw, case: &Case) -> u128 {
     let sampler = case.example.sampler(case.value_type);
     macro_rules! draw_if_it_is {
-        (NativeI32) => {};
-        (NativeU32) => {};
-        (NativeU64) => {};
-        (NativeU128) => {};
-        ($variant:ident) => {
+        ($variant:ident, $type:ty) => {
             if let AnySampler::$variant(distribution) = sampler {
                 return bits(rng.draw(&distribution));
             }
         };
     }
-    parlcg_core::for_each_sampler!(draw_if_it_is);
-    bits(rng.next_native())
+    parlcg_core::for_each_parametric!(draw_if_it_is);
+    match &case.example.table()[..] {
+        [] => bits(rng.next_native()),
+        table => bits(rng.draw(&parlcg::Categorical::<u64>::from_table(table))),
+    }
 }
 
 fn assert_draws_are_the_stream(rng: &impl Draw, subject: &Subject) {

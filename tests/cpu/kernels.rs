@@ -2,7 +2,7 @@
 
 use parlcg::Law;
 use parlcg::ValueType::{F32, F64, I32, U32, U64};
-use parlcg_core::internal::{Engine, Family, Real, Running, Window, Word, Words};
+use parlcg_core::internal::{Engine, Family, Plain, Real, Running, Window, Word, Words};
 use parlcg_core::with_engine;
 use parlcg_kernel::{Constants, Destination, Fill, Gather, Origin, Sums, THREAD_BITS, WARP};
 use parlcg_tests::{Case, Subject, around, assert_same, bits, reference, with_stream};
@@ -37,7 +37,8 @@ fn for_each_walk<F: Family, W: Word, B: Word>(
 ) {
     let (value_at, sampler) = (values_of(case), case.example.sampler(case.value_type));
     let unit = case.subject.rng.f64_unit();
-    let sample = &|word: W| B::from_low(sampler.sample_bits(word.into(), unit));
+    let table = case.example.table();
+    let sample = &|word: W| B::from_low(sampler.sample_bits(word.into(), &Plain(unit, &table)));
     for (offset, stride) in WALKS {
         let (words, start) = Words::new(engine, sampler.profile().output, offset, stride);
         let (origin, context) =

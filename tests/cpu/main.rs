@@ -4,6 +4,7 @@ mod accuracy;
 mod any_stream;
 mod chance;
 mod checksum;
+mod choices;
 mod continuous;
 mod counts;
 mod devices;

@@ -133,3 +133,15 @@ fn bad_requests_are_refused_and_leave_the_gpu_working() {
 fn items_draw_in_a_gpus_memory() {
     parlcg_tests::jobs::items_draw_in_a_gpus_memory(&gpu());
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn choices_are_made_in_a_gpus_memory() {
+    parlcg_tests::jobs::choices_are_made_in_a_gpus_memory(&gpu());
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn parameters_vary_in_a_gpus_memory() {
+    parlcg_tests::jobs::parameters_vary_in_a_gpus_memory(&gpu());
+}

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use parlcg::ValueType::{F32, F64, I32, I64, U32, U64};
-use parlcg::{AnyDistribution, Law, Parameter, ValueType};
+use parlcg::{AnyDistribution, Law, Parameter, ValueType, Weights};
 use parlcg_core::internal::{AnySampler, Number, Row, Signature};
 
 use crate::reference::{self, Attempts, Generator, Precision};
@@ -90,6 +90,12 @@ impl Example {
                 reals("geometric", &[&[0.29], &[0.3], &[1.0]]),
                 Self::reals("geometric", &[1e-14]),
             ),
+            // The last few share an entry of the guide.
+            Row::Categorical => {
+                reals("categorical", &[&[0.0, 3.0, 0.0, 0.5, 2.0, 0.01, 0.02, 0.0, 0.03, 0.0]])
+            }
+            // A permutation ends, so `jobs::choices` tests it apart.
+            Row::Permutation => Vec::new(),
         }
     }
 
@@ -119,7 +125,7 @@ impl Example {
     }
 
     fn named(name: &str, numbers: Vec<Number>) -> Self {
-        let fits = |it: &Signature| it.name == name && it.parameters.len() == numbers.len();
+        let fits = |it: &Signature| it.name == name && it.takes(numbers.len());
         let (row, signature) = Row::all_signatures().find(|it| fits(it.1)).unwrap();
         Self::Listed { row, signature, numbers }
     }
@@ -134,6 +140,12 @@ impl Example {
         Some(AnyDistribution::new(signature.name, numbers.iter().map(parameter)).unwrap())
     }
 
+    /// The table that the sampler reads.
+    pub fn table(&self) -> Vec<u64> {
+        let Self::Listed { row: Row::Categorical, numbers, .. } = self else { return Vec::new() };
+        Weights::new(&floats(numbers)).unwrap().table().to_vec()
+    }
+
     /// The core's sampler.
     pub fn sampler(&self, value_type: ValueType) -> AnySampler {
         let Self::Listed { row, signature, numbers } = self else {
@@ -141,6 +153,10 @@ impl Example {
         };
         row.sampler(value_type, signature, numbers).unwrap().unwrap()
     }
+}
+
+fn floats(numbers: &[Number]) -> Vec<f64> {
+    numbers.iter().map(|it| it.float().unwrap()).collect()
 }
 
 fn draw_float<F: Precision>(
@@ -181,7 +197,12 @@ fn draw_float<F: Precision>(
         Row::TruncatedNormal => {
             narrow(attempts(generator).truncated_normal(wide(0), wide(1), wide(2), wide(3)))
         }
-        Row::Bernoulli | Row::Binomial | Row::Poisson | Row::Geometric => panic!("{name} counts"),
+        Row::Bernoulli
+        | Row::Binomial
+        | Row::Poisson
+        | Row::Geometric
+        | Row::Categorical
+        | Row::Permutation => panic!("{name} counts"),
     }
 }
 
@@ -193,6 +214,7 @@ fn draw_count(row: Row, numbers: &[Number], word: u64) -> u64 {
         (Row::Binomial, &[Whole(n), Real(p)]) => Attempts::new(word).binomial(n as u64, p),
         (Row::Poisson, &[Real(mean)]) => Attempts::new(word).poisson(mean),
         (Row::Geometric, &[Real(p)]) => reference::geometric(word, p),
+        (Row::Categorical, _) => reference::categorical(word, &floats(numbers)),
         _ => panic!("the reference has no counts of {row:?} with {numbers:?}"),
     }
 }

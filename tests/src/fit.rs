@@ -62,6 +62,10 @@ pub fn all() -> Vec<Fit> {
             oracle::Geometric::new(p).unwrap(),
         ));
     }
+    let weights = Vec::from_iter((0..1_000).map(|k| f64::from(k % 7).powi(4)));
+    let (example, total) = (Example::reals("categorical", &weights), weights.iter().sum::<f64>());
+    let cdf = move |k| weights[..=k as usize].iter().sum::<f64>() / total;
+    fits.push(Fit { value_type: I64, example, cdf: Box::new(cdf) });
     fits
 }
 

@@ -48,8 +48,8 @@ impl Entry {
         let mut arguments =
             vec![format!("{:?}", self.method.name), format!("{:?}", self.signature.name)];
         arguments.push(format!("{:?}", self.dtypes()));
-        let (_, check) = self.parameter_type();
-        arguments.extend(self.method.parameters.iter().map(|name| format!("{name}={check}")));
+        let checked = |(position, name)| format!("{name}={}", self.check(position));
+        arguments.extend(self.method.parameters.iter().enumerate().map(checked));
         wrapped("", &format!("{} = Row(", self.constant()), &arguments, ")") + "\n"
     }
 
@@ -88,11 +88,10 @@ impl Entry {
         format!("{}.request({})", self.constant(), self.method.parameters.join(", "))
     }
 
-    /// The annotation of the parameters, and the function in `_arguments.py` that checks one.
-    fn parameter_type(&self) -> (&'static str, &'static str) {
-        match self.signature.domain {
-            Domain::Real | Domain::LikeValues => ("float", "real"),
-        }
+    /// The function in `_parameters.py` that checks a parameter.
+    fn check(&self, position: usize) -> &'static str {
+        let is_whole = self.signature.domain.is_whole(position, self.row.value_types()[0]);
+        if is_whole { "whole_numbers" } else { "real_numbers" }
     }
 
     /// Real parameters that are like the values leave only floats.
@@ -104,11 +103,9 @@ impl Entry {
     /// All that a method or function declares, from `receiver` on.
     fn declared(&self, receiver: &str) -> Vec<String> {
         let Method { parameters, defaults, .. } = self.method;
-        let (annotation, _) = self.parameter_type();
         let required = std::iter::repeat_n(String::new(), parameters.len() - defaults.len());
         let endings = required.chain(defaults.iter().map(|it| format!(" = {it:?}")));
-        let own =
-            parameters.iter().zip(endings).map(|(it, end)| format!("{it}: {annotation}{end}"));
+        let own = parameters.iter().zip(endings).map(|(it, end)| format!("{it}: Numbers{end}"));
         let shared = ["size: Size = None", "**options: Unpack[Options]"].map(String::from);
         std::iter::once(receiver.into()).chain(own).chain(shared).collect()
     }

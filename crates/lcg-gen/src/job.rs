@@ -41,15 +41,24 @@ impl Job {
             count: range.count.map_or(self.count, |it| it.0),
             ..self.clone()
         };
-        let values = u128::from(job.count.unwrap_or(1)) * u128::from(job.values_per_output());
+        let values = u128::from(job.count.unwrap_or((!job.is_permutation()).into()))
+            * u128::from(job.values_per_output());
         job.stream()?.count(0..values)?;
         Ok(job)
     }
 
-    /// The job that the user typed.
+    /// The job that the user typed. By default, a permutation is whole.
     pub fn from_args(args: &StreamArgs, terms: Option<u64>, default_count: u64) -> Result<Self> {
-        let count = args.range.count.or(Some(Count(Some(default_count))));
-        Self::new(&args.source, RangeArgs { count, ..args.range }, terms)
+        let job = Self::new(&args.source, args.range, terms)?;
+        if args.range.count.is_some() {
+            return Ok(job);
+        }
+        let count = if job.is_permutation() { job.reach() } else { default_count };
+        job.with_range(RangeArgs { count: Some(Count(Some(count))), ..args.range })
+    }
+
+    fn is_permutation(&self) -> bool {
+        self.source.distribution.as_ref().is_some_and(|it| it.name() == "permutation")
     }
 
     /// Warns of values that repeat or are correlated.
@@ -84,7 +93,10 @@ impl Job {
 
     /// The count, or for a job with no end as many outputs as exist.
     pub fn reach(&self) -> u64 {
-        let values = ((u128::MAX - self.offset) / self.stride).saturating_add(1);
+        let values = match self.stream().ok().filter(|_| self.is_permutation()) {
+            Some(permutation) => permutation.count(..).map_or(0, u128::from),
+            None => ((u128::MAX - self.offset) / self.stride).saturating_add(1),
+        };
         let outputs = values / u128::from(self.values_per_output());
         self.count.unwrap_or(outputs.try_into().unwrap_or(u64::MAX))
     }

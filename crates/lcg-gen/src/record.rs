@@ -38,6 +38,18 @@ pub struct Contents {
 }
 
 impl Contents {
+    /// Refuses contents whose record could not be read back.
+    pub fn check_record_fits(&self) -> Result<()> {
+        let bytes = Record::new(self.clone(), Checksum::default()).to_json().len();
+        if bytes as u64 > MOST_BYTES {
+            refuse!(
+                "the record would take {bytes} bytes, beyond its limit of {MOST_BYTES}: shorten \
+                 --dist or --key, or write to standard output"
+            );
+        }
+        Ok(())
+    }
+
     /// Whether both describe the same bytes.
     pub fn is_same_file_as(&self, other: &Self) -> bool {
         (&self.job, self.format) == (&other.job, other.format)

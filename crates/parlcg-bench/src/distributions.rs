@@ -48,6 +48,8 @@ fn rows() -> Result<Vec<Row>> {
         (U32, reals("poisson", &[4.0])?, Some(Output::Poisson(4.0))),
         (U32, reals("poisson", &[1000.0])?, Some(Output::Poisson(1000.0))),
         (I64, reals("geometric", &[0.1])?, None),
+        (I64, reals("categorical", &Vec::from_iter((1..=1000).map(f64::from)))?, None),
+        (I64, AnyDistribution::new("permutation", [1 << 27])?, None),
     ])
 }
 
@@ -66,7 +68,9 @@ pub fn run(report: &Report) -> Result<()> {
         });
         let theirs = fills.as_ref().zip(peer).map(|(it, peer)| it.curand_rate(peer, value_type));
         let cells = [format!("{nanoseconds:.1}"), cell(ours), cell(theirs.transpose()?)];
-        table.row(&format!("`{distribution}` {value_type}"), cells);
+        let text = distribution.to_string();
+        let text = if text.len() > 50 { "categorical:1,2,...,1000" } else { &text };
+        table.row(&format!("`{text}` {value_type}"), cells);
     }
     let gpu = fills.map(|it| format!(", and an {}", it.gpu_name())).unwrap_or_default();
     let caption = format!("On one core of {} with {}{gpu}.", crate::cpu::model(), cpu.simd());

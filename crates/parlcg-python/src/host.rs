@@ -17,7 +17,7 @@ enum HostIds<'py> {
 
 /// The devices that share a job.
 #[pyclass(frozen, module = "parlcg._native")]
-pub struct Devices(parlcg::Devices);
+pub struct Devices(pub parlcg::Devices);
 
 #[pymethods]
 impl Devices {

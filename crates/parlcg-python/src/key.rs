@@ -5,7 +5,7 @@ use parlcg_core::internal::{item_words, path_words};
 use pyo3::prelude::*;
 
 use crate::exception;
-use crate::values::{AnyNumber, typed_distribution};
+use crate::values::typed_distribution;
 
 /// A key, which does not remember its seed or path.
 #[pyclass(frozen, eq, hash, module = "parlcg._native")]
@@ -66,7 +66,7 @@ pub struct Draws {
 #[pymethods]
 impl Draws {
     #[new]
-    fn new(key: &Key, name: &str, numbers: Vec<AnyNumber>, type_name: &str) -> PyResult<Self> {
+    fn new(key: &Key, name: &str, numbers: &Bound<PyAny>, type_name: &str) -> PyResult<Self> {
         let (distribution, value_type) = typed_distribution(name, numbers, type_name)?;
         // One trial draw checks the parameters and counts the steps, before anything is written.
         let (mut item, mut value) = (Items::new(key.0, 0..1), Aligned([0; 8]));

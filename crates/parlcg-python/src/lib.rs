@@ -11,6 +11,8 @@ mod host;
 mod key;
 mod sum;
 mod values;
+#[allow(unsafe_code)]
+mod varying;
 
 use parlcg::{Algorithm, Error, ErrorKind};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -29,6 +31,12 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(cuda_sum::sum_gpu, module)?)?;
     module.add_function(wrap_pyfunction!(host::fill_lines, module)?)?;
     module.add_function(wrap_pyfunction!(key::item_spawn_key, module)?)?;
+    module.add_function(wrap_pyfunction!(varying::whole_parameters, module)?)?;
+    module.add_function(wrap_pyfunction!(varying::words_of, module)?)?;
+    module.add_function(wrap_pyfunction!(varying::check_host, module)?)?;
+    module.add_function(wrap_pyfunction!(varying::apply_host, module)?)?;
+    module.add_function(wrap_pyfunction!(varying::check_gpu, module)?)?;
+    module.add_function(wrap_pyfunction!(varying::apply_gpu, module)?)?;
     module.add_function(wrap_pyfunction!(cuda::draw_gpu, module)?)?;
     module.add_function(wrap_pyfunction!(cuda::fill_gpu, module)?)
 }

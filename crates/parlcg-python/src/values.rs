@@ -1,5 +1,6 @@
 //! Streams, by the names that Python has for distributions and types.
 
+use numpy::PyReadonlyArray1;
 use parlcg::check::{Limits, Usage};
 use parlcg::{AnyDistribution, AnyStream, Parameter, ValueType};
 use pyo3::exceptions::PyValueError;
@@ -13,7 +14,7 @@ use crate::generator::Generator;
 pub struct Values(pub AnyStream);
 
 /// The order matters: an `int` would also pass for a float.
-#[derive(FromPyObject)]
+#[derive(Clone, Copy, FromPyObject)]
 pub enum AnyNumber {
     Whole(i128),
     Real(f64),
@@ -28,13 +29,19 @@ impl From<AnyNumber> for Parameter {
     }
 }
 
-/// The distribution and the type of values that have these names.
+/// The distribution and the type of values that have these names. Weights come as one array.
 pub fn typed_distribution(
     name: &str,
-    numbers: Vec<AnyNumber>,
+    numbers: &Bound<PyAny>,
     type_name: &str,
 ) -> PyResult<(AnyDistribution, ValueType)> {
-    let distribution = AnyDistribution::new(name, numbers).map_err(exception)?;
+    let distribution = if name == "categorical" {
+        let (weights,): (PyReadonlyArray1<f64>,) = numbers.extract()?;
+        AnyDistribution::new(name, weights.as_array().iter().copied())
+    } else {
+        AnyDistribution::new(name, numbers.extract::<Vec<AnyNumber>>()?)
+    };
+    let distribution = distribution.map_err(exception)?;
     match distribution.value_types().iter().find(|it| it.name() == type_name) {
         Some(&value_type) => Ok((distribution, value_type)),
         None => Err(PyValueError::new_err(format!("{name} gives no {type_name}"))),
@@ -48,7 +55,7 @@ impl Values {
     fn new(
         rng: &Generator,
         distribution: Option<&str>,
-        numbers: Vec<AnyNumber>,
+        numbers: &Bound<PyAny>,
         type_name: &str,
     ) -> PyResult<Self> {
         let Some(name) = distribution else { return Ok(Self(AnyStream::native(rng.0.clone()))) };

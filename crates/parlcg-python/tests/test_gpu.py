@@ -345,3 +345,46 @@ def test_a_call_that_fails_on_a_gpu_moves_nothing_on(to_gpu):
         with pytest.raises(ValueError, match=message):
             items.random(**keywords)
     assert items.steps_taken == 0
+
+
+def test_parameters_stay_where_they_are(convert):
+    means = np.exp(STREAM.uniform(-3, 7, (1001, 3)))
+    trials = (means * 9).astype("int32")
+    for call in [
+        lambda rng, own: rng.poisson(own(means)),
+        lambda rng, own: rng.poisson(own(means.astype("float32")).T.T, dtype="int32"),
+        lambda rng, own: rng.binomial(own(trials), [0.1, 0.5, 0.9]),
+        lambda rng, own: rng.integers(own(trials[:, :1]), size=(1001, 3), endpoint=True),
+        lambda rng, own: rng.gamma(means, out=own(np.zeros((1001, 3), "float32"))),
+        lambda rng, own: rng.choice(own(means[0]), (1001, 3), p=own(means[1])),
+        lambda rng, own: rng.categorical(own(means[:, 0]), (1001, 3)),
+        lambda rng, own: rng.permutation(own(means[:9, 0])),
+    ]:
+        for source in lambda: STREAM, lambda: KEY.items(range(1001)):
+            values = call(source(), convert)
+            if _gpu.ordinal(like := convert(means)) is not None:
+                assert _gpu.home(values) == _gpu.home(like)
+            assert_array_equal(_gpu.to_host(values), call(source(), np.asarray), strict=True)
+
+
+def test_a_bad_element_is_named_and_nothing_is_written(convert):
+    means, out = np.ones(COUNT), convert(np.full(COUNT, -1))
+    means[[2_000_000, COUNT - 1]] = -1, np.nan
+    with pytest.raises(ValueError, match="at index 2000000, the mean is -1"):
+        STREAM.poisson(convert(means), out=out)
+    assert (to_numpy(out) == -1).all()
+
+
+def test_out_may_overlap_a_parameter(convert):
+    x = convert(np.arange(float(COUNT)))
+    STREAM.normal(x[:-1], out=x[1:])
+    assert_array_equal(to_numpy(x[1:]), STREAM.normal(np.arange(COUNT - 1.0)))
+
+
+def test_a_graph_refuses_a_weighted_choice(torch, cuda):
+    out = torch.zeros(9, dtype=torch.int64, device="cuda")
+    STREAM.categorical([1, 2], out=out)
+    with cuda.graph(cuda.CUDAGraph()):
+        out += 1
+        with pytest.raises(ValueError, match="CUDA graph"):
+            STREAM.categorical([1, 2], out=out)

@@ -1,14 +1,18 @@
 //! The splitter's tests. Each takes layouts of devices, and holds them all to the serial run.
 
+mod choices;
 mod delivery;
 mod failures;
 mod items;
 mod reductions;
+mod varying;
 
+pub use choices::*;
 pub use delivery::*;
 pub use failures::*;
 pub use items::*;
 pub use reductions::*;
+pub use varying::*;
 
 use parlcg::{Law, Stream, ValueType};
 
@@ -32,6 +36,9 @@ macro_rules! job_tests {
             a_fill_of_many_parts_equals_the_serial_run
             gathers_give_each_id_its_values
             items_draw_what_their_generators_do
+            permutations_equal_the_reference
+            each_item_gets_a_new_permutation
+            an_array_gives_what_each_scalar_does
             chunks_arrive_in_order
             a_fold_sees_each_value_once
             a_split_hands_out_each_item_once

@@ -1,6 +1,7 @@
 //! `docs/generators.md` and `docs/distributions.md`, written out slowly. It uses no code of parlcg.
 
 mod attempts;
+mod choices;
 mod continuous;
 mod counts;
 mod functions;
@@ -12,6 +13,7 @@ mod seeding;
 mod summary;
 
 pub use attempts::Attempts;
+pub use choices::{categorical, permutation};
 pub use counts::{HatConstants, bernoulli, geometric};
 pub use functions::{excess, exp, exponential, ln, normal, stirling};
 pub use generator::Generator;

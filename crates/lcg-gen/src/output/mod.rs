@@ -103,7 +103,9 @@ impl Writer {
         }
         match direct::open(path)? {
             Some(out) => self.pour(out, &path.display().to_string()),
-            None => file::write(self, path, resume),
+            None => {
+                self.contents.check_record_fits().and_then(|()| file::write(self, path, resume))
+            }
         }
     }
 

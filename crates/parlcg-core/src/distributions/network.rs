@@ -55,15 +55,17 @@ impl Network {
     /// The element at `index`. Beyond n, that is the index itself.
     #[inline(always)]
     pub fn at(&self, index: u64) -> u64 {
+        if index >= self.count {
+            return index;
+        }
         let mut number = [index];
         // The cycle through `index` leads back to it, so this ends.
-        while index < self.count {
+        loop {
             self.scramble(&mut number);
             if number[0] < self.count {
-                break;
+                return number[0];
             }
         }
-        number[0]
     }
 
     /// Moves each number once within the rectangle. Several at a time let a CPU use its vectors.

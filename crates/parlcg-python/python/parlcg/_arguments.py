@@ -36,13 +36,6 @@ def wholes(name: str, values: Any, least: int = 0, greatest: int = LARGEST) -> t
     return (whole(name, values, least, greatest),)
 
 
-def real(name: str, value: Any) -> float:
-    """Returns one number as a `float`. NumPy would also broadcast an array."""
-    if not hasattr(value, "__float__") or getattr(value, "ndim", 0) > 0:
-        raise TypeError(f"{name} must be one number, not {type(value).__name__}")
-    return float(value)
-
-
 def shape_of(size: Size) -> Shape:
     """Returns the shape that NumPy gives a `size`."""
     return () if size is None else wholes("size", size)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _host, _native, _varying
+from ._parameters import is_array
 from ._request import Request
 from ._stream import Stream
 
@@ -52,6 +53,34 @@ class Blocks:
         values = self.law.values(self.stream._generator, self.dtype)
         _native.fill_lines(values, first, starts.ravel(), stride, lines.ravel().view(np.uint8))
         return np.ascontiguousarray(np.moveaxis(lines, -1, along))
+
+
+class VaryingBlocks:
+    """The same, for values whose parameters are arrays. Dask hands over the blocks of those."""
+
+    def __init__(
+        self,
+        stream: Stream,
+        request: Request,
+        dtype: str,
+        first: int,
+        chunks: tuple[tuple[int, ...], ...],
+    ) -> None:
+        words, each = _varying.words_of(request, dtype)
+        self.words = Blocks(stream, words, words.dtypes[0], first * each, (*chunks, (each,)))
+        numbers = tuple(None if is_array(it) else it for it in request.numbers)
+        self.request, self.dtype = request._replace(numbers=numbers), dtype
+
+    def __call__(self, *arrays: NDArray[Any], block_id: tuple[int, ...] = ()) -> NDArray[Any]:
+        """Makes the block at this position."""
+        remaining = iter(arrays)
+        numbers = tuple(next(remaining) if it is None else it for it in self.request.numbers)
+        request, words = self.request._replace(numbers=numbers), self.words((*block_id, 0))
+        out, cpu = np.empty(words.shape[:-1], self.dtype), _host.choose("cpu", threads=1)
+        corner = tuple(edges[at] for edges, at in zip(self.words.edges, block_id, strict=False))
+        call = _varying.checked_on_host(request, self.dtype, out.shape, cpu, out, corner)
+        _native.apply_host(call, cpu, words.ravel().view(np.uint8), out.ravel().view(np.uint8))
+        return out
 
 
 def _joined(lengths: list[int], strides: list[int]) -> list[tuple[int, int]]:

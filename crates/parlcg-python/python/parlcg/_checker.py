@@ -1,12 +1,12 @@
 """The warnings that `lcg-gen` gives, at the cost of a look-up where there are none."""
 
 import functools
-import warnings
 from collections.abc import Hashable
 
 from . import _native
 from ._arguments import LARGEST
 from ._request import RANDOM, Request
+from ._warn import warn
 
 
 @functools.lru_cache(maxsize=1024)
@@ -41,10 +41,7 @@ class Checker:
     def check(
         self, request: Request, dtype: str, values: _native.Values, first: int, span: int
     ) -> list[str]:
-        """Warns of a run among the `span` values from index `first` on, and returns the messages.
-
-        They point at the caller of the public function that called this one's caller.
-        """
+        """Warns of a run among the `span` values from index `first` on. Returns the messages."""
         kind = request.method, dtype
         if (limits := self._limits.get(kind)) is None:
             limits = self._limits[kind] = values.limits(self._substream)
@@ -54,5 +51,5 @@ class Checker:
         messages = values.warnings(self._substream, first, min(span, LARGEST))
         for message in messages:
             if message not in self._said:
-                warnings.warn(message, RuntimeWarning, stacklevel=4)
+                warn(message)
         return messages

@@ -6,17 +6,48 @@ from __future__ import annotations
 from abc import abstractmethod
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import Size, real
+from ._arguments import Size
 from ._options import Options
+from ._parameters import Numbers, real_numbers, whole_numbers
 from ._request import Request, Row
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-EXPONENTIAL = Row("exponential", "exponential-scale", ["float64", "float32"], scale=real)
-LOGNORMAL = Row("lognormal", "lognormal", ["float64", "float32"], mean=real, sigma=real)
-NORMAL = Row("normal", "normal", ["float64", "float32"], loc=real, scale=real)
-UNIFORM = Row("uniform", "uniform", ["float64", "float32"], low=real, high=real)
+BERNOULLI = Row("bernoulli", "bernoulli", ["int64", "int32", "uint64", "uint32"], p=real_numbers)
+BETA = Row("beta", "beta", ["float64", "float32"], a=real_numbers, b=real_numbers)
+BINOMIAL = Row(
+    "binomial",
+    "binomial",
+    ["int64", "int32", "uint64", "uint32"],
+    n=whole_numbers,
+    p=real_numbers,
+)
+CHISQUARE = Row("chisquare", "chisquare", ["float64", "float32"], df=real_numbers)
+EXPONENTIAL = Row("exponential", "exponential-scale", ["float64", "float32"], scale=real_numbers)
+GAMMA = Row("gamma", "gamma", ["float64", "float32"], shape=real_numbers, scale=real_numbers)
+GEOMETRIC = Row("geometric", "geometric", ["int64", "int32", "uint64", "uint32"], p=real_numbers)
+LOGNORMAL = Row(
+    "lognormal",
+    "lognormal",
+    ["float64", "float32"],
+    mean=real_numbers,
+    sigma=real_numbers,
+)
+NORMAL = Row("normal", "normal", ["float64", "float32"], loc=real_numbers, scale=real_numbers)
+POISSON = Row("poisson", "poisson", ["int64", "int32", "uint64", "uint32"], lam=real_numbers)
+STANDARD_T = Row("standard_t", "t", ["float64", "float32"], df=real_numbers)
+TRUNCATED_NORMAL = Row(
+    "truncated_normal",
+    "truncated-normal",
+    ["float64", "float32"],
+    low=real_numbers,
+    high=real_numbers,
+    loc=real_numbers,
+    scale=real_numbers,
+)
+UNIFORM = Row("uniform", "uniform", ["float64", "float32"], low=real_numbers, high=real_numbers)
+WEIBULL = Row("weibull", "weibull", ["float64", "float32"], a=real_numbers)
 
 
 class Distributions:
@@ -27,14 +58,55 @@ class Distributions:
     @abstractmethod
     def _make(self, request: Request, size: Size, **options: Unpack[Options]) -> Any: ...
 
-    def exponential(self, scale: float = 1.0, size: Size = None, **options: Unpack[Options]) -> Any:
+    def bernoulli(self, p: Numbers, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Integers that are 1 with probability `p`, and otherwise 0."""
+        return self._make(BERNOULLI.request(p), size, **options)
+
+    def beta(self, a: Numbers, b: Numbers, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Beta floats in [0, 1], with mean `a / (a + b)`. Not NumPy's."""
+        return self._make(BETA.request(a, b), size, **options)
+
+    def binomial(
+        self,
+        n: Numbers,
+        p: Numbers,
+        size: Size = None,
+        **options: Unpack[Options],
+    ) -> Any:
+        """The successes in `n` trials, each with probability `p`. Not NumPy's."""
+        return self._make(BINOMIAL.request(n, p), size, **options)
+
+    def chisquare(self, df: Numbers, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Chi-squared floats, with `df` degrees of freedom. Not NumPy's."""
+        return self._make(CHISQUARE.request(df), size, **options)
+
+    def exponential(
+        self,
+        scale: Numbers = 1.0,
+        size: Size = None,
+        **options: Unpack[Options],
+    ) -> Any:
         """Exponential floats, with mean `scale`. Not NumPy's."""
         return self._make(EXPONENTIAL.request(scale), size, **options)
 
+    def gamma(
+        self,
+        shape: Numbers,
+        scale: Numbers = 1.0,
+        size: Size = None,
+        **options: Unpack[Options],
+    ) -> Any:
+        """Gamma floats, with mean `shape * scale`. Not NumPy's."""
+        return self._make(GAMMA.request(shape, scale), size, **options)
+
+    def geometric(self, p: Numbers, size: Size = None, **options: Unpack[Options]) -> Any:
+        """The trials up to and including the first success. Not NumPy's."""
+        return self._make(GEOMETRIC.request(p), size, **options)
+
     def lognormal(
         self,
-        mean: float = 0.0,
-        sigma: float = 1.0,
+        mean: Numbers = 0.0,
+        sigma: Numbers = 1.0,
         size: Size = None,
         **options: Unpack[Options],
     ) -> Any:
@@ -43,20 +115,44 @@ class Distributions:
 
     def normal(
         self,
-        loc: float = 0.0,
-        scale: float = 1.0,
+        loc: Numbers = 0.0,
+        scale: Numbers = 1.0,
         size: Size = None,
         **options: Unpack[Options],
     ) -> Any:
         """Normal floats, with mean `loc` and standard deviation `scale`. Not NumPy's."""
         return self._make(NORMAL.request(loc, scale), size, **options)
 
+    def poisson(self, lam: Numbers = 1.0, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Poisson counts, with mean `lam`. Not NumPy's."""
+        return self._make(POISSON.request(lam), size, **options)
+
+    def standard_t(self, df: Numbers, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Floats from Student's t, with `df` degrees of freedom. Not NumPy's."""
+        return self._make(STANDARD_T.request(df), size, **options)
+
+    def truncated_normal(
+        self,
+        low: Numbers,
+        high: Numbers,
+        loc: Numbers = 0.0,
+        scale: Numbers = 1.0,
+        size: Size = None,
+        **options: Unpack[Options],
+    ) -> Any:
+        """Floats from `normal(loc, scale)` that lie in [low, high]. A bound may be infinite."""
+        return self._make(TRUNCATED_NORMAL.request(low, high, loc, scale), size, **options)
+
     def uniform(
         self,
-        low: float = 0.0,
-        high: float = 1.0,
+        low: Numbers = 0.0,
+        high: Numbers = 1.0,
         size: Size = None,
         **options: Unpack[Options],
     ) -> Any:
         """Floats in [low, high), scaled from `random` as NumPy scales them."""
         return self._make(UNIFORM.request(low, high), size, **options)
+
+    def weibull(self, a: Numbers, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Weibull floats, with shape `a` and scale 1. Not NumPy's."""
+        return self._make(WEIBULL.request(a), size, **options)

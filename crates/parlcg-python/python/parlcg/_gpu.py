@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Shape
+from ._arguments import Shape, dtype_name
 
 Ids = NDArray[np.uint64] | None
 
@@ -66,6 +66,50 @@ def copied(array: Any, dtype: str) -> Any:
         return array.astype(dtype, order="C")
 
 
+def wide_dtype(array: Any) -> str:
+    """Names the dtype of 64 bits that holds each of some integers."""
+    return "uint64" if dtype_name(array.dtype) == "uint64" else "int64"
+
+
+def widened(array: Any) -> Any:
+    """Returns integers of any library with 64 bits each."""
+    dtype = wide_dtype(array)
+    return copied(array, dtype) if is_tensor(array) or is_cupy(array) else array.astype(dtype)
+
+
+def beside(array: Any, like: Any) -> Any:
+    """Returns `array` on the GPU of `like`, in the same library."""
+    if ordinal(array) is not None:
+        if home(array) != home(like):
+            raise ValueError(f"one array is in {home(array)} and one in {home(like)}: move one")
+        return array.detach() if is_tensor(array) else array
+    if is_tensor(like):
+        return sys.modules["torch"].tensor(to_host(array).copy(), device=like.device)
+    with like.device:
+        return sys.modules["cupy"].asarray(to_host(array))
+
+
+def broadcast(array: Any, dtype: str, out: Any) -> Any:
+    """Returns an element for each value of `out`, in contiguous memory apart from it."""
+    array, shape = beside(array, like=out), tuple(out.shape)
+    if is_tensor(array):
+        is_plain = array.is_contiguous() and not array.is_neg()
+    else:
+        is_plain = array.flags.c_contiguous
+    if is_plain and (tuple(array.shape), dtype_name(array.dtype)) == (shape, dtype):
+        start, other = address(array), address(out)
+        if start + array.nbytes <= other or other + out.nbytes <= start:
+            return array
+    if is_tensor(array):
+        return copied(array.expand(shape), dtype)
+    return copied(sys.modules["cupy"].broadcast_to(array, shape), dtype)
+
+
+def address(array: Any) -> int:
+    """Returns where an array on a GPU starts."""
+    return int(array.data_ptr() if is_tensor(array) else array.data.ptr)
+
+
 def least(array: Any) -> int:
     """Waits for the least of some integers."""
     if is_tensor(array):
@@ -116,14 +160,14 @@ def claim(tensor: Any) -> Any:
 
 def fill(values: _native.Values, first: int, ids: Ids, width: int, out: Any) -> None:
     """Queues the writing of `width` values, or of that many for each of `ids`."""
-    place = _place(out)
+    place = place_of(out)
     copy = None if ids is None else upload(ids, like=out)
     _native.fill_gpu(values, first, None if copy is None else _listed(copy), width, place)
 
 
 def draw(draws: _native.Draws, ids: Any, steps_taken: int, out: Any) -> None:
     """Queues the writing of a row for each item. `ids` is a range, or has the `home` of `out`."""
-    place = _place(out)
+    place = place_of(out)
     if is_tensor(ids):
         # Its memory is then not reused while the kernel reads it, whichever stream made it.
         ids.record_stream(sys.modules["torch"].cuda.current_stream(ids.device))
@@ -133,10 +177,10 @@ def draw(draws: _native.Draws, ids: Any, steps_taken: int, out: Any) -> None:
 
 def _listed(ids: Any) -> tuple[int, int]:
     """Returns the address and the count of contiguous ids."""
-    return (ids.data_ptr(), ids.numel()) if is_tensor(ids) else (ids.data.ptr, ids.size)
+    return address(ids), math.prod(ids.shape)
 
 
-def _place(out: Any) -> Place:
+def place_of(out: Any) -> Place:
     """Returns where to write, if `out` may be written."""
     if is_tensor(out):
         # PyTorch's __cuda_array_interface__ names no stream.

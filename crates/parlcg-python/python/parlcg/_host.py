@@ -1,6 +1,5 @@
 """Filling host memory."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from . import _gpu, _native
 from ._arguments import whole
+from ._warn import warn
 
 Devices = str | int | Sequence[str] | None
 
@@ -35,7 +35,7 @@ def choose(devices: Devices, threads: int | None) -> _native.Devices:
     threads = None if threads is None else whole("threads", threads, 1, 2**32 - 1)
     chosen = _native.Devices(devices_text(devices), threads)
     if note := chosen.note():
-        warnings.warn(note, RuntimeWarning, stacklevel=4)
+        warn(note)
     return chosen
 
 
@@ -83,13 +83,16 @@ def draw(
     ids: range | NDArray[np.uint64],
     steps_taken: int,
     out: NDArray[Any],
+    *,
+    whole_rows: bool,
 ) -> None:
-    """Writes a row for each item. A piece is some whole rows, or a part of one."""
+    """Writes a row for each item. A piece is some rows or, unless `whole_rows`, a part of one."""
     if out.size == 0:
         return
     ids = ids if isinstance(ids, range) else ids.reshape(-1)
     rows = out.reshape(len(ids), -1)
-    height, width = max(1, PIECE // (rows[0].nbytes + _BYTES_PER_JUMP)), PIECE // out.itemsize
+    height = max(1, PIECE // (rows[0].nbytes + _BYTES_PER_JUMP))
+    width = rows.shape[1] if whole_rows else PIECE // out.itemsize
     for top in range(0, len(ids), height):
         some = ids[top : top + height]
         named = (some.start, some.step, len(some)) if isinstance(some, range) else some

@@ -53,7 +53,7 @@ def _on_gpu(ids: Any) -> Any:
     if not name.startswith(("int", "uint")):
         raise TypeError(f"ids must be integers, not {name}")
     # PyTorch can do little with uint64, and an int64 that is not negative has the same bits.
-    copy = _gpu.copied(ids, "uint64" if name == "uint64" else "int64")
+    copy = _gpu.widened(ids)
     if name.startswith("int") and 0 not in copy.shape:
         one(_gpu.least(copy))
     return copy

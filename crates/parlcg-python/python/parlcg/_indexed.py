@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _gpu, _host, _native, _request
-from ._arguments import Size, first_index, shape_of
+from . import _gpu, _host, _native, _request, _varying
+from ._arguments import Shape, Size, first_index, shape_of, whole
 from ._checker import Checker
 from ._host import Devices
 from ._methods import Methods
@@ -38,6 +38,16 @@ class Indexed(Methods):
         """
         return self._make(_request.raw(self._generator), size, **options)
 
+    def _leading(self) -> Shape:
+        return () if self._ids is None else self._ids.shape
+
+    def _result_shape(self, size: Size) -> Shape:
+        return self._leading() + shape_of(size)
+
+    def _whole_permutation(self, n: int, offset: SupportsIndex) -> Size:
+        # Each id of a selection stands for one element.
+        return max(0, n - whole("offset", offset)) if self._ids is None else None
+
     def _make(
         self,
         request: _request.Request,
@@ -51,14 +61,28 @@ class Indexed(Methods):
         **unknown: object,
     ) -> Any:
         refuse_unknown(request.method, unknown)
-        leading = () if self._ids is None else self._ids.shape
+        leading, varies = self._leading(), request.varies()
         ids = None if self._ids is None else self._ids.reshape(-1)
         each = shape_of(size)
         if out is not None:
             dtype, each = agreed(out, dtype, leading, None if size is None else each)
+        elif size is None and varies:
+            each = _varying.natural_shape(request, leading)[len(leading) :]
         dtype, width = request.choose(dtype), math.prod(each)
+        if varies:
+
+            def draw(words: _request.Request, count: int, to: Any) -> None:
+                first = whole("offset", offset) * count
+                self._make(words, None, offset=first, out=to, devices=devices, threads=threads)
+
+            shape = leading + each
+            return _varying.make(
+                request, dtype, shape, draw, out=out, ids=None, devices=devices, threads=threads
+            )
+
         values = request.values(self._generator, dtype)
         first = first_index(offset, self._rows * width)
+        request.check_end(first + self._rows * width if width else 0)
         skipped = self._first_row * width
         self._checker.check(request, dtype, values, first + skipped, self._rows * width - skipped)
 

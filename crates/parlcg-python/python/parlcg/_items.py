@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 
-from . import _gpu, _host, _ids
+from . import _gpu, _host, _ids, _varying
 from ._arguments import Shape, Size, shape_of, whole
 from ._host import Devices
 from ._methods import Methods
@@ -36,7 +36,7 @@ class Items(Methods):
         self._ids, self._shape = _ids.kept(ids)
         self._uploads: dict[str, Any] = {}
         # Calls release the GIL, and two at once would draw the same values.
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     @property
     def steps_taken(self) -> int:
@@ -49,6 +49,12 @@ class Items(Methods):
     def __reduce__(self) -> tuple[Any, ...]:
         resume = operator.methodcaller("items", self._ids, steps_taken=self._steps_taken)
         return resume, (self._key,)
+
+    def _result_shape(self, size: Size) -> Shape:
+        return self._shape if size is None else shape_of(size)
+
+    def _whole_permutation(self, n: int, offset: SupportsIndex) -> Size:
+        return (*self._shape, n)
 
     def _make(
         self,
@@ -65,12 +71,18 @@ class Items(Methods):
             raise TypeError("items take no offset, since they move on: use a child for each step")
         refuse_unknown(request.method, unknown)
         is_scalar = size is None and out is None and not self._shape
-        shape = self._shape if size is None else shape_of(size)
+        shape, varies = self._result_shape(size), request.varies()
         if out is not None:
             dtype, shape = agreed(out, dtype, (), None if size is None else shape)
-        dtype = request.choose(dtype)
+        elif size is None and varies:
+            shape = _varying.natural_shape(request, self._shape)
+        dtype, width = request.choose(dtype), self._width(shape)
+        if varies:
+            return self._vary(request, dtype, shape, out, devices, threads)
+        request.check_end(width)
         draws = request.draws(self._key._key, dtype)
-        steps = self._width(shape) * draws.steps_each
+        # A permutation takes only its key, however many of its elements are wanted.
+        steps = (min(width, 1) if request.permutes() else width) * draws.steps_each
 
         with self._lock:
             start = self._steps_taken
@@ -82,9 +94,32 @@ class Items(Methods):
             else:
                 chosen = _host.choose(devices, threads)
                 out = np.empty(shape, dtype) if out is None else out
-                _host.draw(chosen, draws, self._ids, start, _host.flatten(out))
+                flat = _host.flatten(out)
+                _host.draw(chosen, draws, self._ids, start, flat, whole_rows=request.permutes())
             self._steps_taken = start + steps
         return out.item() if is_scalar and ordinal is None else out
+
+    def _vary(
+        self,
+        request: Request,
+        dtype: str,
+        shape: Shape,
+        out: Any,
+        devices: Devices,
+        threads: int | None,
+    ) -> Any:
+        def draw(words: Request, _count: int, to: Any) -> None:
+            self._make(words, None, out=to, devices=devices, threads=threads)
+
+        with self._lock:
+            start, ids = self._steps_taken, self._ids
+            try:
+                return _varying.make(
+                    request, dtype, shape, draw, out=out, ids=ids, devices=devices, threads=threads
+                )
+            except BaseException:
+                self._steps_taken = start
+                raise
 
     def _width(self, shape: Shape) -> int:
         """Returns how many values each item gives to a result of this shape."""

@@ -8,9 +8,11 @@ import numpy as np
 from dask.array.core import normalize_chunks
 from dask.base import tokenize
 
+from . import _varying
 from ._arguments import Size, first_index, shape_of, whole
-from ._blocks import Blocks
+from ._blocks import Blocks, VaryingBlocks
 from ._options import refuse_unknown
+from ._parameters import is_array
 from ._request import Request
 from ._stream import Stream
 
@@ -47,16 +49,27 @@ def lazy(
 ) -> da.Array:
     """Returns the array that computes to what `request` gives."""
     refuse_unknown(request.method, unknown)
-    shape, dtype = shape_of(size), request.choose(dtype)
-    # Wrong arguments fail now, and not on a worker.
-    values = request.values(checked(stream)._generator, dtype)
-    count = whole("the number of values", math.prod(shape), 0, 2**64 - 1)
-    first = first_index(offset, count)
+    shape, dtype, varies = shape_of(size), request.choose(dtype), request.varies()
+    drawn, drawn_dtype, each = request, dtype, 1
+    if varies:
+        shape = _varying.natural_shape(request, ()) if size is None else shape
+        _varying.check_shape(request, shape)
+        drawn, each = _varying.words_of(request, dtype)
+        (drawn_dtype,) = drawn.dtypes
+    # Wrong arguments fail now, and not on a worker. Only an array's elements have to wait.
+    values = drawn.values(checked(stream)._generator, drawn_dtype)
+    count = whole("the number of values", math.prod(shape) * each, 0, 2**64 - 1)
+    first = whole("offset", offset)
+    first_index(first * each, count)
+    request.check_end(first + count if count else 0)
     chunks = normalize_chunks(chunks, shape, dtype=np.dtype(dtype))
-    stream._checker.check(request, dtype, values, first, count)
-    token = tokenize(repr(stream), repr(request), dtype, first, chunks)
+    stream._checker.check(drawn, drawn_dtype, values, first * each, count)
+
+    arrays = filter(is_array, request.numbers) if varies else []
+    token = tokenize(repr(stream), request.distribution, request.numbers, dtype, first, chunks)
     array: da.Array = da.map_blocks(
-        Blocks(stream, request, dtype, first, chunks),
+        (VaryingBlocks if varies else Blocks)(stream, request, dtype, first, chunks),
+        *(da.broadcast_to(da.asarray(it), shape).rechunk(chunks) for it in arrays),
         name=f"parlcg-{request.method}-{token}",
         chunks=chunks,
         dtype=dtype,

@@ -10,17 +10,75 @@ import dask.array as da
 from . import _distributions as rows
 from ._arguments import Size
 from ._lazy import Options, lazy
+from ._parameters import Numbers
 from ._stream import Stream
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["exponential", "lognormal", "normal", "uniform"]
+__all__ = [
+    "bernoulli",
+    "beta",
+    "binomial",
+    "chisquare",
+    "exponential",
+    "gamma",
+    "geometric",
+    "lognormal",
+    "normal",
+    "poisson",
+    "standard_t",
+    "truncated_normal",
+    "uniform",
+    "weibull",
+]
+
+
+def bernoulli(
+    stream: Stream,
+    p: Numbers,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> da.Array:
+    """`Stream.bernoulli`, lazily."""
+    return lazy(stream, rows.BERNOULLI.request(p), size, **options)
+
+
+def beta(
+    stream: Stream,
+    a: Numbers,
+    b: Numbers,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> da.Array:
+    """`Stream.beta`, lazily."""
+    return lazy(stream, rows.BETA.request(a, b), size, **options)
+
+
+def binomial(
+    stream: Stream,
+    n: Numbers,
+    p: Numbers,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> da.Array:
+    """`Stream.binomial`, lazily."""
+    return lazy(stream, rows.BINOMIAL.request(n, p), size, **options)
+
+
+def chisquare(
+    stream: Stream,
+    df: Numbers,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> da.Array:
+    """`Stream.chisquare`, lazily."""
+    return lazy(stream, rows.CHISQUARE.request(df), size, **options)
 
 
 def exponential(
     stream: Stream,
-    scale: float = 1.0,
+    scale: Numbers = 1.0,
     size: Size = None,
     **options: Unpack[Options],
 ) -> da.Array:
@@ -28,10 +86,31 @@ def exponential(
     return lazy(stream, rows.EXPONENTIAL.request(scale), size, **options)
 
 
+def gamma(
+    stream: Stream,
+    shape: Numbers,
+    scale: Numbers = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> da.Array:
+    """`Stream.gamma`, lazily."""
+    return lazy(stream, rows.GAMMA.request(shape, scale), size, **options)
+
+
+def geometric(
+    stream: Stream,
+    p: Numbers,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> da.Array:
+    """`Stream.geometric`, lazily."""
+    return lazy(stream, rows.GEOMETRIC.request(p), size, **options)
+
+
 def lognormal(
     stream: Stream,
-    mean: float = 0.0,
-    sigma: float = 1.0,
+    mean: Numbers = 0.0,
+    sigma: Numbers = 1.0,
     size: Size = None,
     **options: Unpack[Options],
 ) -> da.Array:
@@ -41,8 +120,8 @@ def lognormal(
 
 def normal(
     stream: Stream,
-    loc: float = 0.0,
-    scale: float = 1.0,
+    loc: Numbers = 0.0,
+    scale: Numbers = 1.0,
     size: Size = None,
     **options: Unpack[Options],
 ) -> da.Array:
@@ -50,12 +129,50 @@ def normal(
     return lazy(stream, rows.NORMAL.request(loc, scale), size, **options)
 
 
+def poisson(
+    stream: Stream,
+    lam: Numbers = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> da.Array:
+    """`Stream.poisson`, lazily."""
+    return lazy(stream, rows.POISSON.request(lam), size, **options)
+
+
+def standard_t(
+    stream: Stream,
+    df: Numbers,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> da.Array:
+    """`Stream.standard_t`, lazily."""
+    return lazy(stream, rows.STANDARD_T.request(df), size, **options)
+
+
+def truncated_normal(
+    stream: Stream,
+    low: Numbers,
+    high: Numbers,
+    loc: Numbers = 0.0,
+    scale: Numbers = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> da.Array:
+    """`Stream.truncated_normal`, lazily."""
+    return lazy(stream, rows.TRUNCATED_NORMAL.request(low, high, loc, scale), size, **options)
+
+
 def uniform(
     stream: Stream,
-    low: float = 0.0,
-    high: float = 1.0,
+    low: Numbers = 0.0,
+    high: Numbers = 1.0,
     size: Size = None,
     **options: Unpack[Options],
 ) -> da.Array:
     """`Stream.uniform`, lazily."""
     return lazy(stream, rows.UNIFORM.request(low, high), size, **options)
+
+
+def weibull(stream: Stream, a: Numbers, size: Size = None, **options: Unpack[Options]) -> da.Array:
+    """`Stream.weibull`, lazily."""
+    return lazy(stream, rows.WEIBULL.request(a), size, **options)

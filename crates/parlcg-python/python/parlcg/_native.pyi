@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._gpu import Place
+from ._varying import Call
 
 __all__ = [
     "NAMES",
@@ -14,11 +15,17 @@ __all__ = [
     "Key",
     "Sum",
     "Values",
+    "apply_gpu",
+    "apply_host",
+    "check_gpu",
+    "check_host",
     "draw_gpu",
     "fill_gpu",
     "fill_lines",
     "item_spawn_key",
     "sum_gpu",
+    "whole_parameters",
+    "words_of",
 ]
 
 VERSION: str
@@ -42,7 +49,7 @@ class Generator:
 @final
 class Values:
     def __new__(
-        cls, rng: Generator, distribution: str | None, numbers: tuple[float, ...], type_name: str
+        cls, rng: Generator, distribution: str | None, numbers: tuple[Any, ...], type_name: str
     ) -> Values: ...
     def limits(self, substream: tuple[int, int] | None) -> tuple[int, int, int]: ...
     def warnings(self, substream: tuple[int, int] | None, first: int, span: int) -> list[str]: ...
@@ -55,7 +62,7 @@ class Key:
 
 @final
 class Draws:
-    def __new__(cls, key: Key, name: str, numbers: tuple[float, ...], type_name: str) -> Draws: ...
+    def __new__(cls, key: Key, name: str, numbers: tuple[Any, ...], type_name: str) -> Draws: ...
     @property
     def steps_each(self) -> int: ...
 
@@ -104,3 +111,11 @@ def fill_lines(
 def fill_gpu(
     values: Values, first: int, ids: tuple[int, int] | None, width: int, place: Place
 ) -> None: ...
+def whole_parameters(distribution: str | None, count: int, type_name: str) -> list[bool]: ...
+def words_of(call: Call) -> tuple[str, int]: ...
+def check_host(call: Call, devices: Devices) -> tuple[int, str] | None: ...
+def apply_host(
+    call: Call, devices: Devices, words: NDArray[np.uint8], out: NDArray[np.uint8]
+) -> None: ...
+def check_gpu(call: Call, place: Place) -> tuple[int, str] | None: ...
+def apply_gpu(call: Call, words: int, place: Place) -> None: ...

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from . import _native
+from . import _gpu, _native
 from ._arguments import dtype_name, whole
+from ._parameters import is_array, real_numbers, weights, whole_numbers
 
 _FLOATS = ("float64", "float32")
 _SIGNED = ("int64", "int32")
 _UNSIGNED = ("uint64", "uint32")
-_RUST_NAMES = {name: name[0] + name[-2:] for name in _FLOATS + _SIGNED + _UNSIGNED}
+RUST_NAMES = {name: name[0] + name[-2:] for name in _FLOATS + _SIGNED + _UNSIGNED}
 
 
 class Request(NamedTuple):
@@ -18,8 +19,22 @@ class Request(NamedTuple):
     method: str
     distribution: str | None
     """Its name in the library, or `None` for the native output."""
-    numbers: tuple[float, ...]
+    numbers: tuple[Any, ...]
+    """Each is a number or an array."""
     dtypes: tuple[str, ...]
+
+    def varies(self) -> bool:
+        """Whether the values have parameters of their own."""
+        return any(map(is_array, self.numbers)) and self.distribution != "categorical"
+
+    def permutes(self) -> bool:
+        """Whether the values are the elements of a permutation."""
+        return self.distribution == "permutation"
+
+    def check_end(self, end: int) -> None:
+        """Raises unless there are values up to the index `end`."""
+        if self.permutes() and end > (n := self.numbers[0]):
+            raise ValueError(f"{self.method}() has only {n} elements to give, but {end} are needed")
 
     def choose(self, dtype: Any) -> str:
         """Returns the name of `dtype`, or of the default, if there are such values."""
@@ -31,12 +46,14 @@ class Request(NamedTuple):
 
     def values(self, generator: _native.Generator, dtype: str) -> _native.Values:
         """Returns the values from `generator`, if the library accepts the parameters."""
-        return _native.Values(generator, self.distribution, self.numbers, _RUST_NAMES[dtype])
+        return _native.Values(generator, self.distribution, self.numbers, RUST_NAMES[dtype])
 
     def draws(self, key: _native.Key, dtype: str) -> _native.Draws:
         """Returns the draws from the items of `key`, if the library accepts the parameters."""
         assert self.distribution is not None, "items have no raw()"
-        return _native.Draws(key, self.distribution, self.numbers, _RUST_NAMES[dtype])
+        # The library tries one draw, which an empty permutation lacks.
+        numbers = (max(1, *self.numbers),) if self.permutes() else self.numbers
+        return _native.Draws(key, self.distribution, numbers, RUST_NAMES[dtype])
 
 
 class Row:
@@ -47,7 +64,7 @@ class Row:
         method: str,
         distribution: str,
         dtypes: Sequence[str],
-        **checks: Callable[[str, Any], float],
+        **checks: Callable[[str, Any], Any],
     ) -> None:
         self._method, self._distribution, self._dtypes = method, distribution, tuple(dtypes)
         self._checks = checks.items()
@@ -62,6 +79,28 @@ class Row:
 RANDOM = Request("random", "uniform", (), _FLOATS)
 BITS = Request("bits", "uniform", (), _UNSIGNED + _SIGNED)
 STANDARD_NORMAL = Request("standard_normal", "normal", (0.0, 1.0), _FLOATS)
+STANDARD_CAUCHY = Request("standard_cauchy", "t", (1.0,), _FLOATS)
+
+
+def words(rust_name: str) -> Request:
+    """The words from which values with parameters of their own are made."""
+    (dtype,) = (name for name, its in RUST_NAMES.items() if its == rust_name)
+    return (RANDOM if dtype in _FLOATS else BITS)._replace(dtypes=(dtype,))
+
+
+def standard_gamma(shape: Any) -> Request:
+    """The gamma distribution with a scale of 1."""
+    return Request("standard_gamma", "gamma", (real_numbers("shape", shape), 1.0), _FLOATS)
+
+
+def categorical(name: str, given: Any) -> Request:
+    """Positions among some weights, which the argument `name` has given."""
+    return Request("categorical", "categorical", (weights(name, given),), _SIGNED + _UNSIGNED)
+
+
+def permutation(method: str, n: Any) -> Request:
+    """The numbers below `n`, in a random order."""
+    return Request(method, "permutation", (whole("n", n, 0, 2**63),), _SIGNED + _UNSIGNED)
 
 
 def standard_exponential(method: str) -> Request:
@@ -75,14 +114,16 @@ def integers(low: Any, high: Any, endpoint: bool) -> Request:
     """Integers in a range, which is given as NumPy takes it."""
     if high is None:
         low, high = 0, low
-    low, high = whole("low", low, -(2**63), 2**64), whole("high", high, -(2**63), 2**64)
-    return Request("integers", "uniform", (low, high + bool(endpoint)), _SIGNED + _UNSIGNED)
+    low, high = whole_numbers("low", low), whole_numbers("high", high)
+    if endpoint:
+        high = (_gpu.widened(high) if is_array(high) else high) + 1
+    return Request("integers", "uniform", (low, high), _SIGNED + _UNSIGNED)
 
 
 def raw(generator: _native.Generator) -> Request:
     """The original program's own output."""
     native = generator.native_type()
-    dtypes = tuple(name for name, rust_name in _RUST_NAMES.items() if rust_name == native)
+    dtypes = tuple(name for name, rust_name in RUST_NAMES.items() if rust_name == native)
     if not dtypes:
         raise TypeError("arrays cannot hold this LCG's 128-bit output: use bits() or native_bits")
     return Request("raw", None, (), dtypes)

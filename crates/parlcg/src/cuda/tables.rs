@@ -34,10 +34,9 @@ impl Tables {
         own: &Arc<Queue>,
         user: CUstream,
     ) -> Result<Arc<DeviceTable>> {
-        let mut capture = 0u32;
+        let (_current, mut capture) = (own.context.enter()?, 0u32);
         // SAFETY: the stream is live and its context current, and the answer is a 32-bit enum.
-        own.context
-            .with(|| unsafe { call!(cuStreamIsCapturing(user, (&raw mut capture).cast())) })?;
+        unsafe { call!(cuStreamIsCapturing(user, (&raw mut capture).cast())) }?;
         require!(
             capture == 0,
             "a CUDA graph cannot hold a weighted choice, whose table it would outlive"

@@ -127,6 +127,16 @@ export! {
         Gpu::current()?.synchronize(stream, cues::before_call())
     }
 
+    fn cuCtxSynchronize() {
+        let gpu = Gpu::current()?;
+        let mut streams = gpu.streams.handles().into_iter().chain([0]);
+        streams.try_for_each(|stream| gpu.synchronize(stream, Ok(())))
+    }
+
+    fn cuStreamIsCapturing(_: u64, status: Out<u32>) {
+        Gpu::working().and_then(|_| give(status, 0))
+    }
+
     fn cuStreamDestroy_v2(stream: u64) {
         let gpu = Gpu::current()?;
         // Its work still runs, but nobody hears how it went.

@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice;
 use parlcg_core::internal::{ITEM_JUMPS, Word};
-use parlcg_kernel::{AnyRows, ColumnLadder, Destination, IdRange, RangeRows};
+use parlcg_kernel::{AnyRows, ColumnLadder, Destination, IdRange, RangeRows, Shuffles};
 
 use super::launch::{Job, Launch};
 use super::pasted::Pasted;
@@ -27,13 +27,9 @@ pub fn job<W: Word, B: Word>(job: &str, pasted: Pasted, launch: &mut Launch) -> 
         "rows" => {
             let rows: AnyRows<W> = launch.arguments.take()?;
             take_table(launch)?;
-            let (range, list): (IdRange, u64) =
-                (launch.arguments.take()?, launch.arguments.take()?);
-            let list = (list != 0).then(|| launch.gpu.region(list, 0)).transpose()?;
-            let target = Target::take(launch)?;
+            let (ids, target) = (take_ids(launch)?, Target::take(launch)?);
             Ok(Box::new(move || {
-                let list = list.map(|it| it.words());
-                let id = |row: u64| list.as_ref().map_or(range.id(row), |it| it[row as usize]);
+                let id = &*ids();
                 target.store(size_of::<B>(), &|memory| {
                     for thread in 0..threads {
                         let store = |position, value: B| memory.store(position, value);
@@ -44,6 +40,33 @@ pub fn job<W: Word, B: Word>(job: &str, pasted: Pasted, launch: &mut Launch) -> 
         }
         _ => Err(misuse!("the stand-in has no job {job} for keys")),
     }
+}
+
+pub fn shuffles<B: Word>(launch: &mut Launch) -> Status<Job> {
+    let (job, threads): (Shuffles, _) = (launch.arguments.take()?, launch.threads);
+    take_table(launch)?;
+    let (ids, target) = (take_ids(launch)?, Target::take(launch)?);
+    Ok(Box::new(move || {
+        let id = &*ids();
+        target.store(size_of::<B>(), &|memory| {
+            for thread in 0..threads {
+                job.run(&ITEM_JUMPS, (thread, threads), id, |at, value: B| memory.store(at, value));
+            }
+        })
+    }))
+}
+
+/// The id of each row.
+type IdOfRow = Box<dyn Fn(u64) -> u64>;
+
+/// Takes a range and a list, which is not read until the kernel runs.
+fn take_ids(launch: &mut Launch) -> Status<impl FnOnce() -> IdOfRow + use<>> {
+    let (range, list): (IdRange, u64) = (launch.arguments.take()?, launch.arguments.take()?);
+    let list = (list != 0).then(|| launch.gpu.region(list, 0)).transpose()?;
+    Ok(move || -> IdOfRow {
+        let list = list.map(|it| it.words());
+        Box::new(move |row| list.as_ref().map_or(range.id(row), |it| it[row as usize]))
+    })
 }
 
 /// Checks the table on the device, so that the host's can take its place.

@@ -8,7 +8,7 @@ use parlcg_kernel::{THREAD_BITS, WARP};
 use super::arguments::Arguments;
 use super::gpu::Gpu;
 use super::module::Module;
-use super::{Status, cues, demand, generate, misuse, reduce};
+use super::{Status, cues, demand, generate, items, misuse, reduce, vary};
 use crate::Event;
 
 /// A kernel with its arguments, ready to run.
@@ -45,6 +45,9 @@ impl Gpu {
             [job, family, word, bits] => {
                 Some(generate::job([job, family, word, bits], &mut launch))
             }
+            ["vary", sampler] => Some(vary::job(sampler, &mut launch)),
+            ["shuffles", "u32"] => Some(items::shuffles::<u32>(&mut launch)),
+            ["shuffles", "u64"] => Some(items::shuffles::<u64>(&mut launch)),
             [job, value] => reduce::job(job, value, &mut launch),
             _ => None,
         };

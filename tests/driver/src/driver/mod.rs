@@ -13,6 +13,7 @@ mod pasted;
 mod reduce;
 mod registry;
 mod target;
+mod vary;
 
 use std::sync::LazyLock;
 

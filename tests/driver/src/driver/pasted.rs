@@ -1,39 +1,41 @@
 //! The sampler and the constants that the host has written into a module.
 
 use bytemuck::cast_slice;
-use parlcg_core::internal::{AnySampler, Choice, Plain, Real, Repr, Sampler, Word, normal};
+use parlcg_core::internal::{
+    AnySampler, Choice, Plain, Profile, Real, Repr, Sampler, Word, normal,
+};
 use parlcg_core::with_sampler;
 use parlcg_kernel::{Constants, NormalTable, Sampling, Staging};
 
 use super::launch::Launch;
+use super::memory::Region;
 use super::{Status, demand};
 
 /// A sampler in a module's gaps.
-#[derive(Clone, Copy)]
 pub struct Pasted {
     pub sampler: AnySampler,
     pub constants: Constants,
+    /// A copy of its table. The region is held, so that the host must not free it too soon.
+    table: (Vec<u64>, Option<Region>),
 }
 
 impl Pasted {
     /// Takes a launch's first argument, for a kernel whose name ends in these widths.
     pub fn take([word, bits]: [&str; 2], launch: &mut Launch) -> Status<Self> {
-        let Sampling { sampler, normal } = launch.arguments.take()?;
+        let Sampling { sampler, normal, table } = launch.arguments.take()?;
         let (profile, pasted) = (sampler.profile(), launch.module.sampler.as_deref());
         demand!(pasted == Some(profile.name), "a module for {pasted:?} ran {}", profile.name);
         let widths =
             [profile.word_bits as usize, 8 * profile.value_type.size()].map(|it| format!("u{it}"));
         demand!(widths == [word, bits], "a kernel from {word} to {bits} ran {}", profile.name);
-        match profile.word_bits {
-            _ if !profile.reads_normals => {}
-            32 => check_pieces::<f32>(launch, normal)?,
-            _ => check_pieces::<f64>(launch, normal)?,
-        }
-        Ok(Self { sampler, constants: launch.module.constants })
+        check_normal_table(launch, profile, normal)?;
+        let region = (table != 0).then(|| launch.gpu.region(table, 0)).transpose()?;
+        let words = region.as_ref().map(Region::words).unwrap_or_default();
+        Ok(Self { sampler, constants: launch.module.constants, table: (words, region) })
     }
 
     fn bits(&self, word: u128) -> u128 {
-        let context = Plain(Choice::from_tag(self.constants.unit));
+        let context = Plain(Choice::from_tag(self.constants.unit), &self.table.0);
         with_sampler!(self.sampler, it => {
             let value = it.with_path(self.constants.path).sample(Word::from_low(word), &context);
             Word::from_low(value.to_word())
@@ -46,6 +48,14 @@ impl Pasted {
 }
 
 /// Checks the normal's table on the device, so that the host's can take its place.
+pub fn check_normal_table(launch: &Launch, sampler: &Profile, table: NormalTable) -> Status {
+    match sampler.word_bits {
+        _ if !sampler.reads_normals => Ok(()),
+        32 => check_pieces::<f32>(launch, table),
+        _ => check_pieces::<f64>(launch, table),
+    }
+}
+
 fn check_pieces<T: Real>(launch: &Launch, table: NormalTable) -> Status {
     let (pieces, piece_bytes) = (cast_slice::<T, u8>(normal::pieces()), normal::piece_bytes::<T>());
     demand!(table.piece_bytes == piece_bytes, "a piece is not {} bytes", table.piece_bytes);

@@ -43,6 +43,10 @@ impl<T> Registry<T> {
         (offset <= len(entry)).then(|| (entry.clone(), offset))
     }
 
+    pub fn handles(&self) -> Vec<u64> {
+        self.entries.lock().unwrap().keys().copied().collect()
+    }
+
     pub fn total(&self, len: impl Fn(&T) -> usize) -> usize {
         self.entries.lock().unwrap().values().map(|it| len(it)).sum()
     }

@@ -42,6 +42,8 @@ fn every_kind_of_module_assembles() {
             with_stream!(case, stream => run_each_job(&case, &stream));
         }
         jobs::items_draw_in_a_gpus_memory(&Gpu::open(0).unwrap());
+        jobs::choices_are_made_in_a_gpus_memory(&Gpu::open(0).unwrap());
+        jobs::parameters_vary_in_a_gpus_memory(&Gpu::open(0).unwrap());
         // This GPU has room for only part of the table.
         Gpu::open(1)
             .unwrap()

@@ -105,6 +105,16 @@ fn items_draw_in_a_gpus_memory() {
 }
 
 #[test]
+fn choices_are_made_in_a_gpus_memory() {
+    Setup::gpus(1).test(|| jobs::choices_are_made_in_a_gpus_memory(&Gpu::open(0).unwrap()));
+}
+
+#[test]
+fn parameters_vary_in_a_gpus_memory() {
+    Setup::gpus(1).test(|| jobs::parameters_vary_in_a_gpus_memory(&Gpu::open(0).unwrap()));
+}
+
+#[test]
 fn ids_stay_with_their_own_gpu() {
     Setup::gpus(2).test(|| {
         let [first, second] = [0, 1].map(|ordinal| Gpu::open(ordinal).unwrap());

@@ -1,0 +1,54 @@
+"""What `choice` and `permutation` pick from: the numbers below n, or an array's elements."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _gpu, _request
+from ._arguments import whole
+from ._request import Request
+
+
+class Population(NamedTuple):
+    """Without `elements`, each number stands for itself."""
+
+    n: int
+    elements: Any
+    axis: int
+
+    @classmethod
+    def of(cls, name: str, given: Any, axis: int, options: Mapping[str, object]) -> "Population":
+        """Reads the argument `name`, as NumPy does."""
+        elements = given if hasattr(given, "shape") and not hasattr(given, "iloc") else None
+        elements = np.asarray(given) if elements is None else elements
+        if elements.ndim == 0:
+            return cls(whole(name, given, 0, 2**63), None, 0)
+        if "out" in options or "dtype" in options:
+            raise TypeError(f"{name} is an array, so the result is like it: omit out and dtype")
+        axis = whole("axis", axis, -elements.ndim, elements.ndim - 1) % elements.ndim
+        return cls(elements.shape[axis], elements, axis)
+
+    def choice(self, replace: bool, p: Any, options: Mapping[str, object]) -> Request:
+        """Returns what gives the positions that `choice` picks."""
+        if replace and p is None:
+            return _request.integers(0, self.n, endpoint=False)
+        if replace:
+            request = _request.categorical("p", p)
+            if (count := len(request.numbers[0])) != self.n:
+                raise ValueError(f"p has {count} weights, but there are {self.n} to choose from")
+            return request
+        if p is not None:
+            raise ValueError("a sample without replacement takes no weights")
+        if options.get("offset"):
+            raise ValueError("a sample without replacement takes no offset: use permutation()")
+        return _request.permutation("choice", self.n)
+
+    def at(self, positions: Any) -> Any:
+        """Returns the elements at `positions`."""
+        if self.elements is None:
+            return positions
+        elements = self.elements
+        if _gpu.ordinal(positions) is not None and _gpu.ordinal(elements) is None:
+            elements = _gpu.beside(elements, like=positions)
+        return elements[(slice(None),) * self.axis + (positions,)]
