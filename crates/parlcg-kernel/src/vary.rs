@@ -87,37 +87,34 @@ impl Vary {
         None
     }
 
-    /// One thread's values, once no parameters are refused. `make` takes a position and its sampler.
+    /// One thread's values, once no parameters are refused. `sampler` gives a position's sampler,
+    /// and `make` takes both.
     ///
     /// A warp waits for all of its threads, so each goes through a batch twice, once for each method.
     #[inline(always)]
     pub fn run<S: Parametric>(
         &self,
         (thread, threads): (u32, u32),
-        element: impl Fn(usize, u64) -> u64,
+        sampler: impl Fn(u64) -> S,
         mut make: impl FnMut(u64, S),
     ) {
-        let (mut first, spacing) = (u64::from(thread), u64::from(threads));
+        let mut first = u64::from(thread);
         while first < self.count {
+            let position = |place: u32| first + u64::from(place * threads);
             let (mut batch, mut second, mut place) = (0u32, 0u32, 0);
-            while place < u32::BITS && first + u64::from(place) * spacing < self.count {
-                let sampler =
-                    self.sampler::<S>(|it| element(it, first + u64::from(place) * spacing));
-                second |= u32::from(sampler.is_ok_and(|it| it.takes_second_method())) << place;
+            while place < u32::BITS && position(place) < self.count {
+                second |= u32::from(sampler(position(place)).takes_second_method()) << place;
                 (batch, place) = (batch | 1 << place, place + 1);
             }
-            let (mut due, mut later) = (batch & !second, second);
-            for _ in 0..2 {
+            for wanted in 0..2 {
+                let mut due = if wanted == 0 { batch & !second } else { second };
                 while due != 0 {
-                    let position = first + u64::from(due.trailing_zeros()) * spacing;
-                    if let Ok(sampler) = self.sampler::<S>(|it| element(it, position)) {
-                        make(position, sampler);
-                    }
+                    let position = position(due.trailing_zeros());
+                    make(position, sampler(position));
                     due &= due - 1;
                 }
-                (due, later) = (later, 0);
             }
-            first += u64::from(u32::BITS) * spacing;
+            first = position(u32::BITS);
         }
     }
 }

@@ -36,7 +36,10 @@ pub fn permutations_equal_the_reference(layouts: &[Devices]) {
             check::<u32>(devices, subject, n.min(1 << 32));
         }
         let pinned = Stream::<i64>::permutation(Subject::mmix(42).rng, 1_000_003).unwrap();
-        assert_eq!(devices.checksum(&pinned, ..).unwrap().to_string(), "PINNED");
+        assert_eq!(
+            devices.checksum(&pinned, ..).unwrap().to_string(),
+            "fb963907095265270ae1b6d2a8adc79a"
+        );
     }
 }
 

@@ -34,7 +34,9 @@ unsafe fn vary<S: Parametric>(
         let context = Drawn(DeviceContext { normal, table: 0, staged, staging, unit: Unit::Given });
         job.run(
             share,
-            element,
+            // The check has passed, and repeating it would keep each sampler in local memory.
+            #[inline(always)]
+            |position| job.sampler(|it| element(it, position)).unwrap_unchecked(),
             #[inline(always)]
             |position, sampler: S| {
                 let word = drawn_word(words.add(position as usize).read());

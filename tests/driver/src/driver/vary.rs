@@ -52,7 +52,7 @@ fn vary<S: Parametric>(launch: &mut Launch) -> Status<Job> {
             for thread in 0..threads {
                 job.run(
                     (thread, threads),
-                    |a, b| element(&arrays, a, b),
+                    |position| job.sampler(|it| element(&arrays, it, position)).unwrap(),
                     |position, sampler: S| {
                         let word = pod_read_unaligned(&words[position as usize * size..][..size]);
                         let value =
