@@ -3,7 +3,7 @@
 
 use core::arch::nvptx;
 
-use parlcg_core::Key;
+use parlcg_core::{Key, Mcnp, Mrg32k3a, SubstreamTable};
 
 use crate::Position;
 
@@ -17,7 +17,7 @@ macro_rules! kernels {
         unsafe extern "ptx-kernel" fn $name(now: Key, ids: *const u64, positions: *mut Position<$float>) {
             // SAFETY: by the contract, this thread has a particle of its own.
             unsafe {
-                let at = (nvptx::_block_idx_x() * nvptx::_block_dim_x() + nvptx::_thread_idx_x()) as usize;
+                let at = thread();
                 let id = if ids.is_null() { at as u64 } else { *ids.add(at) };
                 *positions.add(at) = (*positions.add(at)).kicked(now.item(id));
             }
@@ -25,6 +25,28 @@ macro_rules! kernels {
     )+};
 }
 kernels!(kick_f32: f32, kick_f64: f64);
+
+macro_rules! substream_kernels {
+    ($($name:ident: $generator:ty),+) => {$(
+        /// Each particle draws from the substream of its place.
+        ///
+        /// # Safety
+        /// `table` must be one, and `positions` must hold one for each thread.
+        #[unsafe(no_mangle)]
+        unsafe extern "ptx-kernel" fn $name(table: *const SubstreamTable<$generator>, positions: *mut Position<f32>) {
+            let at = thread();
+            // SAFETY: by the contract, this thread has a particle of its own.
+            unsafe { *positions.add(at) = (*positions.add(at)).kicked((*table).get(at as u64)) }
+        }
+    )+};
+}
+substream_kernels!(kick_mcnp: Mcnp, kick_mrg32k3a: Mrg32k3a);
+
+#[inline(always)]
+fn thread() -> usize {
+    // SAFETY: reading these registers has no precondition.
+    unsafe { (nvptx::_block_idx_x() * nvptx::_block_dim_x() + nvptx::_thread_idx_x()) as usize }
+}
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {

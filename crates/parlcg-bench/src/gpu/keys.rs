@@ -3,12 +3,15 @@
 use anyhow::{Result, ensure};
 use brownian::Position;
 use parlcg::prelude::*;
-use parlcg::{DeviceBuffer, Float, Ids, Items, KernelArgument, Normal, Stream};
+use parlcg::{
+    DeviceBuffer, Float, Ids, Items, KernelArgument, Mcnp, Mrg32k3a, Normal, Stream,
+    SubstreamTable, Substreams,
+};
 
 use super::Rig;
 use crate::keys::{PARTICLES, STEPS, key_of, shuffled_ids};
 use crate::report::{Report, Table, against};
-use crate::timing::side_by_side;
+use crate::timing::{seconds, side_by_side};
 
 const BLOCK: u32 = 256;
 /// The launches that are queued for each wait, which then counts for little.
@@ -19,10 +22,11 @@ pub fn run(report: &Report) -> Result<()> {
     let ids = (&shuffled[..], &rig.gpu.upload(&shuffled)?);
     let name = rig.gpu.name();
 
-    let mut table =
-        Table::new(&["Type and ids", "Step", "Key", "Philox", "Philox over key", "Target"]);
+    let mut table = Table::new(&["Type and ids", "Step", "parlcg", "Philox", "Ratio", "Target"]);
     kernel_rows::<f32>(&rig, &mut table, ids, 1.0 / 1.1)?;
     kernel_rows::<f64>(&rig, &mut table, ids, 1.0)?;
+    substream_row(&rig, &mut table, "mcnp", &Mcnp::seed_from_u64(1))?;
+    substream_row(&rig, &mut table, "mrg32k3a", &Mrg32k3a::seed_from_u64(1))?;
     let caption =
         format!("Milliseconds to add three normals to each of 2^24 positions, on an {name}.");
     report.table("keys-kernel", &caption, &table)?;
@@ -82,6 +86,27 @@ fn kernel_rows<T: Float>(
             );
         }
     }
+    Ok(())
+}
+
+fn substream_row(rig: &Rig, table: &mut Table, name: &str, rng: &impl Generator) -> Result<()> {
+    let kernel = rig.gpu.load_kernel(brownian::PTX, &format!("kick_{name}"))?;
+    let (substreams, start) = (Substreams::standard(rng)?, Position::<f32>::default());
+    let (jumps, on_host) =
+        (rig.gpu.upload(&[SubstreamTable::new(&substreams)])?, vec![start; PARTICLES]);
+    let positions = rig.gpu.upload(&on_host)?;
+    // SAFETY: the kernel takes these, and there is a position for each thread.
+    let launch =
+        || unsafe { kernel.launch(PARTICLES as u32 / BLOCK, BLOCK, &[&jumps, &positions]) };
+    let kicked = launch().and_then(|()| positions.to_vec())?;
+    ensure!(
+        samples(None).all(|(at, id)| kicked[at] == start.kicked(substreams.get(id))),
+        "a kick is wrong"
+    );
+
+    let milliseconds = seconds(|| repeat(rig, launch))? * 1e3 / f64::from(LAUNCHES);
+    let cells = ["", &format!("{milliseconds:.3}"), "", "", ""];
+    table.row(&format!("f32, `{name}` by `SubstreamTable`"), cells.map(String::from));
     Ok(())
 }
 
