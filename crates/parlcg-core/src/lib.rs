@@ -35,6 +35,7 @@ mod generators;
 mod key;
 mod lcg;
 mod math;
+mod numpy;
 mod reduce;
 #[cfg(feature = "serde")]
 mod saved;
@@ -94,4 +95,9 @@ pub mod internal {
     pub use crate::unit::Unit;
     pub use crate::value::{Real, Repr};
     pub use crate::words::{Cursor, Hop, Walk, Words};
+
+    /// NumPy's own methods.
+    pub mod numpy {
+        pub use crate::numpy::*;
+    }
 }

@@ -1,0 +1,184 @@
+//! Normals and exponentials, by Marsaglia and Tsang's "The Ziggurat Method for Generating Random
+//! Variables" (2000), with NumPy's layers and its use of a word's bits.
+
+use super::Rejection;
+use super::logarithm::tail_depth;
+use super::tables::{EXPONENTIAL_TAIL_START, NORMAL_TAIL_SCALE, NORMAL_TAIL_START};
+use super::uniform::fraction;
+use crate::math::exp;
+
+/// Layers of equal area that cover a density. Layer 0 is the base, with the tail; 1 is the top.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Ziggurat {
+    /// A magnitude below this lies under the density at any height in the layer.
+    pub(super) thresholds: [u64; 256],
+    /// What a magnitude of 1 stands for.
+    pub(super) widths: [f64; 256],
+    /// The density at the layer's outer edge.
+    pub(super) heights: [f64; 256],
+}
+
+/// The layers of both distributions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Ziggurats {
+    pub(super) normal: Ziggurat,
+    pub(super) exponential: Ziggurat,
+}
+
+/// A place along one layer.
+struct Abscissa<'a> {
+    ziggurat: &'a Ziggurat,
+    layer: u8,
+    magnitude: u64,
+}
+
+impl Abscissa<'_> {
+    #[inline(always)]
+    fn x(&self) -> f64 {
+        self.magnitude as i64 as f64 * self.ziggurat.widths[usize::from(self.layer)]
+    }
+
+    #[inline(always)]
+    fn is_inside(&self) -> bool {
+        self.magnitude < self.ziggurat.thresholds[usize::from(self.layer)]
+    }
+
+    #[inline(always)]
+    fn is_in_tail(&self) -> bool {
+        self.layer == 0 && !self.is_inside()
+    }
+
+    /// The height within the layer that `word` chooses.
+    #[inline(always)]
+    fn height(&self, word: u64) -> f64 {
+        let heights = &self.ziggurat.heights;
+        let bottom = heights[usize::from(self.layer)];
+        (heights[usize::from(self.layer.wrapping_sub(1))] - bottom) * fraction(word) + bottom
+    }
+}
+
+/// NumPy's `normal`.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct NormalZiggurat {
+    /// The mean.
+    pub loc: f64,
+    /// The standard deviation.
+    pub scale: f64,
+}
+
+impl NormalZiggurat {
+    /// `standard_normal`. Adding a negative zero keeps the sign of either zero.
+    pub const STANDARD: Self = Self { loc: -0.0, scale: 1.0 };
+
+    #[inline(always)]
+    fn abscissa(tables: &Ziggurats, word: u64) -> Abscissa<'_> {
+        Abscissa { ziggurat: &tables.normal, layer: word as u8, magnitude: word << 3 >> 12 }
+    }
+
+    /// The value at the distance `x`, on the side that the lowest bit of `side` chooses.
+    #[inline(always)]
+    fn value(&self, x: f64, side: u64) -> u64 {
+        (self.loc + self.scale * f64::from_bits(x.to_bits() ^ side << 63)).to_bits()
+    }
+
+    #[inline(always)]
+    fn tail(&self, at: &Abscissa, mut next: impl FnMut() -> u64) -> u64 {
+        loop {
+            let beyond = NORMAL_TAIL_SCALE * tail_depth(fraction(next()));
+            if 2.0 * tail_depth(fraction(next())) > beyond * beyond {
+                return self.value(NORMAL_TAIL_START + beyond, at.magnitude >> 8);
+            }
+        }
+    }
+}
+
+impl Rejection for NormalZiggurat {
+    type Word = u64;
+    type Bits = u64;
+    const READS_ON: bool = true;
+
+    #[inline(always)]
+    fn propose(&self, tables: &Ziggurats, word: u64) -> (u64, bool) {
+        let at = Self::abscissa(tables, word);
+        (self.value(at.x(), word >> 8), at.is_inside())
+    }
+
+    #[inline(always)]
+    fn settle(&self, tables: &Ziggurats, word: u64, mut next: impl FnMut() -> u64) -> Option<u64> {
+        let at = Self::abscissa(tables, word);
+        if at.layer == 0 {
+            return Some(self.tail(&at, next));
+        }
+        let x = at.x();
+        (at.height(next()) < exp(-0.5 * x * x)).then_some(self.value(x, word >> 8))
+    }
+
+    #[inline(always)]
+    fn accepted(&self, tables: &Ziggurats, word: u64, next: impl FnMut() -> u64) -> u64 {
+        let at = Self::abscissa(tables, word);
+        if at.is_in_tail() { self.tail(&at, next) } else { self.propose(tables, word).0 }
+    }
+
+    fn waste(&self) -> f64 {
+        0.0216
+    }
+}
+
+/// NumPy's `exponential`.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct ExponentialZiggurat {
+    /// The mean.
+    pub scale: f64,
+}
+
+impl ExponentialZiggurat {
+    #[inline(always)]
+    fn abscissa(tables: &Ziggurats, word: u64) -> Abscissa<'_> {
+        Abscissa { ziggurat: &tables.exponential, layer: (word >> 3) as u8, magnitude: word >> 11 }
+    }
+
+    #[inline(always)]
+    fn value(&self, x: f64) -> u64 {
+        (self.scale * x).to_bits()
+    }
+
+    #[inline(always)]
+    fn tail(&self, word: u64) -> u64 {
+        self.value(EXPONENTIAL_TAIL_START + tail_depth(fraction(word)))
+    }
+}
+
+impl Rejection for ExponentialZiggurat {
+    type Word = u64;
+    type Bits = u64;
+    const READS_ON: bool = true;
+
+    #[inline(always)]
+    fn propose(&self, tables: &Ziggurats, word: u64) -> (u64, bool) {
+        let at = Self::abscissa(tables, word);
+        (self.value(at.x()), at.is_inside())
+    }
+
+    #[inline(always)]
+    fn settle(&self, tables: &Ziggurats, word: u64, mut next: impl FnMut() -> u64) -> Option<u64> {
+        let (at, second) = (Self::abscissa(tables, word), next());
+        if at.layer == 0 {
+            return Some(self.tail(second));
+        }
+        (at.height(second) < exp(-at.x())).then_some(self.value(at.x()))
+    }
+
+    #[inline(always)]
+    fn accepted(&self, tables: &Ziggurats, word: u64, mut next: impl FnMut() -> u64) -> u64 {
+        let at = Self::abscissa(tables, word);
+        if at.is_in_tail() { self.tail(next()) } else { self.value(at.x()) }
+    }
+
+    fn waste(&self) -> f64 {
+        0.0326
+    }
+}
