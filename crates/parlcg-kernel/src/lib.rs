@@ -17,6 +17,7 @@ mod device;
 mod fill;
 mod gather;
 mod items;
+pub mod numpy;
 mod origin;
 mod reduction;
 mod sampling;

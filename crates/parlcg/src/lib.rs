@@ -29,6 +29,7 @@
 //! |---|---|
 //! | give each particle its own draws | [`Key`], [`Cpu::simulate_items`], [`Items`] |
 //! | follow another program's substreams | [`Substreams`], [`Cpu::simulate`] |
+//! | get NumPy's own normals and integers | [`NumpyRng`], [`Devices::fill_numpy`], [`Gpu::fill_numpy`] |
 //! | fill host memory | [`Stream::fill`], [`Devices::fill`] |
 //! | fill GPU memory | [`Gpu::fill`], [`Gpu::fill_raw`] |
 //! | consume more values than fit in memory | [`Devices::for_each_chunk`], [`Devices::fold`] |
@@ -50,6 +51,7 @@ mod devices;
 mod error;
 mod items;
 mod lock;
+mod numpy;
 mod stream;
 
 pub use backend::{Device, Place};
@@ -58,6 +60,7 @@ pub use cuda::{DeviceBuffer, Gpu, Kernel, KernelArgument};
 pub use devices::{Bin, Chunk, Devices, Difference, Outcome, Stats, Verifier, Worker};
 pub use error::{Error, ErrorKind, Result};
 pub use items::{Ids, Items};
+pub use numpy::{NumpyMethod, NumpyRng};
 pub use parlcg_core::internal::distributions::*;
 pub use parlcg_core::{
     Algorithm, AnyGenerator, Checksum, Distribution, Draw, Float, Generator, Integer, Java, Key,

@@ -5,6 +5,7 @@ mod entry;
 mod generate;
 mod items;
 mod normal;
+mod numpy;
 mod reduce;
 mod sampler;
 mod warp;

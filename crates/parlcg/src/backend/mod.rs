@@ -2,6 +2,7 @@
 
 mod buffer;
 mod device;
+mod numpy;
 mod operations;
 mod store;
 

@@ -8,6 +8,7 @@ mod fill;
 mod items;
 mod lanes;
 mod normal;
+mod numpy;
 mod producer;
 mod reduce;
 mod settings;

@@ -70,7 +70,7 @@ fn serial<F: Family, W: Word>(
     })
 }
 
-fn wide<W: Word>(vectors: Vectors, origin: Origin<Binary128, W>) -> Supply<'static, W> {
+pub fn wide<W: Word>(vectors: Vectors, origin: Origin<Binary128, W>) -> Supply<'static, W> {
     if origin.words.are_halves() && origin.words.walk != Walk::Strided {
         return halves(vectors, origin);
     }

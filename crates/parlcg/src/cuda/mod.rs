@@ -16,6 +16,8 @@ mod items;
 mod kernel;
 mod launch;
 mod launch_items;
+mod launch_numpy;
+mod numpy;
 mod pinned;
 mod properties;
 mod ptx;

@@ -20,6 +20,11 @@ pub enum Variant {
         job: &'static str,
         family: &'static str,
     },
+    Numpy {
+        constants: Constants,
+        job: &'static str,
+        subject: &'static str,
+    },
     Reducing {
         job: &'static str,
         value: &'static str,
@@ -32,6 +37,7 @@ impl Variant {
             Self::Generating { job, family, sampler, .. } => {
                 format!("{job}_{family}_u{}_u{}", sampler.word_bits, 8 * sampler.value_type.size())
             }
+            Self::Numpy { job, subject, .. } => format!("{job}_numpy_{subject}"),
             Self::Reducing { job, value } => format!("{job}_{value}"),
         }
     }
@@ -41,10 +47,12 @@ impl Variant {
         // This lets the compiler use all the registers that the largest block can have, and no more.
         let bounds = format!("\n.maxntid {}\n.minnctapersm 1\n{{", Grid::LARGEST_BLOCK);
         let mut entry = function(".entry", &self.name()).replacen("\n{", &bounds, 1);
-        if let Self::Generating { mut constants, sampler, .. } = *self {
+        if let Self::Generating { sampler, .. } = *self {
             // A block of its own keeps each copy's registers and labels apart.
             let body = function(".func", sampler.name).replace("ret;", "bra $sampled;");
             entry = entry.replace("/*sampler*/", &format!("{{ // {body}$sampled:\n}}"));
+        }
+        if let Self::Generating { mut constants, .. } | Self::Numpy { mut constants, .. } = *self {
             for (mark, value) in constants.marked() {
                 entry = entry.replace(mark, &format!("{mark} {value}"));
             }

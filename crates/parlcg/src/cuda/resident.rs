@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use parlcg_core::internal::numpy::ZIGGURATS;
 use parlcg_core::internal::{ITEM_JUMPS, normal};
 
 use super::allocation::Allocation;
@@ -22,6 +23,8 @@ pub struct Resident {
     pub normal_f32: Allocation,
     pub normal_f64: Allocation,
     pub item_jumps: Allocation,
+    pub ziggurats: Allocation,
+    pub spare_ledger: Mutex<Option<Allocation>>,
     pub spare_slots: Mutex<Vec<Pinned>>,
     /// So few that a search beats hashing.
     kernels: Mutex<Vec<(Variant, Arc<Function>)>>,
@@ -53,7 +56,9 @@ impl Resident {
             normal_f32: Allocation::copy_of(&queue, normal::pieces::<f32>())?,
             normal_f64: Allocation::copy_of(&queue, normal::pieces::<f64>())?,
             item_jumps: Allocation::copy_of(&queue, &ITEM_JUMPS)?,
+            ziggurats: Allocation::copy_of(&queue, std::slice::from_ref(&ZIGGURATS))?,
             queue,
+            spare_ledger: Mutex::default(),
             spare_slots: Mutex::default(),
             kernels: Mutex::default(),
             compiler: Mutex::default(),

@@ -41,7 +41,7 @@ impl Workspace {
     }
 
     /// Makes room for `bytes` of values, and returns their address.
-    fn reserve(&mut self, bytes: usize) -> Result<u64> {
+    pub(super) fn reserve(&mut self, bytes: usize) -> Result<u64> {
         if self.memory.as_ref().is_none_or(|it| it.bytes < SCRATCH_BYTES + bytes) {
             self.memory = None;
             self.memory = Some(Allocation::new(&self.gpu.queue, SCRATCH_BYTES + bytes)?);

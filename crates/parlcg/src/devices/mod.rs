@@ -11,6 +11,7 @@ mod fill;
 mod fold;
 mod items;
 mod list;
+mod numpy;
 mod parse;
 mod part;
 mod pipeline;
