@@ -11,9 +11,9 @@ use crate::values::Values;
 /// Where an array lies, and the CUDA stream that orders the work on it.
 #[derive(FromPyObject)]
 pub struct Place {
-    ordinal: usize,
-    address: u64,
-    cuda_stream: usize,
+    pub ordinal: usize,
+    pub address: u64,
+    pub cuda_stream: usize,
 }
 
 /// Queues the writing of `width` values, or of that many for each id in a list on the same GPU,

@@ -9,7 +9,7 @@ use crate::values::Values;
 
 /// The devices that share a job.
 #[pyclass(frozen, module = "parlcg._native")]
-pub struct Devices(parlcg::Devices);
+pub struct Devices(pub parlcg::Devices);
 
 #[pymethods]
 impl Devices {

@@ -6,6 +6,8 @@
 mod cuda;
 mod generator;
 mod host;
+#[allow(unsafe_code)]
+mod numpy_rng;
 mod values;
 
 use parlcg::{Algorithm, Error, ErrorKind};
@@ -18,6 +20,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("NAMES", Algorithm::NAMED.iter().map(|it| it.name()).collect::<Vec<_>>())?;
     module.add_class::<generator::Generator>()?;
     module.add_class::<host::Devices>()?;
+    module.add_class::<numpy_rng::NumpyRng>()?;
     module.add_class::<values::Values>()?;
     module.add_function(wrap_pyfunction!(host::fill_lines, module)?)?;
     module.add_function(wrap_pyfunction!(cuda::fill_gpu, module)?)

@@ -8,9 +8,10 @@
 """
 
 from . import _native
+from ._default_rng import ParallelGenerator, default_rng
 from ._stream import Selection, Stream
 
-__all__ = ["GENERATORS", "Selection", "Stream"]
+__all__ = ["GENERATORS", "ParallelGenerator", "Selection", "Stream", "default_rng"]
 __version__ = _native.VERSION
 
 GENERATORS = tuple(_native.NAMES)

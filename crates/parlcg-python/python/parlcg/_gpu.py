@@ -43,6 +43,14 @@ def ordinal(array: Any) -> int | None:
     return int(array.device.index) if is_tensor(array) and array.is_cuda else None
 
 
+def upload(ids: NDArray[np.uint64], like: Any) -> Any:
+    """Queues a copy of `ids` to the library and the GPU of `like`."""
+    if is_tensor(like):
+        return sys.modules["torch"].tensor(ids.view(np.int64), device=like.device)
+    with like.device:
+        return sys.modules["cupy"].asarray(ids)
+
+
 def to_host(array: Any) -> NDArray[Any]:
     """Returns anything like an array as NumPy's."""
     if is_tensor(array):
@@ -66,24 +74,34 @@ def claim(tensor: Any) -> Any:
     return tensor.detach()
 
 
+def fill_numpy(rng: _native.NumpyRng, method: Any, out: Any) -> None:
+    """Writes NumPy's values after the stream's earlier work, and waits for them."""
+    rng.fill_gpu(method, out.numel() if is_tensor(out) else out.size, _place(out))
+
+
 def fill(values: _native.Values, first: int, ids: Ids, width: int, out: Any) -> None:
     """Queues the writing of `width` values, or of that many for each of `ids`."""
+    place = _place(out)
+    copy = None if ids is None else upload(ids, like=out)
+    _native.fill_gpu(values, first, None if copy is None else _listed(copy), width, place)
+
+
+def _listed(ids: Any) -> tuple[int, int]:
+    """Returns the address and the count of contiguous ids."""
+    return (ids.data_ptr(), ids.numel()) if is_tensor(ids) else (ids.data.ptr, ids.size)
+
+
+def _place(out: Any) -> Place:
+    """Returns where to write, if `out` may be written."""
     if is_tensor(out):
-        torch = sys.modules["torch"]
         # PyTorch's __cuda_array_interface__ names no stream.
-        cuda_stream = torch.cuda.current_stream(out.device).cuda_stream
-        place = Place(out.device.index, claim(out).data_ptr(), cuda_stream)
-        copy = None if ids is None else torch.tensor(ids.view(np.int64), device=out.device)
-        listed = None if copy is None else (copy.data_ptr(), len(copy))
-    else:
-        cupy = sys.modules["cupy"]
-        if not out.flags.c_contiguous:
-            raise ValueError("out must be contiguous, in C order")
-        # The interface names the current device's stream: 1 for the legacy default and 2 for the
-        # per-thread one, which are the driver's own handles. Its version 2 names none.
-        with out.device:
-            named = out.__cuda_array_interface__.get("stream")
-            place = Place(out.device.id, out.data.ptr, named or cupy.cuda.get_current_stream().ptr)
-            copy = None if ids is None else cupy.asarray(ids)
-        listed = None if copy is None else (copy.data.ptr, len(copy))
-    _native.fill_gpu(values, first, listed, width, place)
+        cuda_stream = sys.modules["torch"].cuda.current_stream(out.device).cuda_stream
+        return Place(out.device.index, claim(out).data_ptr(), cuda_stream)
+    if not out.flags.c_contiguous:
+        raise ValueError("out must be contiguous, in C order")
+    # The interface names the current device's stream: 1 for the legacy default and 2 for the
+    # per-thread one, which are the driver's own handles. Its version 2 names none.
+    with out.device:
+        named = out.__cuda_array_interface__.get("stream")
+        cuda_stream = named or sys.modules["cupy"].cuda.get_current_stream().ptr
+    return Place(out.device.id, out.data.ptr, cuda_stream)

@@ -4,8 +4,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._gpu import Place
+from ._numpy_request import Method
 
-__all__ = ["NAMES", "VERSION", "Devices", "Generator", "Values", "fill_gpu", "fill_lines"]
+__all__ = [
+    "NAMES",
+    "VERSION",
+    "Devices",
+    "Generator",
+    "NumpyRng",
+    "Values",
+    "fill_gpu",
+    "fill_lines",
+]
 
 VERSION: str
 NAMES: list[str]
@@ -46,6 +56,13 @@ class Devices:
         width: int,
         out: NDArray[np.uint8],
     ) -> None: ...
+
+@final
+class NumpyRng:
+    def __new__(cls, generator: Generator, has_uint32: bool, uinteger: int) -> NumpyRng: ...
+    def state(self) -> tuple[int, int, int]: ...
+    def fill(self, request: Method, devices: Devices, out: NDArray[np.uint8]) -> None: ...
+    def fill_gpu(self, request: Method, count: int, place: Place) -> None: ...
 
 def fill_lines(
     values: Values, first: int, starts: NDArray[np.uint64], stride: int, out: NDArray[np.uint8]
