@@ -4,10 +4,13 @@
 
 #[allow(unsafe_code)]
 mod cuda;
+#[allow(unsafe_code)]
+mod cuda_sum;
 mod generator;
 mod host;
 #[allow(unsafe_code)]
 mod numpy_rng;
+mod sum;
 mod values;
 
 use parlcg::{Algorithm, Error, ErrorKind};
@@ -21,7 +24,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<generator::Generator>()?;
     module.add_class::<host::Devices>()?;
     module.add_class::<numpy_rng::NumpyRng>()?;
+    module.add_class::<sum::Sum>()?;
     module.add_class::<values::Values>()?;
+    module.add_function(wrap_pyfunction!(cuda_sum::sum_gpu, module)?)?;
     module.add_function(wrap_pyfunction!(host::fill_lines, module)?)?;
     module.add_function(wrap_pyfunction!(cuda::fill_gpu, module)?)
 }

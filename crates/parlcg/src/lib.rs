@@ -63,9 +63,9 @@ pub use items::{Ids, Items};
 pub use numpy::{NumpyMethod, NumpyRng};
 pub use parlcg_core::internal::distributions::*;
 pub use parlcg_core::{
-    Algorithm, AnyGenerator, Checksum, Distribution, Draw, Float, Generator, Integer, Java, Key,
-    KeyPath, Lcg, Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb, OpenMc,
-    ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, State, Substream, Substreams, Sum,
-    SumError, Value, ValueType, prelude, rand_core,
+    Algorithm, AnyGenerator, Checksum, Distribution, Draw, Float, Generator, Integer, IntegerSum,
+    Java, Key, KeyPath, Lcg, Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb,
+    OpenMc, ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, State, Substream,
+    SubstreamTable, Substreams, Sum, SumError, Value, ValueType, prelude, rand_core,
 };
 pub use stream::{AnyDistribution, AnyStream, Law, Parameter, Stream};

@@ -10,8 +10,9 @@
 from . import _native
 from ._default_rng import ParallelGenerator, default_rng
 from ._stream import Selection, Stream
+from ._sum import Sum
 
-__all__ = ["GENERATORS", "ParallelGenerator", "Selection", "Stream", "default_rng"]
+__all__ = ["GENERATORS", "ParallelGenerator", "Selection", "Stream", "Sum", "default_rng"]
 __version__ = _native.VERSION
 
 GENERATORS = tuple(_native.NAMES)

@@ -1,4 +1,4 @@
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,11 @@ __all__ = [
     "Devices",
     "Generator",
     "NumpyRng",
+    "Sum",
     "Values",
     "fill_gpu",
     "fill_lines",
+    "sum_gpu",
 ]
 
 VERSION: str
@@ -64,6 +66,16 @@ class NumpyRng:
     def fill(self, request: Method, devices: Devices, out: NDArray[np.uint8]) -> None: ...
     def fill_gpu(self, request: Method, count: int, place: Place) -> None: ...
 
+@final
+class Sum:
+    def __new__(cls, digits: list[int], terms: int, non_finite_terms: int) -> Sum: ...
+    @staticmethod
+    def of_array(array: NDArray[Any]) -> Sum: ...
+    def parts(self) -> tuple[list[int], int, int]: ...
+    def merged(self, other: Sum) -> Sum: ...
+    def value(self) -> float: ...
+
+def sum_gpu(type_name: str, count: int, place: Place) -> Sum: ...
 def fill_lines(
     values: Values, first: int, starts: NDArray[np.uint64], stride: int, out: NDArray[np.uint8]
 ) -> None: ...
