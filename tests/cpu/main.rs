@@ -13,6 +13,7 @@ mod kernels;
 mod keys;
 mod lognormal;
 mod manual;
+mod numpy;
 mod parameters;
 mod released;
 mod saved;

@@ -5,6 +5,7 @@
 
 mod buffers;
 mod huge;
+mod numpy;
 #[allow(unsafe_code)]
 mod raw;
 #[allow(unsafe_code)]

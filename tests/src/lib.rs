@@ -6,6 +6,7 @@
 mod case;
 mod example;
 pub mod jobs;
+pub mod numpy;
 pub mod pinned;
 pub mod reference;
 mod subject;

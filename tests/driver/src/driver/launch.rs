@@ -8,7 +8,7 @@ use parlcg_kernel::{THREAD_BITS, WARP};
 use super::arguments::Arguments;
 use super::gpu::Gpu;
 use super::module::Module;
-use super::{Status, cues, demand, generate, misuse, reduce};
+use super::{Status, cues, demand, generate, misuse, numpy, reduce};
 use crate::Event;
 
 /// A kernel with its arguments, ready to run.
@@ -45,6 +45,7 @@ impl Gpu {
             [job, family, word, bits] => {
                 Some(generate::job([job, family, word, bits], &mut launch))
             }
+            [job, "numpy", subject] => numpy::job(job, subject, &mut launch),
             [job, value] => reduce::job(job, value, &mut launch),
             _ => None,
         };

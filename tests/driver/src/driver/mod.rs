@@ -9,6 +9,7 @@ mod items;
 mod launch;
 mod memory;
 mod module;
+mod numpy;
 mod pasted;
 mod reduce;
 mod registry;

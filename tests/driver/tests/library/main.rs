@@ -6,6 +6,7 @@ mod contexts;
 mod faults;
 mod kernels;
 mod leaks;
+mod numpy;
 #[allow(unsafe_code)]
 mod resets;
 mod totals;
