@@ -5,6 +5,7 @@ use super::Rejection;
 use super::logarithm::tail_depth;
 use super::tables::{EXPONENTIAL_TAIL_START, NORMAL_TAIL_SCALE, NORMAL_TAIL_START};
 use super::uniform::fraction;
+use crate::arithmetic::power_of_two;
 use crate::math::exp;
 
 /// Layers of equal area that cover a density. Layer 0 is the base, with the tail; 1 is the top.
@@ -50,12 +51,23 @@ impl Abscissa<'_> {
         self.layer == 0 && !self.is_inside()
     }
 
-    /// The height within the layer that `word` chooses.
+    /// Whether the height that `word` chooses in the layer is below the density. The layer's
+    /// outer edge is at `magnitudes`.
     #[inline(always)]
-    fn height(&self, word: u64) -> f64 {
-        let heights = &self.ziggurat.heights;
-        let bottom = heights[usize::from(self.layer)];
-        (heights[usize::from(self.layer.wrapping_sub(1))] - bottom) * fraction(word) + bottom
+    fn is_under(&self, word: u64, magnitudes: f64, log_density: impl Fn(f64) -> f64) -> bool {
+        /// Far more than any rounding here.
+        const MARGIN: f64 = power_of_two(-40);
+        let (Ziggurat { widths, heights, .. }, layer) = (self.ziggurat, usize::from(self.layer));
+        let (bottom, top) = (heights[layer], heights[usize::from(self.layer.wrapping_sub(1))]);
+        let (height, logarithm) = ((top - bottom) * fraction(word) + bottom, log_density(self.x()));
+
+        // The density is bottom·e^d, with d from 0 to 1. So its series settles nearly every test.
+        let d = logarithm - log_density(magnitudes * widths[layer]);
+        let gap = height - bottom * (1.0 + d + 0.5 * d * d);
+        if gap.abs() > bottom * (0.25 * d * d * d + MARGIN) {
+            return gap < 0.0;
+        }
+        height < exp(logarithm)
     }
 }
 
@@ -112,8 +124,8 @@ impl Rejection for NormalZiggurat {
         if at.layer == 0 {
             return Some(self.tail(&at, next));
         }
-        let x = at.x();
-        (at.height(next()) < exp(-0.5 * x * x)).then_some(self.value(x, word >> 8))
+        at.is_under(next(), power_of_two(52), |x| -0.5 * x * x)
+            .then_some(self.value(at.x(), word >> 8))
     }
 
     #[inline(always)]
@@ -169,7 +181,7 @@ impl Rejection for ExponentialZiggurat {
         if at.layer == 0 {
             return Some(self.tail(second));
         }
-        (at.height(second) < exp(-at.x())).then_some(self.value(at.x()))
+        at.is_under(second, power_of_two(53), |x| -x).then_some(self.value(at.x()))
     }
 
     #[inline(always)]
