@@ -35,7 +35,7 @@ def lines(source: np.random.PCG64 | np.random.PCG64DXSM) -> Iterator[str]:
             width = int(type_name[1:]) // 8
             options = {} if type_name == "f64" else {"dtype": f"{type_name[0]}{width}"}
             values = getattr(rng, name)(*parameters, size=count, **options)
-            digest = (values.view(f"u{width}") * np.arange(1, 2 * count, 2, np.uint64)).sum()
+            digest = (values.view(f"u{width}") * np.arange(1, 2 * count, 2, dtype="u8")).sum()
             state = source.state
             end = (state["state"]["state"], state["has_uint32"], state["uinteger"])
             fields = (type(source).__name__.lower(), count, digest, *end, type_name, name)

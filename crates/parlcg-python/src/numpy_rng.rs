@@ -18,9 +18,9 @@ pub struct NumpyRng(parlcg::NumpyRng);
 
 /// A method's name, its parameters, and the name of its type.
 #[derive(FromPyObject)]
-struct Request<'py>(String, Bound<'py, PyAny>, String);
+struct NamedMethod<'py>(String, Bound<'py, PyAny>, String);
 
-impl Request<'_> {
+impl NamedMethod<'_> {
     fn read(&self) -> PyResult<(NumpyMethod, ValueType)> {
         use ValueType::{F32, F64, I32, I64, U32, U64};
         let Self(name, parameters, type_name) = self;
@@ -65,11 +65,11 @@ impl NumpyRng {
 
     fn fill(
         &mut self,
-        request: Request,
+        method: NamedMethod,
         devices: &Devices,
         mut out: PyReadwriteArray1<u8>,
     ) -> PyResult<()> {
-        let (py, (method, value_type), out) = (out.py(), request.read()?, out.as_slice_mut()?);
+        let (py, (method, value_type), out) = (out.py(), method.read()?, out.as_slice_mut()?);
         py.detach(|| devices.0.fill_numpy_bytes(&mut self.0, method, value_type, out))
             .map_err(exception)
     }
@@ -77,12 +77,12 @@ impl NumpyRng {
     fn fill_gpu(
         &mut self,
         py: Python<'_>,
-        request: Request,
+        method: NamedMethod,
         count: usize,
         place: Place,
     ) -> PyResult<()> {
         let ((method, value_type), Place { ordinal, address, cuda_stream }) =
-            (request.read()?, place);
+            (method.read()?, place);
         py.detach(|| {
             let (gpu, queue) = (Gpu::open(ordinal)?, cuda_stream as *mut c_void);
             // SAFETY: the only caller reads the address, count and stream from a live, contiguous

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from . import _host, _native
 from ._host import Devices
-from ._numpy_call import LARGE, NumpyCall, is_small
+from ._numpy_call import LARGE, MethodCall, is_small
 
 
 def default_rng(
@@ -55,13 +55,13 @@ class ParallelGenerator(Generator):
         """Returns NumPy's floats in [0, 1)."""
         if is_small(size, out):
             return Generator.random(self, size, dtype, out)
-        return NumpyCall(self, "random", dtype=dtype).make(size, out, self._find_devices)
+        return MethodCall(self, "random", dtype=dtype).make(size, out, self._find_devices)
 
     def standard_normal(self, size: Any = None, dtype: Any = np.float64, out: Any = None) -> Any:
         """Returns NumPy's normals of mean 0 and standard deviation 1."""
         if is_small(size, out):
             return Generator.standard_normal(self, size, dtype, out)
-        return NumpyCall(self, "standard_normal", dtype=dtype).make(size, out, self._find_devices)
+        return MethodCall(self, "standard_normal", dtype=dtype).make(size, out, self._find_devices)
 
     def standard_exponential(
         self, size: Any = None, dtype: Any = np.float64, method: Any = "zig", out: Any = None
@@ -69,26 +69,26 @@ class ParallelGenerator(Generator):
         """Returns NumPy's exponentials of mean 1."""
         if is_small(size, out):
             return Generator.standard_exponential(self, size, dtype, method, out)
-        call = NumpyCall(self, "standard_exponential", dtype=dtype, method=method)
+        call = MethodCall(self, "standard_exponential", dtype=dtype, method=method)
         return call.make(size, out, self._find_devices)
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None, *, out: Any = None) -> Any:
         """Returns NumPy's floats from `low` to `high`."""
         if out is None and is_small(size) and _are_small(low, high):
             return Generator.uniform(self, low, high, size)
-        return NumpyCall(self, "uniform", low, high).make(size, out, self._find_devices)
+        return MethodCall(self, "uniform", low, high).make(size, out, self._find_devices)
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None, *, out: Any = None) -> Any:
         """Returns NumPy's normals of mean `loc` and standard deviation `scale`."""
         if out is None and is_small(size) and _are_small(loc, scale):
             return Generator.normal(self, loc, scale, size)
-        return NumpyCall(self, "normal", loc, scale).make(size, out, self._find_devices)
+        return MethodCall(self, "normal", loc, scale).make(size, out, self._find_devices)
 
     def exponential(self, scale: Any = 1.0, size: Any = None, *, out: Any = None) -> Any:
         """Returns NumPy's exponentials of mean `scale`."""
         if out is None and is_small(size) and _are_small(scale):
             return Generator.exponential(self, scale, size)
-        return NumpyCall(self, "exponential", scale).make(size, out, self._find_devices)
+        return MethodCall(self, "exponential", scale).make(size, out, self._find_devices)
 
     def integers(
         self,
@@ -103,7 +103,7 @@ class ParallelGenerator(Generator):
         """Returns NumPy's integers from `low` to `high`."""
         if out is None and is_small(size):
             return Generator.integers(self, low, high, size, dtype, endpoint)
-        call = NumpyCall(self, "integers", low, high, dtype=dtype, endpoint=endpoint)
+        call = MethodCall(self, "integers", low, high, dtype=dtype, endpoint=endpoint)
         return call.make(size, out, self._find_devices)
 
     def spawn(self, n_children: int) -> list[Generator]:

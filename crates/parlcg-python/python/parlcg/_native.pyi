@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._gpu import Place
-from ._numpy_request import Method
+from ._numpy_request import NumpyMethod
 
 __all__ = [
     "NAMES",
@@ -63,8 +63,8 @@ class Devices:
 class NumpyRng:
     def __new__(cls, generator: Generator, has_uint32: bool, uinteger: int) -> NumpyRng: ...
     def state(self) -> tuple[int, int, int]: ...
-    def fill(self, request: Method, devices: Devices, out: NDArray[np.uint8]) -> None: ...
-    def fill_gpu(self, request: Method, count: int, place: Place) -> None: ...
+    def fill(self, method: NumpyMethod, devices: Devices, out: NDArray[np.uint8]) -> None: ...
+    def fill_gpu(self, method: NumpyMethod, count: int, place: Place) -> None: ...
 
 @final
 class Sum:

@@ -17,14 +17,15 @@ LARGE = 1 << 15
 def is_small(size: Any, out: Any = None) -> bool:
     """Whether NumPy should plainly do the work. This is all that a small call pays for."""
     if out is not None:
-        return type(out) is np.ndarray and out.size < LARGE
+        return isinstance(out, np.ndarray) and out.size < LARGE
     try:
-        return size is None or bool((math.prod(size) if type(size) is tuple else size) < LARGE)
+        count = math.prod(size) if type(size) in (tuple, list) else size
+        return count is None or bool(count < LARGE)
     except (TypeError, ValueError):
         return False
 
 
-class NumpyCall:
+class MethodCall:
     """A call of a method of `rng`, but for its `size` and `out`."""
 
     def __init__(

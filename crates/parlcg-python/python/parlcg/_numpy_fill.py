@@ -9,14 +9,19 @@ from typing import Any
 import numpy as np
 
 from . import _gpu, _host, _native
-from ._numpy_request import DTYPES, Method, NumpyRequest
+from ._numpy_request import DTYPES, NumpyMethod, NumpyRequest
 
-_NAMES: dict[type, str] = {np.random.PCG64: "pcg64", np.random.PCG64DXSM: "pcg64dxsm"}
+Cases = dict[str, list[tuple[float, ...]]]
 
 _SAMPLE_SIZE = 2001
 # Inexact, so that they show a NumPy that fuses the product and the sum.
-_SAMPLE_PARAMETERS = {"uniform": [(0.1, 0.8)], "normal": [(0.1, 0.7)], "exponential": [(0.7,)]}
-_SAMPLE_RANGES = {"32": [(1, 3 << 29)], "64": [(1, 3 << 29), (1, 3 << 61)]}
+_SAMPLE_PARAMETERS: Cases = {
+    "uniform": [(0.1, 0.8)],
+    "normal": [(0.1, 0.7)],
+    "exponential": [(0.7,)],
+}
+# These reject some words, of each width.
+_SAMPLE_RANGES: Cases = {"32": [(1, 3 << 29)], "64": [(1, 3 << 29), (1, 3 << 61)]}
 
 
 def fill(source: Any, request: NumpyRequest, devices: _native.Devices, out: Any) -> None:
@@ -26,7 +31,7 @@ def fill(source: Any, request: NumpyRequest, devices: _native.Devices, out: Any)
     with source.lock:
         saved = source.state
         words = (saved["state"]["state"], saved["state"]["inc"])
-        start = _native.Generator(_NAMES[type(source)], None, None, words)
+        start = _native.Generator(saved["bit_generator"].lower(), None, None, words)
         rng = _native.NumpyRng(start, bool(saved["has_uint32"]), saved["uinteger"])
         if isinstance(out, np.ndarray):
             memory = out.ravel("K").view(np.uint8)
@@ -73,11 +78,11 @@ def _rescale(out: Any, factor: Any, addend: Any) -> None:
 @functools.cache
 def agrees(source_type: type, name: str, type_name: str) -> bool:
     """Whether a sample of the library's values is the installed NumPy's. It warns once if not."""
-    if source_type not in _NAMES:
+    if source_type not in (np.random.PCG64, np.random.PCG64DXSM):
         return False
     is_whole = name == "integers"
     cases = _SAMPLE_RANGES[type_name[1:]] if is_whole else _SAMPLE_PARAMETERS.get(name, [()])
-    if all(_sample_agrees(source_type, Method(name, it, type_name)) for it in cases):
+    if all(_sample_agrees(source_type, NumpyMethod(name, it, type_name)) for it in cases):
         return True
     warnings.warn(
         f"NumPy {np.__version__} on {sys.platform} has other values for {name} than parlcg, so "
@@ -88,7 +93,7 @@ def agrees(source_type: type, name: str, type_name: str) -> bool:
     return False
 
 
-def _sample_agrees(source_type: type, method: Method) -> bool:
+def _sample_agrees(source_type: type, method: NumpyMethod) -> bool:
     ours, theirs, dtype = source_type(0), source_type(0), DTYPES[method.type_name]
     options = {} if method.name in _SAMPLE_PARAMETERS else {"dtype": dtype}
     numpy_method = getattr(np.random.Generator(theirs), method.name)

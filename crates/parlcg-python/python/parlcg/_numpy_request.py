@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Shape = tuple[int, ...]
+from ._arguments import Shape
 
-_FLOAT_TYPES = {np.dtype("float64"): "f64", np.dtype("float32"): "f32"}
-_INTEGER_TYPES = {np.dtype(f"{it[0]}{int(it[1:]) // 8}"): it for it in ("i32", "i64", "u32", "u64")}
-DTYPES = {name: dtype for dtype, name in (_FLOAT_TYPES | _INTEGER_TYPES).items()}
+DTYPES: dict[str, np.dtype[Any]] = {
+    f"{kind}{bits}": np.dtype(f"{kind}{bits // 8}") for kind in "fiu" for bits in (32, 64)
+}
+"""NumPy's types, by the library's names for them."""
+_FLOAT_TYPES = {dtype: name for name, dtype in DTYPES.items() if dtype.kind == "f"}
+_INTEGER_TYPES = {dtype: name for name, dtype in DTYPES.items() if dtype.kind != "f"}
 _STANDARD = {
     "uniform": "random",
     "normal": "standard_normal",
@@ -21,7 +24,7 @@ _STANDARD = {
 }
 
 
-class Method(NamedTuple):
+class NumpyMethod(NamedTuple):
     """One of NumPy's methods, as the library reads it."""
 
     name: str
@@ -32,7 +35,7 @@ class Method(NamedTuple):
 class NumpyRequest(NamedTuple):
     """A method, whose values are then multiplied by one array and added to another, if given."""
 
-    method: Method
+    method: NumpyMethod
     factor: NDArray[np.float64] | None = None
     addend: NDArray[np.float64] | None = None
 
@@ -49,7 +52,7 @@ class NumpyRequest(NamedTuple):
 def shape_of(size: Any) -> Shape:
     """Returns `size` as a shape, or raises what `numpy.empty` would."""
     # Elements of no bytes take no memory.
-    return np.empty(size, np.dtype([])).shape
+    return tuple(np.empty(size, np.dtype([])).shape)
 
 
 def recognise(name: str, parameters: tuple[Any, ...], **options: Any) -> NumpyRequest | None:
@@ -65,7 +68,7 @@ def recognise(name: str, parameters: tuple[Any, ...], **options: Any) -> NumpyRe
 def _standard(name: str, dtype: Any, method: str = "zig") -> NumpyRequest | None:
     type_name = _FLOAT_TYPES[np.dtype(dtype)]
     is_ours = method == "zig" and (type_name == "f64" or name == "random")
-    return NumpyRequest(Method(name, (), type_name)) if is_ours else None
+    return NumpyRequest(NumpyMethod(name, (), type_name)) if is_ours else None
 
 
 def _integers(low: Any, high: Any, dtype: Any, endpoint: Any) -> NumpyRequest | None:
@@ -73,7 +76,7 @@ def _integers(low: Any, high: Any, dtype: Any, endpoint: Any) -> NumpyRequest | 
     high += bool(endpoint)
     type_name, limits = _INTEGER_TYPES[np.dtype(dtype)], np.iinfo(dtype)
     fits = limits.min <= low < high <= limits.max + 1
-    return NumpyRequest(Method("integers", (low, high), type_name)) if fits else None
+    return NumpyRequest(NumpyMethod("integers", (low, high), type_name)) if fits else None
 
 
 def _scaled(name: str, parameters: tuple[Any, ...]) -> NumpyRequest | None:
@@ -83,6 +86,6 @@ def _scaled(name: str, parameters: tuple[Any, ...]) -> NumpyRequest | None:
     if not all(np.isfinite(it).all() for it in (factor, *arrays[:-1])) or np.signbit(factor).any():
         return None
     if all(it.ndim == 0 for it in arrays):
-        return NumpyRequest(Method(name, tuple(map(float, arrays)), "f64"))
+        return NumpyRequest(NumpyMethod(name, tuple(map(float, arrays)), "f64"))
     addend = None if name == "exponential" else arrays[0]
-    return NumpyRequest(Method(_STANDARD[name], (), "f64"), factor, addend)
+    return NumpyRequest(NumpyMethod(_STANDARD[name], (), "f64"), factor, addend)
