@@ -1,4 +1,4 @@
-"""Records runs of NumPy's calls, for the Rust tests to repeat. Run it from the repository's root."""
+"""Records runs of NumPy's calls, for the Rust tests. Run it from the repository's root."""
 
 from collections.abc import Iterator
 from pathlib import Path
