@@ -1,10 +1,12 @@
 """`default_rng` against the installed NumPy. Tests of what the machine lacks are skipped."""
 
 import copy
+import doctest
 import pickle
 import random
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -312,6 +314,14 @@ def test_scipy_gives_numpys_results(fills):
     assert {it.method.name for it in fills} >= {"standard_normal", "uniform", "integers"}
 
 
+def test_the_manual_is_true():
+    manual = Path(__file__).parents[3] / "docs/numpy.md"
+    examples = manual.read_text().replace("```", "") + parlcg.default_rng.__doc__
+    test = doctest.DocTestParser().get_doctest(examples, dict(vars(parlcg)), manual.name, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(test)
+    assert (failed, attempted > 0) == (0, True)
+
+
 @pytest.fixture(params=["cupy", "torch on a GPU", "torch on the CPU"])
 def foreign(request):
     """A way to copy NumPy's array to another library."""
@@ -345,3 +355,17 @@ def test_another_librarys_array_of_the_wrong_type_is_refused(foreign):
     with pytest.raises(TypeError, match="float32"):
         ours.standard_normal(out=foreign(np.zeros(LARGE, "float32")))
     assert_in_step(ours, theirs)
+
+
+def test_a_fill_follows_the_work_on_the_current_cuda_stream():
+    torch = pytest.importorskip("torch")
+    if not torch.cuda.is_available():
+        pytest.skip("there is no GPU")
+    ours, theirs = pair()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        out = torch.zeros(LARGE, dtype=torch.float64, device="cuda")
+        # The first compiles the kernels, which may wait for the whole GPU.
+        for _ in range(2):
+            torch.cuda._sleep(400_000_000)
+            out.zero_()
+            assert_same(to_numpy(ours.standard_normal(out=out)), theirs.standard_normal(LARGE))
