@@ -5,6 +5,8 @@
 >>> rng.normal(size=(2, 3)).shape
 (2, 3)
 
+`default_rng` gives a NumPy script its own values, on every core or a GPU.
+
 A `Stream` is one long sequence, or another program's generator:
 
 >>> parlcg.Stream("pcg64", seed=42).random()  # numpy.random.default_rng(42).random()
