@@ -37,7 +37,7 @@ impl Stretch {
 }
 
 /// One attempt after another.
-pub struct Attempts<'a, R: Rejection> {
+pub struct AttemptWalker<'a, R: Rejection> {
     /// The method.
     pub rejection: R,
     /// Its tables.
@@ -48,7 +48,7 @@ pub struct Attempts<'a, R: Rejection> {
     pub position: u32,
 }
 
-impl<R: Rejection> Attempts<'_, R> {
+impl<R: Rejection> AttemptWalker<'_, R> {
     /// Makes the next attempt, and says whether it gives a value.
     #[inline(always)]
     pub fn succeeds(&mut self) -> bool {
@@ -75,7 +75,7 @@ impl<R: Rejection> Attempts<'_, R> {
 
 /// What the kernels and the host tell each other about a batch.
 #[repr(C)]
-pub struct Ledger {
+pub struct Worksheet {
     /// For each row, a bit for each word that starts an attempt with a value.
     pub marks: [u32; (Self::TILES * Self::LONGEST_TILE / WARP) as usize],
     /// The attempts that start in each tile.
@@ -86,7 +86,7 @@ pub struct Ledger {
     pub places: [u32; Self::STRIPS as usize + 1],
 }
 
-impl Ledger {
+impl Worksheet {
     /// The most tiles in a batch.
     pub const TILES: u32 = 1 << THREAD_BITS;
     /// The most strips in a batch. Each has a tile for each thread of a warp.
@@ -149,7 +149,7 @@ impl<R: Rejection> Batch<R> {
         if row_start >= self.len {
             return None;
         }
-        let mut attempts = Attempts { rejection, tables, origin, position: 0 };
+        let mut attempts = AttemptWalker { rejection, tables, origin, position: 0 };
         if tile > 0 {
             attempts.origin.start = ladder.climb(&origin.words, (tile - 1).into(), self.second);
             attempts.position = row_start - self.run_up;

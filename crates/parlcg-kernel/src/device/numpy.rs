@@ -10,7 +10,7 @@ use parlcg_core::internal::numpy::{
 
 use super::entry::ladder;
 use super::thread;
-use crate::numpy::{Batch, Ledger, join_strip};
+use crate::numpy::{Batch, Worksheet, join_strip};
 use crate::{Constants, ThreadLadder, WARP};
 
 /// Copies the tables to shared memory, which serves a warp's scattered reads faster than the cache.
@@ -38,23 +38,27 @@ unsafe fn stage<'a, R: Rejection>(tables: *const Ziggurats) -> &'a Ziggurats {
 }
 
 #[inline(always)]
-unsafe fn mark<R: Rejection>(mut batch: Batch<R>, tables: *const Ziggurats, ledger: *mut Ledger) {
+unsafe fn mark<R: Rejection>(
+    mut batch: Batch<R>,
+    tables: *const Ziggurats,
+    worksheet: *mut Worksheet,
+) {
     batch.origin.obey(&Constants::in_ptx());
     // SAFETY: this is the start of the kernel, and each thread writes only its own tile's entries.
     unsafe {
-        let mark = |row, marks| (*ledger).marks[row as usize] = marks;
+        let mark = |row, marks| (*worksheet).marks[row as usize] = marks;
         if let Some(tile) = batch.mark_tile((stage::<R>(tables), ladder()), thread(), mark) {
-            (*ledger).tiles[thread() as usize] = tile;
+            (*worksheet).tiles[thread() as usize] = tile;
         }
     }
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "ptx-kernel" fn join_numpy_tiles(tiles: u32, ledger: *mut Ledger) {
+unsafe extern "ptx-kernel" fn join_numpy_tiles(tiles: u32, worksheet: *mut Worksheet) {
     // SAFETY: no thread writes the tiles, and each writes only its own strip.
     unsafe {
-        if let Some(strip) = join_strip(thread(), tiles, |tile| (*ledger).tiles[tile as usize]) {
-            (*ledger).strips[thread() as usize] = strip;
+        if let Some(strip) = join_strip(thread(), tiles, |tile| (*worksheet).tiles[tile as usize]) {
+            (*worksheet).strips[thread() as usize] = strip;
         }
     }
 }
@@ -63,17 +67,17 @@ unsafe extern "ptx-kernel" fn join_numpy_tiles(tiles: u32, ledger: *mut Ledger) 
 unsafe fn write<R: Rejection>(
     mut batch: Batch<R>,
     tables: *const Ziggurats,
-    ledger: *const Ledger,
+    worksheet: *const Worksheet,
     values: *mut R::Bits,
 ) {
     batch.origin.obey(&Constants::in_ptx());
     // SAFETY: this is the start of the kernel. The host has placed every warp's strip in `values`.
     unsafe {
-        let (ledger, strip) = (&*ledger, (thread() / WARP) as usize);
+        let (worksheet, strip) = (&*worksheet, (thread() / WARP) as usize);
         batch.write_strip(
             (stage::<R>(tables), ladder()),
-            (thread(), [ledger.places[strip], ledger.places[strip + 1]]),
-            |row| *ledger.marks.get_unchecked(row as usize),
+            (thread(), [worksheet.places[strip], worksheet.places[strip + 1]]),
+            |row| *worksheet.marks.get_unchecked(row as usize),
             |place, value| values.add(place as usize).write(value),
         );
     }
@@ -81,8 +85,8 @@ unsafe fn write<R: Rejection>(
 
 macro_rules! kernels {
     ($($name:ident: $R:ty),+ $(,)?) => {$(
-        kernels!(@one mark $name $R, ledger: *mut Ledger);
-        kernels!(@one write $name $R, ledger: *const Ledger, values: *mut <$R as Rejection>::Bits);
+        kernels!(@one mark $name $R, worksheet: *mut Worksheet);
+        kernels!(@one write $name $R, worksheet: *const Worksheet, values: *mut <$R as Rejection>::Bits);
     )+};
     (@one $body:ident $name:ident $R:ty, $($argument:ident: $type:ty),+) => {
         const _: () = {

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use parlcg_core::internal::Choice;
 use parlcg_core::internal::numpy::{Rejection, Ziggurats};
 use parlcg_core::with_rejection;
-use parlcg_kernel::numpy::{Batch, Ledger, Stretch};
+use parlcg_kernel::numpy::{Batch, Stretch, Worksheet};
 use parlcg_kernel::{Constants, WARP};
 
 use super::allocation::Allocation;
@@ -19,7 +19,7 @@ use crate::lock::lock;
 use crate::numpy::NumpyCall;
 
 const GRID: Grid = Grid {
-    blocks: Ledger::TILES / Grid::USUAL_BLOCK,
+    blocks: Worksheet::TILES / Grid::USUAL_BLOCK,
     block_threads: Grid::USUAL_BLOCK,
     shared_bytes: size_of::<Ziggurats>() as u32,
 };
@@ -27,12 +27,12 @@ const GRID: Grid = Grid {
 impl Gpu {
     /// Counts the attempts that start in the first `words` words.
     pub(crate) fn count_numpy(&self, call: &NumpyCall, words: u32) -> Result<Stretch> {
-        self.with_ledger(|ledger| {
+        self.with_worksheet(|worksheet| {
             let mut counted = Stretch::default();
             while counted.end < words {
                 let call = &call.skipping(counted.end);
                 let strips =
-                    Batcher::new(self, ledger, call, (words - counted.end).into()).count()?;
+                    Batcher::new(self, worksheet, call, (words - counted.end).into()).count()?;
                 counted.end += strips.last().map_or(0, |it| it.end);
                 counted.values += strips.iter().map(|it| it.values).sum::<u32>();
             }
@@ -50,11 +50,11 @@ impl Gpu {
         address: u64,
         count: u64,
     ) -> Result<u64> {
-        self.with_ledger(|ledger| {
+        self.with_worksheet(|worksheet| {
             let (mut words, mut values) = (0, 0);
             while values < count {
                 let (call, wanted) = (&call.skipping(words), count - values);
-                let batcher = Batcher::new(self, ledger, call, call.words_for(wanted));
+                let batcher = Batcher::new(self, worksheet, call, call.words_for(wanted));
                 // SAFETY: by the contract.
                 let made =
                     unsafe { batcher.write(address + values * call.value_size as u64, wanted) }?;
@@ -64,15 +64,15 @@ impl Gpu {
         })
     }
 
-    /// Lends `body` the address of a [`Ledger`]. Allocating one takes longer than most calls.
-    fn with_ledger<T>(&self, body: impl FnOnce(u64) -> Result<T>) -> Result<T> {
-        let spare = lock(&self.resident.spare_ledger).take();
-        let new = || Allocation::new(&self.resident.queue, size_of::<Ledger>());
-        let ledger = spare.map_or_else(new, Ok)?;
-        let outcome = body(ledger.address);
+    /// Lends `body` the address of a [`Worksheet`]. Allocating one takes longer than most calls.
+    fn with_worksheet<T>(&self, body: impl FnOnce(u64) -> Result<T>) -> Result<T> {
+        let spare = lock(&self.resident.spare_worksheet).take();
+        let new = || Allocation::new(&self.resident.queue, size_of::<Worksheet>());
+        let worksheet = spare.map_or_else(new, Ok)?;
+        let outcome = body(worksheet.address);
         let finished = self.synchronize();
         let outcome = outcome.and_then(|it| finished.map(|()| it))?;
-        *lock(&self.resident.spare_ledger) = Some(ledger);
+        *lock(&self.resident.spare_worksheet) = Some(worksheet);
         Ok(outcome)
     }
 }
@@ -80,18 +80,18 @@ impl Gpu {
 /// Takes one batch through the kernels.
 struct Batcher<'a> {
     gpu: &'a Gpu,
-    ledger: u64,
+    worksheet: u64,
     call: &'a NumpyCall,
     len: u32,
     tile_len: u32,
 }
 
 impl<'a> Batcher<'a> {
-    /// For as many of `words` as fit in the ledger.
-    fn new(gpu: &'a Gpu, ledger: u64, call: &'a NumpyCall, words: u64) -> Self {
-        let len = words.min((Ledger::TILES * call.tiling.tile).into()) as u32;
-        let tile_len = len.div_ceil(Ledger::TILES).next_multiple_of(WARP);
-        Self { gpu, ledger, call, len, tile_len }
+    /// For as many of `words` as fit in the worksheet.
+    fn new(gpu: &'a Gpu, worksheet: u64, call: &'a NumpyCall, words: u64) -> Self {
+        let len = words.min((Worksheet::TILES * call.tiling.tile).into()) as u32;
+        let tile_len = len.div_ceil(Worksheet::TILES).next_multiple_of(WARP);
+        Self { gpu, worksheet, call, len, tile_len }
     }
 
     /// Marks the words, and returns the strips up to the first wrong guess. The next batch starts
@@ -106,20 +106,21 @@ impl<'a> Batcher<'a> {
             Variant::Numpy { job: "join", subject: "tiles", constants: Constants::default() };
         let (join, queue) = (self.gpu.resident.kernel(join, 0)?, &self.gpu.queue);
         let grid = Grid::widest(WARP, 0).at_most(strips.len() as u64);
-        // SAFETY: these are the kernels' parameters, and the batch fits in the ledger.
+        // SAFETY: these are the kernels' parameters, and the batch fits in the worksheet.
         unsafe {
             self.launch("mark", GRID.at_most(tiles.into()), None)?;
-            join.launch(queue.handle, grid, &[&tiles, &self.ledger])?;
-            queue.download(self.ledger + offset_of!(Ledger, strips) as u64, &mut strips)?;
+            join.launch(queue.handle, grid, &[&tiles, &self.worksheet])?;
+            queue.download(self.worksheet + offset_of!(Worksheet, strips) as u64, &mut strips)?;
         }
         let mut joined = Stretch::default();
         Ok(strips.into_iter().take_while(|it| joined.join(it)).collect())
     }
 
     fn mark_every_word(&self) -> Result<Vec<Stretch>> {
-        let (queue, marks) = (&self.gpu.queue, self.ledger + offset_of!(Ledger, marks) as u64);
+        let (queue, marks) =
+            (&self.gpu.queue, self.worksheet + offset_of!(Worksheet, marks) as u64);
         let bytes = self.len.div_ceil(WARP) as usize * size_of::<u32>();
-        // SAFETY: the batch fits in the ledger.
+        // SAFETY: the batch fits in the worksheet.
         queue.context.with(|| unsafe { call!(cuMemsetD8Async(marks, !0, bytes, queue.handle)) })?;
         let strip_len = WARP * self.tile_len;
         let strip = |start: u32| {
@@ -146,9 +147,11 @@ impl<'a> Batcher<'a> {
         }
         let grid = GRID.at_most((places.len() as u64 - 1) * u64::from(WARP));
         places.resize((grid.threads() / WARP) as usize + 1, made);
-        // SAFETY: the ledger holds a place for each warp, and none lies beyond `wanted`.
+        // SAFETY: the worksheet holds a place for each warp, and none lies beyond `wanted`.
         unsafe {
-            self.gpu.queue.upload(&places, self.ledger + offset_of!(Ledger, places) as u64)?;
+            self.gpu
+                .queue
+                .upload(&places, self.worksheet + offset_of!(Worksheet, places) as u64)?;
             self.launch("write", grid, Some(address))?;
         }
         // The host retraces the last strip while the GPU writes.
@@ -161,7 +164,7 @@ impl<'a> Batcher<'a> {
     }
 
     /// # Safety
-    /// The kernel must take `values` if they are given, and stay within them and the ledger.
+    /// The kernel must take `values` if they are given, and stay within them and the worksheet.
     unsafe fn launch(&self, job: &'static str, grid: Grid, values: Option<u64>) -> Result<()> {
         // SAFETY: by the contract.
         with_rejection!(self.call.rejection, it => unsafe { self.launch_as(it, job, grid, values) })
@@ -174,7 +177,7 @@ impl<'a> Batcher<'a> {
         grid: Grid,
         values: Option<u64>,
     ) -> Result<()> {
-        let Self { gpu, ledger, call, len, tile_len } = self;
+        let Self { gpu, worksheet, call, len, tile_len } = self;
         let origin = call.origin::<R::Word>();
         let (rule, walk) = (origin.words.reading.rule.tag(), origin.words.walk.tag());
         let constants = Constants { rule, walk, ..Constants::default() };
@@ -182,7 +185,7 @@ impl<'a> Batcher<'a> {
         let function = gpu.resident.kernel(variant, grid.shared_bytes)?;
         let (batch, ladder) = Batch::new(rejection, origin, [*len, *tile_len, call.tiling.run_up]);
         let mut arguments: Vec<&dyn KernelArgument> =
-            vec![&batch, &ladder, &gpu.resident.ziggurats.address, ledger];
+            vec![&batch, &ladder, &gpu.resident.ziggurats.address, worksheet];
         arguments.extend(values.as_ref().map(|it| it as &dyn KernelArgument));
         // SAFETY: these are the kernel's parameters, and the caller vouches for the memory.
         unsafe { function.launch(gpu.queue.handle, grid, &arguments) }

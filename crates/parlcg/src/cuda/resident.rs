@@ -24,7 +24,7 @@ pub struct Resident {
     pub normal_f64: Allocation,
     pub item_jumps: Allocation,
     pub ziggurats: Allocation,
-    pub spare_ledger: Mutex<Option<Allocation>>,
+    pub spare_worksheet: Mutex<Option<Allocation>>,
     pub spare_slots: Mutex<Vec<Pinned>>,
     /// So few that a search beats hashing.
     kernels: Mutex<Vec<(Variant, Arc<Function>)>>,
@@ -58,7 +58,7 @@ impl Resident {
             item_jumps: Allocation::copy_of(&queue, &ITEM_JUMPS)?,
             ziggurats: Allocation::copy_of(&queue, std::slice::from_ref(&ZIGGURATS))?,
             queue,
-            spare_ledger: Mutex::default(),
+            spare_worksheet: Mutex::default(),
             spare_slots: Mutex::default(),
             kernels: Mutex::default(),
             compiler: Mutex::default(),

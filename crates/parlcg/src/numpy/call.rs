@@ -4,7 +4,7 @@ use parlcg_core::internal::numpy::{AnyRejection, Rejection, ZIGGURATS};
 use parlcg_core::internal::{Binary128, Engine, Output, Word, Words};
 use parlcg_core::with_rejection;
 use parlcg_kernel::Origin;
-use parlcg_kernel::numpy::{Attempts, Ledger};
+use parlcg_kernel::numpy::{AttemptWalker, Worksheet};
 
 /// How words are shared out. It changes no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    pub const USUAL: Self = Self { segment: 1 << 16, tile: Ledger::LONGEST_TILE, run_up: 16 };
+    pub const USUAL: Self = Self { segment: 1 << 16, tile: Worksheet::LONGEST_TILE, run_up: 16 };
     /// Guesses wrong wherever an attempt straddles a cut.
     pub const TINY: Self = Self { segment: 64, tile: 32, run_up: 0 };
 }
@@ -75,9 +75,9 @@ impl NumpyCall {
         })
     }
 
-    fn attempts<R: Rejection>(&self, rejection: R, position: u32) -> Attempts<'static, R> {
+    fn attempts<R: Rejection>(&self, rejection: R, position: u32) -> AttemptWalker<'static, R> {
         let origin = self.skipping(position).origin();
-        Attempts { rejection, tables: &ZIGGURATS, origin, position }
+        AttemptWalker { rejection, tables: &ZIGGURATS, origin, position }
     }
 
     fn waste(&self) -> f64 {

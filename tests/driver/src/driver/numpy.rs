@@ -5,7 +5,7 @@ use parlcg_core::internal::numpy::{
     ExponentialZiggurat, Lemire, NormalZiggurat, Rejection, ScaledFraction, SingleFraction,
     ZIGGURATS, Ziggurats,
 };
-use parlcg_kernel::numpy::{Batch, Ledger, join_strip};
+use parlcg_kernel::numpy::{Batch, Worksheet, join_strip};
 use parlcg_kernel::{Destination, ThreadLadder, WARP};
 
 use super::launch::{Job, Launch};
@@ -29,12 +29,12 @@ pub fn job(job: &str, subject: &str, launch: &mut Launch) -> Option<Status<Job>>
 
 fn join(launch: &mut Launch) -> Status<Job> {
     let (tiles, threads) = (launch.arguments.take()?, launch.threads);
-    let ledger = take_region::<Ledger>(launch)?;
+    let worksheet = take_region::<Worksheet>(launch)?;
     Ok(Box::new(move || {
-        view(&ledger, |ledger: &mut Ledger| {
+        view(&worksheet, |worksheet: &mut Worksheet| {
             for thread in 0..threads {
-                if let Some(strip) = join_strip(thread, tiles, |it| ledger.tiles[it as usize]) {
-                    ledger.strips[thread as usize] = strip;
+                if let Some(strip) = join_strip(thread, tiles, |it| worksheet.tiles[it as usize]) {
+                    worksheet.strips[thread as usize] = strip;
                 }
             }
             Ok(())
@@ -52,10 +52,10 @@ fn on_batch<R: Rejection>(job: &str, launch: &mut Launch) -> Status<Job> {
     })?;
     let fits = launch.shared_bytes as usize >= size_of::<Ziggurats>();
     demand!(fits, "the ziggurats exceed shared memory");
-    let ledger = take_region::<Ledger>(launch)?;
+    let worksheet = take_region::<Worksheet>(launch)?;
     let target = (job == "write").then(|| Target::take(launch)).transpose()?;
     Ok(Box::new(move || {
-        view(&ledger, |Ledger { marks, tiles, places, .. }: &mut Ledger| {
+        view(&worksheet, |Worksheet { marks, tiles, places, .. }: &mut Worksheet| {
             let Some(target) = target else {
                 for thread in 0..threads {
                     let mark = |row, bits| marks[row as usize] = bits;
@@ -87,7 +87,7 @@ fn take_region<T>(launch: &mut Launch) -> Status<Region> {
 
 fn view<T>(region: &Region, body: impl FnOnce(&mut T) -> Status) -> Status {
     region.with(|bytes| {
-        // SAFETY: the tables and the ledger hold only numbers, so any bits are valid.
+        // SAFETY: the tables and the worksheet hold only numbers, so any bits are valid.
         let (before, aligned, _) = unsafe { bytes.align_to_mut::<T>() };
         demand!(before.is_empty(), "{} is misaligned", std::any::type_name::<T>());
         body(&mut aligned[0])
