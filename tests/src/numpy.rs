@@ -16,7 +16,7 @@ pub enum Filler<'a> {
 }
 
 impl Filler<'_> {
-    /// Holds every call's values and final state to NumPy's, with the usual tiles and with tiny ones.
+    /// Holds every call's values and final state to NumPy's, with usual tiles and tiny ones.
     pub fn assert_repeats_numpy(self) {
         for algorithm in [Algorithm::Pcg64, Algorithm::Pcg64Dxsm] {
             let rng = NumpyRng::new(algorithm.seed(42u64).unwrap()).unwrap();

@@ -122,8 +122,8 @@ pub struct Batch<R: Rejection> {
 }
 
 impl<R: Rejection> Batch<R> {
-    /// `len` words in tiles of `tile_len`, which is whole rows. Each guesses its start from `run_up`
-    /// words before it. The ladder leads from tile to tile.
+    /// `len` words in tiles of `tile_len`, which is whole rows. Each guesses its start from
+    /// `run_up` words before it. The ladder leads from tile to tile.
     pub fn new(
         rejection: R,
         origin: Origin<Binary128, R::Word>,

@@ -86,7 +86,9 @@ unsafe fn write<R: Rejection>(
 macro_rules! kernels {
     ($($name:ident: $R:ty),+ $(,)?) => {$(
         kernels!(@one mark $name $R, worksheet: *mut Worksheet);
-        kernels!(@one write $name $R, worksheet: *const Worksheet, values: *mut <$R as Rejection>::Bits);
+        kernels!(
+            @one write $name $R, worksheet: *const Worksheet, values: *mut <$R as Rejection>::Bits
+        );
     )+};
     (@one $body:ident $name:ident $R:ty, $($argument:ident: $type:ty),+) => {
         const _: () = {

@@ -17,7 +17,7 @@ impl Cpu {
     pub(crate) fn count_numpy(&self, call: &NumpyCall, words: u32) -> Stretch {
         with_rejection!(call.rejection, it => {
             let mut reader = WordReader::new(self.vectors, call);
-            let values = self.vectors.run(#[inline(always)] || count(it, &mut reader, words.into()));
+            let values = self.vectors.run(#[inline(always)] || count(it, &mut reader, words));
             Stretch { start: 0, end: reader.taken() as u32, values: values as u32 }
         })
     }
@@ -33,9 +33,9 @@ impl Cpu {
 }
 
 #[inline(always)]
-fn count<R: Rejection>(rejection: R, reader: &mut WordReader<R::Word>, words: u64) -> usize {
+fn count<R: Rejection>(rejection: R, reader: &mut WordReader<R::Word>, words: u32) -> usize {
     let stands = |word: &R::Word| rejection.propose(&ZIGGURATS, *word).1;
-    let mut values = 0;
+    let (words, mut values) = (u64::from(words), 0);
     while reader.taken() < words {
         let ready = reader.peek((words - reader.taken()) as usize);
         let len = ready.len();

@@ -31,8 +31,8 @@ impl Devices {
     /// Fills `out` with the values that NumPy's `method` gives next, and moves `rng` past them.
     ///
     /// # Errors
-    /// If the method has no such values or refuses its parameters, or a device fails. `rng` has then
-    /// not moved on, but `out` may be partly written.
+    /// If the method has no such values or refuses its parameters, or a device fails. `rng` has
+    /// then not moved on, but `out` may be partly written.
     pub fn fill_numpy<T: Value>(
         &self,
         rng: &mut NumpyRng,
@@ -64,8 +64,8 @@ impl Devices {
         })
     }
 
-    /// Fills and removes the front of `out`, and returns the words that it took. It stops at a wrong
-    /// guess, so the next round redoes that segment from its true start.
+    /// Fills and removes the front of `out`, and returns the words that it took. It stops at a
+    /// wrong guess, so the next round redoes that segment from its true start.
     fn fill_front(&self, call: &NumpyCall, out: &mut &mut [u8]) -> Result<u64> {
         let segments = self.count_segments(call, (out.len() / call.value_size) as u64)?;
         let mut placed = Vec::new();
