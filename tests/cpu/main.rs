@@ -17,6 +17,7 @@ mod kernels;
 mod keys;
 mod lognormal;
 mod manual;
+mod numpy;
 mod parameters;
 mod rand_sample;
 mod released;

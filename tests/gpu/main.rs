@@ -6,6 +6,7 @@
 mod buffers;
 mod fit;
 mod huge;
+mod numpy;
 #[allow(unsafe_code)]
 mod raw;
 mod staged;

@@ -7,6 +7,7 @@ mod case;
 mod example;
 pub mod fit;
 pub mod jobs;
+pub mod numpy;
 pub mod pinned;
 pub mod reference;
 mod subject;

@@ -9,6 +9,8 @@ mod cuda_sum;
 mod generator;
 mod host;
 mod key;
+#[allow(unsafe_code)]
+mod numpy_rng;
 mod sum;
 mod values;
 #[allow(unsafe_code)]
@@ -26,6 +28,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<host::Devices>()?;
     module.add_class::<key::Draws>()?;
     module.add_class::<key::Key>()?;
+    module.add_class::<numpy_rng::NumpyRng>()?;
     module.add_class::<sum::Sum>()?;
     module.add_class::<values::Values>()?;
     module.add_function(wrap_pyfunction!(cuda_sum::sum_gpu, module)?)?;

@@ -5,6 +5,8 @@
 >>> rng.normal(size=(2, 3)).shape
 (2, 3)
 
+`default_rng` gives a NumPy script its own values, on every core or a GPU.
+
 A `Stream` is one long sequence, or another program's generator:
 
 >>> parlcg.Stream("pcg64", seed=42).random()  # numpy.random.default_rng(42).random()
@@ -14,12 +16,22 @@ A `Stream` is one long sequence, or another program's generator:
 """
 
 from . import _native
+from ._default_rng import ParallelGenerator, default_rng
 from ._items import Items
 from ._key import Key
 from ._stream import Selection, Stream
 from ._sum import Sum
 
-__all__ = ["GENERATORS", "Items", "Key", "Selection", "Stream", "Sum"]
+__all__ = [
+    "GENERATORS",
+    "Items",
+    "Key",
+    "ParallelGenerator",
+    "Selection",
+    "Stream",
+    "Sum",
+    "default_rng",
+]
 __version__ = _native.VERSION
 
 GENERATORS = tuple(_native.NAMES)

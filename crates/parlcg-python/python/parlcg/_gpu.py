@@ -158,6 +158,11 @@ def claim(tensor: Any) -> Any:
     return tensor.detach()
 
 
+def fill_numpy(rng: _native.NumpyRng, method: Any, out: Any) -> None:
+    """Writes NumPy's values after the stream's earlier work, and waits for them."""
+    rng.fill_gpu(method, out.numel() if is_tensor(out) else out.size, place_of(out))
+
+
 def fill(values: _native.Values, first: int, ids: Ids, width: int, out: Any) -> None:
     """Queues the writing of `width` values, or of that many for each of `ids`."""
     place = place_of(out)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._gpu import Place
+from ._numpy_request import NumpyMethod
 from ._varying import Call
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Draws",
     "Generator",
     "Key",
+    "NumpyRng",
     "Sum",
     "Values",
     "apply_gpu",
@@ -86,6 +88,13 @@ class Devices:
         steps_taken: int,
         out: NDArray[np.uint8],
     ) -> None: ...
+
+@final
+class NumpyRng:
+    def __new__(cls, generator: Generator, has_uint32: bool, uinteger: int) -> NumpyRng: ...
+    def state(self) -> tuple[int, int, int]: ...
+    def fill(self, method: NumpyMethod, devices: Devices, out: NDArray[np.uint8]) -> None: ...
+    def fill_gpu(self, method: NumpyMethod, count: int, place: Place) -> None: ...
 
 @final
 class Sum:

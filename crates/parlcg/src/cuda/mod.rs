@@ -18,6 +18,8 @@ mod kernel;
 mod launch;
 mod launch_items;
 mod launch_varying;
+mod launch_numpy;
+mod numpy;
 mod pinned;
 mod properties;
 mod ptx;

@@ -20,6 +20,11 @@ pub enum Variant {
         job: &'static str,
         family: &'static str,
     },
+    Numpy {
+        constants: Constants,
+        job: &'static str,
+        subject: &'static str,
+    },
     Varying {
         constants: Constants,
         sampler: &'static Profile,
@@ -37,6 +42,7 @@ impl Variant {
             Self::Generating { job, family, sampler, .. } => {
                 format!("{job}_{family}_u{}_u{}", sampler.word_bits, 8 * sampler.value_type.size())
             }
+            Self::Numpy { job, subject, .. } => format!("{job}_numpy_{subject}"),
             Self::Varying { sampler, .. } => format!("vary_{}", sampler.name),
             Self::Standalone { job, value } => format!("{job}_{value}"),
         }
@@ -52,7 +58,7 @@ impl Variant {
             let body = function(".func", sampler.name).replace("ret;", "bra $sampled;");
             entry = entry.replace("/*sampler*/", &format!("{{ // {body}$sampled:\n}}"));
         }
-        if let Self::Generating { mut constants, .. } | Self::Varying { mut constants, .. } = *self
+        if let Self::Generating { mut constants, .. } | Self::Varying { mut constants, .. } | Self::Numpy { mut constants, .. } = *self
         {
             for (mark, value) in constants.marked() {
                 entry = entry.replace(mark, &format!("{mark} {value}"));

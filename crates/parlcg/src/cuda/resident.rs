@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use parlcg_core::internal::numpy::ZIGGURATS;
 use parlcg_core::internal::{ITEM_JUMPS, normal};
 
 use super::allocation::Allocation;
@@ -26,6 +27,8 @@ pub struct Resident {
     pub tables: Tables,
     /// Each has room for the position that a check of parameters finds.
     pub spare_verdicts: Mutex<Vec<Allocation>>,
+    pub ziggurats: Allocation,
+    pub spare_worksheet: Mutex<Option<Allocation>>,
     pub spare_slots: Mutex<Vec<Pinned>>,
     /// So few that a search beats hashing.
     kernels: Mutex<Vec<(Variant, Arc<Function>)>>,
@@ -57,9 +60,11 @@ impl Resident {
             normal_f32: Allocation::copy_of(&queue, normal::pieces::<f32>())?,
             normal_f64: Allocation::copy_of(&queue, normal::pieces::<f64>())?,
             item_jumps: Allocation::copy_of(&queue, &ITEM_JUMPS)?,
+            ziggurats: Allocation::copy_of(&queue, std::slice::from_ref(&ZIGGURATS))?,
             queue,
             tables: Tables::default(),
             spare_verdicts: Mutex::default(),
+            spare_worksheet: Mutex::default(),
             spare_slots: Mutex::default(),
             kernels: Mutex::default(),
             compiler: Mutex::default(),
