@@ -45,6 +45,10 @@ pub struct Vary {
 }
 
 impl Vary {
+    /// Where there are two methods, a warp sorts this many values for each of its threads. The launch
+    /// needs a `u16` of shared memory for each.
+    pub const SORTED: u32 = 16;
+
     /// The sampler of one value. `element` reads its element from a parameter's array.
     ///
     /// # Errors
@@ -85,37 +89,6 @@ impl Vary {
             position += u64::from(threads);
         }
         None
-    }
-
-    /// One thread's values, once no parameters are refused. `sampler` gives a position's sampler,
-    /// and `make` takes both.
-    ///
-    /// A warp waits for all of its threads, so each goes through a batch twice, once for each method.
-    #[inline(always)]
-    pub fn run<S: Parametric>(
-        &self,
-        (thread, threads): (u32, u32),
-        sampler: impl Fn(u64) -> S,
-        mut make: impl FnMut(u64, S),
-    ) {
-        let mut first = u64::from(thread);
-        while first < self.count {
-            let position = |place: u32| first + u64::from(place * threads);
-            let (mut batch, mut second, mut place) = (0u32, 0u32, 0);
-            while place < u32::BITS && position(place) < self.count {
-                second |= u32::from(sampler(position(place)).takes_second_method()) << place;
-                (batch, place) = (batch | 1 << place, place + 1);
-            }
-            for wanted in 0..2 {
-                let mut due = if wanted == 0 { batch & !second } else { second };
-                while due != 0 {
-                    let position = position(due.trailing_zeros());
-                    make(position, sampler(position));
-                    due &= due - 1;
-                }
-            }
-            first = position(u32::BITS);
-        }
     }
 }
 

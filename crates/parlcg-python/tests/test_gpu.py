@@ -293,7 +293,7 @@ def test_items_fill_an_array_and_move_on(convert, ids, width):
 def test_items_give_the_cpus_values(to_gpu, method, arguments, dtype):
     def draw(ids, **keywords):
         items = KEY.items(ids, steps_taken=5)
-        return getattr(items, method)(*arguments, (COUNT, 3), dtype=dtype, **keywords)
+        return getattr(items, method)(*arguments, size=(COUNT, 3), dtype=dtype, **keywords)
 
     on_cpu, ids = draw(range(COUNT)), to_gpu(np.arange(COUNT))
     beside_ids = draw(ids)

@@ -150,7 +150,7 @@ pub fn an_array_gives_what_each_scalar_does(layouts: &[Devices]) {
     }
 }
 
-/// The long one gives each thread more than a batch, in which both methods are mixed.
+/// The long one gives each warp several tiles to sort, in which both methods are mixed.
 pub fn parameters_vary_in_a_gpus_memory(gpu: &Gpu) {
     assert_all_vary(Site::Gpu(gpu));
     assert_refuses(Site::Gpu(gpu));

@@ -90,6 +90,7 @@ impl<T: Integer> FromArguments for Binomial<T> {
 impl<T: Integer> Sampler for Binomial<T> {
     type Word = u64;
     type Value = T;
+    const HAS_TWO_METHODS: bool = true;
 
     #[inline(always)]
     fn sample(&self, word: u64, _: &impl Context) -> T {

@@ -26,6 +26,9 @@ pub trait Sampler: Copy + Debug + Send + Sync + 'static {
     const READS_NORMALS: bool = Self::TRANSFORMS_NORMAL;
     /// Whether a value costs little more than its word.
     const IS_CHEAP: bool = false;
+    /// Whether the parameters choose between two long methods. Where each value has its own, a GPU
+    /// then sorts the values by [`Sampler::takes_second_method`].
+    const HAS_TWO_METHODS: bool = false;
 
     /// The value for `word`.
     fn sample(&self, word: Self::Word, context: &impl Context) -> Self::Value;
@@ -43,8 +46,7 @@ pub trait Sampler: Copy + Debug + Send + Sync + 'static {
         None
     }
 
-    /// Whether these parameters take the second of two long methods. Where each value has its own,
-    /// a GPU's threads then do all of one method before the other.
+    /// Whether these parameters take the second of two methods.
     #[inline(always)]
     fn takes_second_method(&self) -> bool {
         false
@@ -118,6 +120,7 @@ pub struct Profile {
     pub output: Output,
     pub reads_normals: bool,
     pub is_cheap: bool,
+    pub has_two_methods: bool,
 }
 
 impl Profile {
@@ -130,6 +133,7 @@ impl Profile {
             output: S::OUTPUT,
             reads_normals: S::READS_NORMALS,
             is_cheap: S::IS_CHEAP,
+            has_two_methods: S::HAS_TWO_METHODS,
         }
     }
 }

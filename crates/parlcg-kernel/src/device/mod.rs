@@ -8,6 +8,7 @@ mod normal;
 mod numpy;
 mod reduce;
 mod sampler;
+mod sorting;
 mod vary;
 mod warp;
 

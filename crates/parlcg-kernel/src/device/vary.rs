@@ -6,6 +6,7 @@ use parlcg_core::for_each_parametric;
 use parlcg_core::internal::{Parametric, Unit};
 
 use super::normal::{DeviceContext, stage};
+use super::sorting::by_method;
 use super::{thread, threads};
 use crate::{Constants, Drawn, MOST_PARAMETERS, NormalTable, Vary, drawn_word};
 
@@ -32,17 +33,33 @@ unsafe fn vary<S: Parametric>(
         }
         let staged = stage(&normal, staging);
         let context = Drawn(DeviceContext { normal, table: 0, staged, staging, unit: Unit::Given });
-        job.run(
-            share,
-            // The check has passed, and repeating it would keep each sampler in local memory.
-            #[inline(always)]
-            |position| job.sampler(|it| element(it, position)).unwrap_unchecked(),
-            #[inline(always)]
-            |position, sampler: S| {
-                let word = drawn_word(words.add(position as usize).read());
-                out.add(position as usize).write(sampler.sample(word, &context));
-            },
-        );
+        // The check has passed, and repeating it would keep each sampler in local memory.
+        macro_rules! sampler {
+            ($position:ident) => {
+                job.sampler::<S>(|it| element(it, $position)).unwrap_unchecked()
+            };
+        }
+        macro_rules! make {
+            ($position:ident) => {{
+                let word = drawn_word(words.add($position as usize).read());
+                out.add($position as usize).write(sampler!($position).sample(word, &context));
+            }};
+        }
+        if S::HAS_TWO_METHODS {
+            const { assert!(!(S::HAS_TWO_METHODS && S::READS_NORMALS), "both need shared memory") };
+            return by_method(
+                job.count,
+                #[inline(always)]
+                |position| sampler!(position).takes_second_method(),
+                #[inline(always)]
+                |position| make!(position),
+            );
+        }
+        let mut position = u64::from(thread());
+        while position < job.count {
+            make!(position);
+            position += u64::from(threads());
+        }
     }
 }
 

@@ -6,6 +6,30 @@ use core::mem::MaybeUninit;
 unsafe extern "C" {
     #[link_name = "llvm.nvvm.shfl.sync.bfly.i32"]
     fn shuffle_xor(members: u32, word: u32, lane_mask: u32, last_lane: u32) -> u32;
+    #[link_name = "llvm.nvvm.vote.ballot.sync"]
+    fn vote(members: u32, holds: bool) -> u32;
+    #[link_name = "llvm.nvvm.bar.warp.sync"]
+    fn barrier(members: u32);
+}
+
+/// A bit for each thread for which `holds` is true.
+///
+/// # Safety
+/// The whole warp must call this together.
+#[inline(always)]
+pub unsafe fn ballot(holds: bool) -> u32 {
+    // SAFETY: by the contract.
+    unsafe { vote(u32::MAX, holds) }
+}
+
+/// Waits for the other threads, and for their stores.
+///
+/// # Safety
+/// The whole warp must call this.
+#[inline(always)]
+pub unsafe fn meet() {
+    // SAFETY: by the contract.
+    unsafe { barrier(u32::MAX) }
 }
 
 /// Combines `value` across each aligned team of 2^`team_bits` threads. All get the result.

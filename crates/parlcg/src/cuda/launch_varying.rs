@@ -1,6 +1,6 @@
 //! Launching the kernels for values with parameters of their own.
 
-use parlcg_kernel::{Constants, MOST_PARAMETERS};
+use parlcg_kernel::{Constants, MOST_PARAMETERS, Vary};
 
 use super::allocation::Allocation;
 use super::driver::call;
@@ -56,6 +56,10 @@ impl Launcher<'_> {
         let (path, staging, checks) = (job.signature, staging as u32, checks.into());
         let constants = Constants { path, staging, checks, ..Constants::default() };
         let grid = match normal.shared_bytes() {
+            0 if plan.profile.has_two_methods => {
+                let lists = Grid::USUAL_BLOCK * Vary::SORTED * size_of::<u16>() as u32;
+                Grid::widest(Grid::USUAL_BLOCK, lists).at_most(job.count)
+            }
             0 => Grid::sharing(0).at_most(job.count),
             staged => self.grid_of_large_blocks(staged),
         };

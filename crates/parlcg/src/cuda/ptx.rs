@@ -58,7 +58,9 @@ impl Variant {
             let body = function(".func", sampler.name).replace("ret;", "bra $sampled;");
             entry = entry.replace("/*sampler*/", &format!("{{ // {body}$sampled:\n}}"));
         }
-        if let Self::Generating { mut constants, .. } | Self::Varying { mut constants, .. } | Self::Numpy { mut constants, .. } = *self
+        if let Self::Generating { mut constants, .. }
+        | Self::Varying { mut constants, .. }
+        | Self::Numpy { mut constants, .. } = *self
         {
             for (mark, value) in constants.marked() {
                 entry = entry.replace(mark, &format!("{mark} {value}"));

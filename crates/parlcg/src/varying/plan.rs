@@ -150,10 +150,10 @@ fn check<S: Parametric>(
     arrays: &HostArrays,
     mut positions: Range<u64>,
 ) -> Option<Refusal> {
-    positions.find_map(|position| {
-        let cause = job.sampler::<S>(|it| arrays[it][position as usize]).err()?;
-        Some(Refusal { position, cause })
-    })
+    // Asking only whether they are refused lets the compiler drop the rest of the constructor.
+    let position = positions.find(|&at| job.sampler::<S>(|it| arrays[it][at as usize]).is_err())?;
+    let cause = job.sampler::<S>(|it| arrays[it][position as usize]).err()?;
+    Some(Refusal { position, cause })
 }
 
 fn apply<S: Parametric>(job: &Vary, arrays: &HostArrays, first: u64, words: &[u8], out: &mut [u8]) {

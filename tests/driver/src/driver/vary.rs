@@ -49,17 +49,10 @@ fn vary<S: Parametric>(launch: &mut Launch) -> Status<Job> {
     Ok(Box::new(move || {
         let (arrays, words) = (read_arrays(), words.with(|bytes| bytes.to_vec()));
         target.store(size_of::<S::Value>(), &|memory| {
-            for thread in 0..threads {
-                job.run(
-                    (thread, threads),
-                    |position| job.sampler(|it| element(&arrays, it, position)).unwrap(),
-                    |position, sampler: S| {
-                        let word = pod_read_unaligned(&words[position as usize * size..][..size]);
-                        let value =
-                            sampler.sample(drawn_word(word), &Drawn(Plain(Unit::Given, &[])));
-                        memory.store(position, value.to_word());
-                    },
-                );
+            for (position, word) in (0..job.count).zip(words.chunks(size)) {
+                let sampler: S = job.sampler(|it| element(&arrays, it, position)).unwrap();
+                let (word, context) = (pod_read_unaligned(word), Drawn(Plain(Unit::Given, &[])));
+                memory.store(position, sampler.sample(drawn_word(word), &context).to_word());
             }
         })
     }))
