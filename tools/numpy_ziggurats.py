@@ -18,7 +18,7 @@ HEADER = """\
 //! The figures of NumPy's ziggurats, as `numpy.random.Generator` shows them. They are the work of
 //! the NumPy Developers (BSD 3-Clause), after Marsaglia and Tsang.
 
-use super::ziggurat::{Ziggurat, Ziggurats};
+use super::layers::{Ziggurat, Ziggurats};
 """
 LAYERS = 256
 MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645

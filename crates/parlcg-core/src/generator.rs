@@ -6,7 +6,6 @@ use core::fmt::Debug;
 use crate::arithmetic::{Affine, Congruence, Recurrence, Word, Wrapping};
 use crate::distributions::{Plain, Sampler, SamplerOf};
 use crate::family::{AnyJump, Output};
-use crate::snapshot::Storable;
 use crate::unit::Unit;
 use crate::{AnyGenerator, Distribution, Lcg, ParameterError, Value};
 
@@ -129,6 +128,18 @@ pub trait Running {
 
     /// A copy whose type is known only at run time.
     fn to_any(&self) -> AnyGenerator;
+}
+
+/// A generator that has a [`Snapshot`]. It has no methods, which would show through `Generator`.
+pub trait Storable: Sized {
+    type Snapshot: Snapshot<Self>;
+}
+
+/// All that makes a `G` again.
+pub trait Snapshot<G>: Copy + Send + Sync {
+    fn of(rng: &G) -> Self;
+
+    fn restore(&self) -> G;
 }
 
 /// What [`Generator`] is built on.

@@ -2,20 +2,9 @@
 
 use crate::engine::AnyEngine;
 use crate::family::StateOf;
+use crate::generator::{Snapshot, Storable};
 use crate::generators::{self, Preset};
 use crate::{Algorithm, AnyGenerator};
-
-/// A generator that has a [`Snapshot`]. It has no methods, which would show through `Generator`.
-pub trait Storable: Sized {
-    type Snapshot: Snapshot<Self>;
-}
-
-/// All that makes a `G` again.
-pub trait Snapshot<G>: Copy + Send + Sync {
-    fn of(rng: &G) -> Self;
-
-    fn restore(&self) -> G;
-}
 
 macro_rules! store_state {
     ($($name:ident),+) => {$(

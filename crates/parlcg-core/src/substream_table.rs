@@ -4,7 +4,7 @@ use core::fmt;
 
 use crate::arithmetic::{Affine, Recurrence};
 use crate::family::{AnyJump, Sequence};
-use crate::snapshot::Snapshot;
+use crate::generator::Snapshot;
 use crate::substream::Spacing;
 use crate::{Generator, ParameterError, Substream, Substreams, with_engine};
 

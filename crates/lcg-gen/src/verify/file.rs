@@ -1,6 +1,6 @@
 //! Making one file's values again, and finding how the file differs.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use parlcg::Checksum;
 
@@ -8,8 +8,7 @@ use super::cause::Reading;
 use super::fault::Fault;
 use super::input::Input;
 use super::reader::{Reader, Stop};
-use super::text::Leeway;
-use crate::args::SourceArgs;
+use super::wanted::{Wanted, values};
 use crate::blocks::{self, Block, Extras};
 use crate::console::{Progress, counted};
 use crate::failure::{Attempt, Result};
@@ -18,19 +17,6 @@ use crate::hardware::Hardware;
 use crate::job::Job;
 
 const WITH_CHECKSUM: Extras = Extras { text: false, checksum: true };
-
-/// What a file should hold.
-pub struct Wanted<'a> {
-    /// With no count, whatever length the file has is right.
-    pub job: Job,
-    /// The flags of the job's values, if the user typed them.
-    pub flags: Option<&'a SourceArgs>,
-    pub leeway: Leeway<'a>,
-    /// Whether a later file may hold the rest of the count.
-    pub may_end_early: bool,
-    /// The record's checksum, if the job is the record's.
-    pub recorded: Option<Checksum>,
-}
 
 #[derive(Default)]
 pub struct Outcome {
@@ -79,16 +65,6 @@ pub fn compare(input: Input, wanted: &Wanted, hardware: &Hardware) -> Result<Out
     let fault = fault.or(reader.showed_no_digit().then_some(Fault::NoDigits));
     let (remarks, caveat, advice) = (reader.remarks(), reader.caveat(), cause.or(outcome.advice));
     Ok(Outcome { fault, advice, remarks, caveat, ..outcome })
-}
-
-/// The bytes of a few outputs.
-pub fn values(job: &Job, outputs: Range<u64>, hardware: &Hardware) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    blocks::produce(&job.part(outputs), hardware, WITH_CHECKSUM, &mut |block| {
-        bytes.extend(block.values);
-        Ok(ControlFlow::Continue(()))
-    })?;
-    Ok(bytes)
 }
 
 impl Outcome {

@@ -7,9 +7,10 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::fault::Fault;
-use super::file::{self, Outcome, Wanted};
+use super::file::{self, Outcome};
 use super::input::Input;
 use super::text::Leeway;
+use super::wanted::Wanted;
 use super::{Findings, coverage};
 use crate::args::parse::Type;
 use crate::args::{RangeArgs, SelectionArgs, SourceArgs, StreamArgs, VerifyArgs};

@@ -9,6 +9,7 @@ mod input;
 mod layouts;
 mod reader;
 mod text;
+mod wanted;
 
 use parlcg::Checksum;
 use serde_json::Value;

@@ -3,7 +3,9 @@
 //! An attempt may be rejected, so a value has no fixed place. But what an attempt does depends only
 //! on the word where it starts, and that lets the back ends share out the words.
 
+mod any;
 mod bounded;
+mod layers;
 mod logarithm;
 mod rejection;
 #[rustfmt::skip]
@@ -11,8 +13,10 @@ mod tables;
 mod uniform;
 mod ziggurat;
 
+pub use any::AnyRejection;
 pub use bounded::Lemire;
-pub use rejection::{AnyRejection, Rejection};
+pub use layers::Ziggurats;
+pub use rejection::Rejection;
 pub use tables::ZIGGURATS;
 pub use uniform::{ScaledFraction, SingleFraction};
-pub use ziggurat::{ExponentialZiggurat, NormalZiggurat, Ziggurats};
+pub use ziggurat::{ExponentialZiggurat, NormalZiggurat};

@@ -2,7 +2,7 @@
 //! The figures of NumPy's ziggurats, as `numpy.random.Generator` shows them. They are the work of
 //! the NumPy Developers (BSD 3-Clause), after Marsaglia and Tsang.
 
-use super::ziggurat::{Ziggurat, Ziggurats};
+use super::layers::{Ziggurat, Ziggurats};
 
 pub const NORMAL_TAIL_START: f64 = 3.654152885361009;
 pub const NORMAL_TAIL_SCALE: f64 = 0.2736612373297583;

@@ -2,31 +2,12 @@
 //! Variables" (2000), with NumPy's layers and its use of a word's bits.
 
 use super::Rejection;
+use super::layers::{Ziggurat, Ziggurats};
 use super::logarithm::tail_depth;
 use super::tables::{EXPONENTIAL_TAIL_START, NORMAL_TAIL_SCALE, NORMAL_TAIL_START};
 use super::uniform::fraction;
 use crate::arithmetic::power_of_two;
 use crate::math::exp;
-
-/// Layers of equal area that cover a density. Layer 0 is the base, with the tail; 1 is the top.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C)]
-pub struct Ziggurat {
-    /// A magnitude below this lies under the density at any height in the layer.
-    pub(super) thresholds: [u64; 256],
-    /// What a magnitude of 1 stands for.
-    pub(super) widths: [f64; 256],
-    /// The density at the layer's outer edge.
-    pub(super) heights: [f64; 256],
-}
-
-/// The layers of both distributions.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C)]
-pub struct Ziggurats {
-    pub(super) normal: Ziggurat,
-    pub(super) exponential: Ziggurat,
-}
 
 /// A place along one layer.
 struct Abscissa<'a> {

@@ -39,7 +39,7 @@ def weights(name: str, value: Any) -> NDArray[np.float64]:
 
 
 def _array(name: str, value: Any, kinds: tuple[str, ...], wanted: str) -> Any:
-    if np.ma.is_masked(value):  # type: ignore[no-untyped-call]
+    if np.ma.is_masked(value):
         raise ValueError(f"{name} has masked elements: fill them or leave them out")
     # Another library's array stays where it is, and a lazy one is not computed.
     stays = _gpu.ordinal(value) is not None or hasattr(value, "__dask_graph__")

@@ -107,7 +107,9 @@ def checked_on_host(
     """Returns the call, unless a parameter is refused. A block of an array starts at `corner`."""
 
     def flat(array: Any, wide: str) -> NDArray[Any]:
-        elements = np.require(np.broadcast_to(_gpu.to_host(array), shape), wide, "CA").reshape(-1)
+        elements = np.require(
+            np.broadcast_to(_gpu.to_host(array), shape), wide, ["C", "A"]
+        ).reshape(-1)
         return elements.copy() if np.may_share_memory(elements, out) else elements
 
     pairs = zip(request.numbers, _wide_dtypes(request, dtype), strict=True)

@@ -9,8 +9,8 @@ use parlcg::ValueType;
 use self::opening::Opening;
 use self::retyped::Relative;
 use super::fault::Fault;
-use super::file::{self, Wanted};
 use super::text::printed::{self, Likeness};
+use super::wanted::{self, Wanted};
 use crate::args::parse::{Count, Type};
 use crate::args::{RangeArgs, SourceArgs};
 use crate::failure::Result;
@@ -60,7 +60,7 @@ impl Reading<'_> {
             return Ok(None);
         }
         let (value_type, values) =
-            (job.output_type(), file::values(job, 0..job.reach().min(2), hardware)?);
+            (job.output_type(), wanted::values(job, 0..job.reach().min(2), hardware)?);
         let (first, second) = values.split_at(value_type.size());
         let opening = Opening {
             head: self.head,
@@ -86,7 +86,7 @@ fn relatives(flags: &SourceArgs, index: u128, hardware: &Hardware) -> Result<Vec
         let flags = SourceArgs { value_type: Some(choice), ..flags.clone() };
         if let Ok(job) = Job::new(&flags, range, None) {
             let type_name = choice.fixed().map_or("native".into(), |it| it.to_string());
-            let value = file::values(&job, 0..1, hardware)?;
+            let value = wanted::values(&job, 0..1, hardware)?;
             relatives.push(Relative { type_name, value_type: job.output_type(), value });
         }
     }
