@@ -126,6 +126,8 @@ def test_out_may_be_a_parameter():
         ("choice(1, replace=False, out=out)", ValueError, "only 1 elements"),
         ("choice([1, 2], out=out)", TypeError, "omit out"),
         ("permutation(-1, out=out)", ValueError, "x is -1"),
+        ("permutation(9, 2)", ValueError, "did you mean size"),
+        ("choice([], 2)", ValueError, "nothing to choose"),
     ],
 )
 def test_a_mistake_is_named_and_changes_nothing(call, error, words):
@@ -188,6 +190,8 @@ def test_each_item_gets_a_new_permutation():
         assert_array_equal(
             second[row], Stream("pcg64dxsm", source.advance(2)).permutation(600)[:4] * 2
         )
+    with pytest.raises(ValueError, match="axis must be 0"):
+        items.permutation(np.eye(2), axis=1)
     assert items.permutation(0).shape == (2, 0)
 
 

@@ -175,6 +175,10 @@ class Methods(Distributions):
         options: Options,
     ) -> Any:
         """Draws positions, on the GPU of the elements or weights if one has them."""
+        if population.axis != 0 and self._result_shape(None):
+            raise ValueError(
+                "with ids, whose axes come first, axis must be 0: move it to the front"
+            )
         for like in (population.elements, weights):
             if options.get("out") is None and _gpu.ordinal(like) is not None:
                 dtype = request.choose(options.get("dtype"))

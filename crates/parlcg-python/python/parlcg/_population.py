@@ -23,6 +23,8 @@ class Population(NamedTuple):
         elements = given if hasattr(given, "shape") and not hasattr(given, "iloc") else None
         elements = np.asarray(given) if elements is None else elements
         if elements.ndim == 0:
+            if axis != 0:
+                raise ValueError(f"axis is {axis}, but {name} is a number: did you mean size=?")
             return cls(whole(name, given, 0, 2**63), None, 0)
         if "out" in options or "dtype" in options:
             raise TypeError(f"{name} is an array, so the result is like it: omit out and dtype")
@@ -31,6 +33,8 @@ class Population(NamedTuple):
 
     def choice(self, replace: bool, p: Any, options: Mapping[str, object]) -> Request:
         """Returns what gives the positions that `choice` picks."""
+        if self.n == 0:
+            raise ValueError("there is nothing to choose from")
         if replace and p is None:
             return _request.integers(0, self.n, endpoint=False)
         if replace:
