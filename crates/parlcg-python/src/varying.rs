@@ -91,15 +91,16 @@ pub fn check_host(
     py.detach(|| devices.0.check_plan(&plan)).map(described).map_err(exception)
 }
 
-/// Makes the values from their words.
+/// Makes the values from their words, which without `words` are in `out`.
 #[pyfunction]
 pub fn apply_host(
     call: Call,
     devices: &Devices,
-    words: PyReadonlyArray1<u8>,
+    words: Option<PyReadonlyArray1<u8>>,
     mut out: PyReadwriteArray1<u8>,
 ) -> PyResult<()> {
-    let (py, plan, words, out) = (out.py(), call.plan()?, words.as_slice()?, out.as_slice_mut()?);
+    let words = words.as_ref().map(|it| it.as_slice()).transpose()?;
+    let (py, plan, out) = (out.py(), call.plan()?, out.as_slice_mut()?);
     py.detach(|| devices.0.apply_plan(&plan, words, out)).map_err(exception)
 }
 

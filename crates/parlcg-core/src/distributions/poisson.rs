@@ -51,11 +51,11 @@ impl<T: Integer> Poisson<T> {
     #[inline(always)]
     pub fn new(mean: f64) -> Result<Self, ParameterError> {
         ParameterError::check_within("the mean", mean, 0.0..=GREATEST_MEAN)?;
+        // A count a thousandth above a mean of 2^31 is 46 standard deviations out.
+        count::check_holds::<T>(nearest_integer(1.001 * mean))?;
         let (total, hat) = if mean < SEARCHED_BELOW {
             (exp(mean), Hat::default())
         } else {
-            // A count a thousandth above a mean of 2^31 is 46 standard deviations out.
-            count::check_holds::<T>(nearest_integer(1.001 * mean))?;
             (0.0, Hat::new(mean, 0.0, TAU * (mean * mean)))
         };
         Ok(Self { mean, total, hat, value: PhantomData })

@@ -26,8 +26,8 @@ pub trait Sampler: Copy + Debug + Send + Sync + 'static {
     const READS_NORMALS: bool = Self::TRANSFORMS_NORMAL;
     /// Whether a value costs little more than its word.
     const IS_CHEAP: bool = false;
-    /// Whether the parameters choose between two long methods. Where each value has its own, a GPU
-    /// then sorts the values by [`Sampler::takes_second_method`].
+    /// Whether the parameters choose between two long methods. Where each value has its own, the back
+    /// ends then sort the values by [`Sampler::takes_second_method`].
     const HAS_TWO_METHODS: bool = false;
 
     /// The value for `word`.

@@ -71,9 +71,11 @@ def make(
         # The devices that were asked for draw the words, and speak for themselves.
         cpu, flat = _host.choose("cpu", threads), _host.flatten(out)
         call = checked_on_host(request, dtype, shape, cpu, flat)
-        words = np.empty(words_shape, words_dtype)
-        draw_words(words_request, each, words)
-        _native.apply_host(call, cpu, _host.flatten(words).view(np.uint8), flat.view(np.uint8))
+        # Words that fit go where their values will.
+        fits = each * np.dtype(words_dtype).itemsize == flat.itemsize
+        words = flat.view(words_dtype) if fits else np.empty(flat.size * each, words_dtype)
+        draw_words(words_request, each, words.reshape(words_shape))
+        _native.apply_host(call, cpu, None if fits else words.view(np.uint8), flat.view(np.uint8))
         return out
 
     if out is not None and _gpu.ordinal(out) is None:

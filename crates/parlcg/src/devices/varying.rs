@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::list::Devices;
 use super::part::{Grain, Part};
@@ -58,11 +58,14 @@ impl Devices {
         if let Some(refusal) = self.check_plan(&plan)? {
             return Err(refusal.into());
         }
-        let (bytes, _) = plan.bytes();
-        let mut words = vec![0u64; bytes.div_ceil(size_of::<u64>())];
-        let words = &mut cast_slice_mut(&mut words)[..bytes];
-        draw_words(&plan, words)?;
-        self.apply_plan(&plan, words, cast_slice_mut(out))
+        let ((bytes, _), out) = (plan.bytes(), cast_slice_mut(out));
+        if bytes == out.len() {
+            draw_words(&plan, out)?;
+            return self.apply_plan(&plan, None, out);
+        }
+        let mut words = vec![0u64; bytes / size_of::<u64>()];
+        draw_words(&plan, cast_slice_mut(&mut words))?;
+        self.apply_plan(&plan, Some(cast_slice(&words)), out)
     }
 
     /// The first value whose parameters are refused. The CPU finds it, since the arrays are there.
@@ -78,16 +81,19 @@ impl Devices {
         Ok(lock(&found).iter().copied().min_by_key(|it| it.position))
     }
 
-    /// Makes the values of checked parameters from their words.
+    /// Makes the values of checked parameters from their words, which may be in `out` itself.
     #[doc(hidden)]
-    pub fn apply_plan(&self, plan: &Plan, words: &[u8], out: &mut [u8]) -> Result<()> {
+    pub fn apply_plan(&self, plan: &Plan, words: Option<&[u8]>, out: &mut [u8]) -> Result<()> {
         require!(
-            (words.len(), out.len()) == plan.bytes(),
+            (words.unwrap_or(out).len(), out.len()) == plan.bytes(),
             "the words or the values are not the plan's"
         );
         let (arrays, job) = (plan.host_arrays()?, Part::writing(plan.job.count as usize, out));
         Self::from(self.cpu).for_each_part(job, GRAIN, |_, Part { items, out }| {
-            let words = &words[items.start as usize * plan.word_size()..];
+            let words = match words {
+                Some(words) => &words[items.start as usize * plan.word_size()..],
+                None => &out.to_vec(),
+            };
             (plan.apply)(&plan.job, &arrays, items.start, words, out);
             Ok(())
         })

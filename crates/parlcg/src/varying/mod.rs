@@ -4,10 +4,12 @@
 //! then gives each word to its own sampler.
 
 mod distribution;
+mod host;
 mod per_value;
 mod plan;
 
 pub use distribution::Varying;
+pub use host::Refusal;
 pub use per_value::PerValue;
 pub(crate) use per_value::{Array, Location};
-pub use plan::{Plan, Refusal};
+pub use plan::Plan;

@@ -2,19 +2,16 @@
 
 use std::ops::Range;
 
-use bytemuck::cast_slice_mut;
 use parlcg_core::for_each_parametric;
-use parlcg_core::internal::{ArgumentError, Number, Output, Parametric, Plain, Profile, Unit};
-use parlcg_kernel::{Argument, Drawn, MOST_PARAMETERS, Vary, drawn_word};
+use parlcg_core::internal::{ArgumentError, Number, Output, Parametric, Profile};
+use parlcg_kernel::{Argument, MOST_PARAMETERS, Vary};
 
 use super::distribution::Varying;
+use super::host::{HostArrays, Refusal, apply, check};
 use super::per_value::{Array, Given, Location};
 use crate::error::require;
 use crate::stream::no_such_values;
 use crate::{AnyDistribution, AnyStream, Draw, Error, Result, ValueType};
-
-/// The arrays on the host. A parameter that has none has an empty one.
-pub type HostArrays<'a> = [&'a [u64]; MOST_PARAMETERS];
 
 /// The passes of one call. The Python package runs them itself, on its own arrays.
 #[doc(hidden)]
@@ -27,20 +24,6 @@ pub struct Plan<'a> {
     pub(crate) check: fn(&Vary, &HostArrays, Range<u64>) -> Option<Refusal>,
     /// Makes the values from a position on, of their words.
     pub(crate) apply: fn(&Vary, &HostArrays, u64, &[u8], &mut [u8]),
-}
-
-/// A value whose parameters are refused.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug)]
-pub struct Refusal {
-    pub position: u64,
-    pub cause: ArgumentError,
-}
-
-impl From<Refusal> for Error {
-    fn from(Refusal { position, cause }: Refusal) -> Self {
-        Self::parameter(format!("at index {position}, {cause}"))
-    }
 }
 
 impl<'a> Plan<'a> {
@@ -143,25 +126,4 @@ fn argument(name: &str, given: Given, is_whole: bool, count: usize) -> Result<Ar
         }
     }
     Ok(argument)
-}
-
-fn check<S: Parametric>(
-    job: &Vary,
-    arrays: &HostArrays,
-    mut positions: Range<u64>,
-) -> Option<Refusal> {
-    // Asking only whether they are refused lets the compiler drop the rest of the constructor.
-    let position = positions.find(|&at| job.sampler::<S>(|it| arrays[it][at as usize]).is_err())?;
-    let cause = job.sampler::<S>(|it| arrays[it][position as usize]).err()?;
-    Some(Refusal { position, cause })
-}
-
-fn apply<S: Parametric>(job: &Vary, arrays: &HostArrays, first: u64, words: &[u8], out: &mut [u8]) {
-    let (context, words) =
-        (Drawn(Plain(Unit::Given, &[])), words.chunks_exact(size_of::<S::Word>()));
-    for ((position, word), value) in (first as usize..).zip(words).zip(cast_slice_mut(out)) {
-        if let Ok(sampler) = job.sampler::<S>(|it| arrays[it][position]) {
-            *value = sampler.sample(drawn_word(bytemuck::pod_read_unaligned(word)), &context);
-        }
-    }
 }
