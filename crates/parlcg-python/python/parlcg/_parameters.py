@@ -10,15 +10,18 @@ from ._arguments import dtype_name, whole
 
 Numbers: TypeAlias = SupportsFloat | SupportsIndex | ArrayLike
 
+PLAIN = frozenset((float, int))
+"""The types of checked parameters that are one number."""
+
 
 def is_array(parameter: Any) -> bool:
     """Whether a checked parameter is not one number."""
-    return type(parameter) not in (float, int)
+    return type(parameter) not in PLAIN
 
 
 def real_numbers(name: str, value: Any) -> Any:
     """Returns one number as a `float`, and others as an array of their own library."""
-    if hasattr(value, "__float__") and getattr(value, "ndim", 0) == 0:
+    if type(value) in PLAIN or (hasattr(value, "__float__") and getattr(value, "ndim", 0) == 0):
         return float(value)
     return _array(name, value, ("bool", "int", "uint", "float", "bfloat"), "real numbers")
 

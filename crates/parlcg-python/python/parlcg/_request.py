@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from . import _gpu, _native
 from ._arguments import dtype_name, whole
-from ._parameters import is_array, real_numbers, weights, whole_numbers
+from ._parameters import PLAIN, is_array, real_numbers, weights, whole_numbers
 
 _FLOATS = ("float64", "float32")
 _SIGNED = ("int64", "int32")
@@ -25,7 +25,7 @@ class Request(NamedTuple):
 
     def varies(self) -> bool:
         """Whether the values have parameters of their own."""
-        return any(map(is_array, self.numbers)) and self.distribution != "categorical"
+        return not PLAIN.issuperset(map(type, self.numbers)) and self.distribution != "categorical"
 
     def permutes(self) -> bool:
         """Whether the values are the elements of a permutation."""
