@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use parlcg::Checksum;
 
-use super::cause::Reading;
+use super::cause::ReadSoFar;
 use super::fault::Fault;
 use super::input::Input;
 use super::reader::{Reader, Stop};
@@ -59,7 +59,7 @@ pub fn compare(input: Input, wanted: &Wanted, hardware: &Hardware) -> Result<Out
         }
     };
     let (skipped_lines, right_values) = (reader.skipped_lines(), outcome.count);
-    let reading = Reading { head: &head, format, skipped_lines, right_values };
+    let reading = ReadSoFar { head: &head, format, skipped_lines, right_values };
     let cause = fault.as_ref().map_or(Ok(None), |it| reading.cause(it, wanted, hardware))?;
     let fault = fault.or_else(|| outcome.check_totals(wanted, stated));
     let fault = fault.or(reader.showed_no_digit().then_some(Fault::NoDigits));

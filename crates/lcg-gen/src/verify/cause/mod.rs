@@ -24,14 +24,14 @@ const WIDENED: &str =
     "it holds 32-bit outputs stored in 64 bits, so save them in 32 bits or as text";
 
 /// How a file was read, up to its fault.
-pub struct Reading<'a> {
+pub struct ReadSoFar<'a> {
     pub head: &'a [u8],
     pub format: Format,
     pub skipped_lines: u64,
     pub right_values: u64,
 }
 
-impl Reading<'_> {
+impl ReadSoFar<'_> {
     /// The likely cause of `fault`, and what to do about it.
     pub fn cause(
         &self,

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::{io, vec};
 
-use super::rows::{Row, Rows};
+use super::rows::{TextRow, TextRows};
 use super::tokens::{self, Skipped, Token, Tokenizer};
 
 pub struct Columns {
-    rows: Rows,
+    rows: TextRows,
     positions: Range<usize>,
     /// The rest of the current row's picked cells, and its line.
     cells: vec::IntoIter<String>,
@@ -17,8 +17,8 @@ pub struct Columns {
 
 /// The line in `head` of the header that has `name`, and the position of the values below it.
 pub fn find(name: &str, head: &[u8]) -> Option<(u64, usize)> {
-    let rows = Rows::of_head(head);
-    let position = |Row { cells, .. }: &Row| {
+    let rows = TextRows::of_head(head);
+    let position = |TextRow { cells, .. }: &TextRow| {
         let in_any_case = || cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
         cells.iter().position(|cell| cell == name).or_else(in_any_case)
     };
@@ -31,7 +31,7 @@ pub fn find(name: &str, head: &[u8]) -> Option<(u64, usize)> {
 }
 
 impl Columns {
-    pub fn new(rows: Rows, positions: Range<usize>, expects_titles: bool) -> Self {
+    pub fn new(rows: TextRows, positions: Range<usize>, expects_titles: bool) -> Self {
         Self { rows, positions, cells: Vec::new().into_iter(), line: 0, expects_titles }
     }
 }
@@ -39,7 +39,7 @@ impl Columns {
 impl Tokenizer for Columns {
     fn advance(&mut self, token: &mut Token, skipped: &mut Skipped) -> io::Result<bool> {
         while self.cells.len() == 0 {
-            let Some(Row { line, cells, is_comment }) = self.rows.read()? else {
+            let Some(TextRow { line, cells, is_comment }) = self.rows.read()? else {
                 return Ok(false);
             };
             let first = cells.get(self.positions.start).map_or("", String::as_str);

@@ -14,7 +14,7 @@ use parlcg::ValueType;
 use self::columns::Columns;
 use self::precision::Precision;
 use self::printed::Likeness;
-use self::rows::Rows;
+use self::rows::TextRows;
 use self::scanner::Scanner;
 use self::tokens::{FreeForm, Skipped, Token, Tokenizer};
 use super::reader::{Reader, Stop};
@@ -70,7 +70,7 @@ impl Text {
         let mut scanner = Scanner::new(input);
         scanner.skip_through(through_line).to("read", name)?;
         let tokenizer: Box<dyn Tokenizer> = match positions {
-            Some(it) => Box::new(Columns::new(Rows::new(scanner, head), it, expects_titles)),
+            Some(it) => Box::new(Columns::new(TextRows::new(scanner, head), it, expects_titles)),
             None => Box::new(
                 FreeForm::new(scanner, expects_titles, selection.is_some()).to("read", name)?,
             ),

@@ -8,7 +8,7 @@ use super::tokens;
 
 const LIMIT: (&str, usize) = ("row", 1 << 20);
 
-pub struct Row {
+pub struct TextRow {
     pub line: u64,
     /// Up to the last that is not empty.
     pub cells: Vec<String>,
@@ -16,14 +16,14 @@ pub struct Row {
     pub is_comment: bool,
 }
 
-pub struct Rows {
+pub struct TextRows {
     scanner: Scanner,
     csv: csv_core::Reader,
     /// Whether spaces align the columns, so that several in a row are one delimiter.
     is_aligned: bool,
 }
 
-impl Rows {
+impl TextRows {
     /// `head` is the start of the file, which shows its delimiter.
     pub fn new(scanner: Scanner, head: &[u8]) -> Self {
         let delimiter = delimiter(head);
@@ -32,13 +32,13 @@ impl Rows {
     }
 
     /// The rows of `head` alone.
-    pub fn of_head(head: &[u8]) -> Vec<Row> {
+    pub fn of_head(head: &[u8]) -> Vec<TextRow> {
         let mut rows = Self::new(Scanner::new(Cursor::new(head.to_vec())), head);
         iter::from_fn(|| rows.read().ok()?).collect()
     }
 
     /// The next row that is not empty.
-    pub fn read(&mut self) -> io::Result<Option<Row>> {
+    pub fn read(&mut self) -> io::Result<Option<TextRow>> {
         let mut line = String::new();
         loop {
             self.scanner.skip_while(scanner::ends_line)?;
@@ -51,7 +51,7 @@ impl Rows {
             let text = if is_comment { &line.trim_start()[1..] } else { &line };
             let cells = self.split(text.split(" # ").next().unwrap_or(text));
             if !cells.is_empty() {
-                return Ok(Some(Row { line: self.scanner.line, cells, is_comment }));
+                return Ok(Some(TextRow { line: self.scanner.line, cells, is_comment }));
             }
         }
     }
