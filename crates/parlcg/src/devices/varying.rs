@@ -90,10 +90,9 @@ impl Devices {
         );
         let (arrays, job) = (plan.host_arrays()?, Part::writing(plan.job.count as usize, out));
         Self::from(self.cpu).for_each_part(job, GRAIN, |_, Part { items, out }| {
-            let words = match words {
-                Some(words) => &words[items.start as usize * plan.word_size()..],
-                None => &out.to_vec(),
-            };
+            let copy = if words.is_none() { out.to_vec() } else { Vec::new() };
+            let words =
+                words.map_or(&copy[..], |it| &it[items.start as usize * plan.word_size()..]);
             (plan.apply)(&plan.job, &arrays, items.start, words, out);
             Ok(())
         })
