@@ -6,7 +6,7 @@ use bytemuck::pod_read_unaligned;
 use parlcg::ValueType;
 
 use super::{WIDENED, shows};
-use crate::verify::text::rows::{Row, Rows};
+use crate::verify::text::rows::{TextRow, TextRows};
 use crate::{format, npy};
 
 const NPY: &str = "it is an npy file, so pass --format npy";
@@ -51,9 +51,9 @@ impl Opening<'_> {
         } else if self.has_at(0, self.first) {
             return Some("it is binary but was read as text, so pass --format bin".into());
         }
-        let mut rows = Rows::of_head(self.head);
+        let mut rows = TextRows::of_head(self.head);
         rows.retain(|row| !row.is_comment && row.cells[0] != "[1]");
-        let is_bare_hexadecimal = |row: &Row| {
+        let is_bare_hexadecimal = |row: &TextRow| {
             let cell = &row.cells[0];
             !self.is(cell, self.first) && self.is(&format!("0x{cell}"), self.first)
         };
@@ -61,7 +61,7 @@ impl Opening<'_> {
             return Some("it is hexadecimal without 0x, so print it as %#x does".into());
         }
         let (at, start) = (0..rows.len()).find_map(|at| Some((at, self.start_in(&rows[at..])?)))?;
-        let (Row { line, cells, .. }, skip) = (&rows[at], rows[at].line - 1);
+        let (TextRow { line, cells, .. }, skip) = (&rows[at], rows[at].line - 1);
         let column = match start {
             Start::Down(position) if cells.len() > 1 => Some(format!("{}", position + 1)),
             Start::Across(position) if position > 0 => Some(format!("{}-", position + 1)),
@@ -79,7 +79,7 @@ impl Opening<'_> {
     }
 
     /// Where the values start in the first of `rows`, if they do.
-    fn start_in(&self, rows: &[Row]) -> Option<Start> {
+    fn start_in(&self, rows: &[TextRow]) -> Option<Start> {
         let (cells, below) = (&rows[0].cells, rows.get(1));
         let at = cells.iter().position(|cell| self.is(cell, self.first))?;
         let is_second = |cell: Option<&String>| {
