@@ -1,4 +1,4 @@
-"""Arrays of PyTorch and CuPy. This file needs no other, and skips what the machine lacks."""
+"""Arrays of PyTorch and CuPy. Tests skip what the machine lacks."""
 
 import os
 import pickle
@@ -30,26 +30,6 @@ def expected_rows(ids, width):
 
 def to_numpy(array):
     return array.get() if hasattr(array, "get") else array.detach().cpu().numpy()
-
-
-@pytest.fixture
-def torch():
-    return pytest.importorskip("torch")
-
-
-@pytest.fixture
-def cuda(torch):
-    if not torch.cuda.is_available():
-        pytest.skip("PyTorch sees no GPU")
-    return torch.cuda
-
-
-@pytest.fixture
-def cupy():
-    cupy = pytest.importorskip("cupy")
-    if not cupy.is_available():
-        pytest.skip("CuPy sees no GPU")
-    return cupy
 
 
 @pytest.fixture(params=["cpu", "cuda"])

@@ -29,26 +29,6 @@ def assert_exact(total, values):
     assert total.terms == len(terms)
 
 
-@pytest.fixture
-def torch():
-    return pytest.importorskip("torch")
-
-
-@pytest.fixture
-def cuda(torch):
-    if not torch.cuda.is_available():
-        pytest.skip("PyTorch sees no GPU")
-    return torch.cuda
-
-
-@pytest.fixture
-def cupy():
-    cupy = pytest.importorskip("cupy")
-    if not cupy.is_available():
-        pytest.skip("CuPy sees no GPU")
-    return cupy
-
-
 @pytest.fixture(params=["numpy", "torch-cpu", "torch-cuda", "cupy"])
 def convert(request):
     """Copies a NumPy array to one library and device."""
