@@ -1,0 +1,54 @@
+// The normal and exponential values of a word: one word each, with no rejection.
+#pragma once
+
+#include "../generated/normal_pieces.hpp"
+#include "math.hpp"
+
+namespace parlcg::detail {
+
+PARLCG_INLINE f32 normal_piece(uint32_t index, f32 x) {
+    const normal_piece_f32 piece = normal_pieces_f32()[index];
+    return polynomial(x, piece.c0, piece.c1, piece.c2, piece.c3);
+}
+
+/// Each pair of coefficients has a plane of its own, which spreads a warp's reads over the cache.
+PARLCG_INLINE f64 normal_piece(uint32_t index, f64 x) {
+    const normal_plane_f64* planes = normal_planes_f64();
+    const normal_pair_f64 a = planes[0][index];
+    const normal_pair_f64 b = planes[1][index];
+    const normal_pair_f64 c = planes[2][index];
+    const normal_pair_f64 d = planes[3][index];
+    return polynomial(x, a.even, a.odd, b.even, b.odd, c.even, c.odd, d.even, d.odd);
+}
+
+/// The word, as a signed float, is the distance from the nearer end. Its exponent and first
+/// fraction bits choose a polynomial, and the other bits are that polynomial's argument.
+template <class F>
+PARLCG_INLINE real<F> normal_quantile(bits_of<F> word) {
+    using R = real<F>;
+    constexpr int within_bits = R::fraction_bits - normal_piece_bits;
+    constexpr auto within_mask = (bits_of<F>{1} << within_bits) - 1;
+    constexpr auto centre = static_cast<uint32_t>(R::one_bits >> within_bits) +
+                            static_cast<uint32_t>((width<F> - 1) << normal_piece_bits);
+    constexpr double middle = 1.0 + 0.5 / (1 << normal_piece_bits);
+
+    const auto tail = (R::from_signed(word) + 0.5).bits();
+    const uint32_t index = centre - static_cast<uint32_t>((tail & ~R::sign_bit) >> within_bits);
+    const R lower = normal_piece(index, R::from_bits((tail & within_mask) | R::one_bits) - middle);
+    return R::from_bits(lower.bits() ^ (word & R::sign_bit));
+}
+
+/// -ln(1 - p), where p is the middle of the word's share of the unit interval.
+template <class F>
+PARLCG_INLINE real<F> exponential_quantile(bits_of<F> word) {
+    using R = real<F>;
+    const R share = R::power_of_two(-width<F>);
+    const auto rest = ((R::nearest(~word) + 0.5) * share).bits();
+    const auto halvings = (R(2 * root_half).bits() - 1 - rest) >> R::fraction_bits;
+    // Near 0, p has digits that 1 - p has lost.
+    const R f = halvings == 0 ? -((R::nearest(word) + 0.5) * share)
+                              : R::from_bits(rest + (halvings << R::fraction_bits)) - 1.0;
+    return R::from_signed(halvings) * ln_2 - (f + f * f * logarithm_series(f));
+}
+
+} // namespace parlcg::detail

@@ -1,0 +1,95 @@
+// A float whose arithmetic no compiler flag can change.
+#pragma once
+
+#include "traits.hpp"
+
+namespace parlcg::detail {
+
+/// Each value is hidden as it is made, so each operation rounds once, in the order written.
+template <class F>
+class real {
+    static_assert(is_float<F>, "this distribution draws float or double");
+
+public:
+    using bits_type = bits_of<F>;
+    static constexpr int fraction_bits = sizeof(F) == 4 ? 23 : 52;
+    static constexpr bits_type sign_bit = bits_type{1} << (width<F> - 1);
+    static constexpr bits_type least_normal_bits = bits_type{1} << fraction_bits;
+    static constexpr bits_type infinity_bits = sign_bit - least_normal_bits;
+    static constexpr bits_type one_bits = (sign_bit >> 1) - least_normal_bits;
+
+    real() = default;
+    PARLCG_INLINE real(double x) : value_(ieee::hide(static_cast<F>(x))) {}
+    PARLCG_INLINE real(float x) {
+        if constexpr (is_same<F, float>) {
+            value_ = ieee::hide(x);
+        } else {
+            value_ = ieee::widen(x);
+        }
+    }
+
+    /// The nearest value to the integer `n`.
+    template <class Integer>
+    PARLCG_INLINE static real nearest(Integer n) {
+        return static_cast<F>(n);
+    }
+    /// The nearest value to `word` in two's complement.
+    PARLCG_INLINE static real from_signed(bits_type word) {
+        return nearest(static_cast<conditional<sizeof(F) == 4, int32_t, int64_t>>(word));
+    }
+    PARLCG_INLINE static real from_bits(bits_type word) { return bit_cast<F>(word); }
+    PARLCG_INLINE static real infinity() { return from_bits(infinity_bits); }
+    PARLCG_INLINE static real power_of_two(int exponent) {
+        return from_bits(one_bits + (static_cast<bits_type>(exponent) << fraction_bits));
+    }
+
+    PARLCG_INLINE F value() const { return value_; }
+    PARLCG_INLINE real<double> wide() const { return value_; }
+    PARLCG_INLINE bits_type bits() const { return bit_cast<bits_type>(value_); }
+
+    // By the bits, as -ffast-math assumes the answers.
+    PARLCG_INLINE bool is_finite() const { return (bits() & ~sign_bit) < infinity_bits; }
+    PARLCG_INLINE bool is_nan() const { return (bits() & ~sign_bit) > infinity_bits; }
+    PARLCG_INLINE real abs() const { return from_bits(bits() & ~sign_bit); }
+    PARLCG_INLINE real operator-() const { return from_bits(bits() ^ sign_bit); }
+
+    PARLCG_INLINE friend real operator+(real a, real b) { return ieee::add(a.value_, b.value_); }
+    PARLCG_INLINE friend real operator-(real a, real b) {
+        return ieee::subtract(a.value_, b.value_);
+    }
+    PARLCG_INLINE friend real operator*(real a, real b) {
+        return ieee::multiply(a.value_, b.value_);
+    }
+    PARLCG_INLINE friend real operator/(real a, real b) { return ieee::divide(a.value_, b.value_); }
+
+    // NaN is refused as a parameter and arises nowhere, so the order is total.
+    PARLCG_INLINE friend bool operator<(real a, real b) { return ieee::less(a.value_, b.value_); }
+    PARLCG_INLINE friend bool operator>(real a, real b) { return b < a; }
+    PARLCG_INLINE friend bool operator<=(real a, real b) { return !(b < a); }
+    PARLCG_INLINE friend bool operator>=(real a, real b) { return !(a < b); }
+    PARLCG_INLINE friend bool operator==(real a, real b) { return a <= b && a >= b; }
+
+private:
+    F value_;
+};
+
+using f32 = real<float>;
+using f64 = real<double>;
+
+template <class F>
+PARLCG_INLINE real<F> clamp(real<F> x, named<real<F>> low, named<real<F>> high) {
+    const real<F> raised = x < low ? low : x;
+    return raised > high ? high : raised;
+}
+
+/// By Horner's rule, from the constant term up.
+template <class F, class... Higher>
+PARLCG_INLINE real<F> polynomial([[maybe_unused]] real<F> x, F constant, Higher... higher) {
+    if constexpr (sizeof...(higher) == 0) {
+        return constant;
+    } else {
+        return polynomial(x, higher...) * x + constant;
+    }
+}
+
+} // namespace parlcg::detail

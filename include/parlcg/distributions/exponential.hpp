@@ -1,0 +1,78 @@
+// The exponential, and the Weibull and geometric that come from it.
+#pragma once
+
+#include "../error.hpp"
+#include "../detail/math.hpp"
+#include "../generated/constants.hpp"
+
+namespace parlcg::detail::distributions {
+
+/// Floats with mean `scale`.
+template <class F>
+class exponential {
+public:
+    PARLCG_INLINE explicit exponential(F scale) : scale_(scale) {
+        require_positive("the scale", scale);
+        require_no_overflow(scale_ * greatest_exponential<F>);
+        require(scale_ * least_exponential<F> > 0.0,
+                "some values would round to zero: choose a larger scale");
+    }
+
+    /// Floats with mean `1 / rate`.
+    PARLCG_INLINE static exponential with_rate(F rate) {
+        require_positive("the rate", rate);
+        const real<F> scale = 1.0 / real<F>(rate);
+        require_no_overflow(scale);
+        return exponential(scale.value());
+    }
+
+    template <class Generator>
+    PARLCG_INLINE F operator()(Generator& rng) const {
+        return (rng.template exponential<F>() * scale_).value();
+    }
+
+private:
+    real<F> scale_;
+};
+
+/// Weibull floats of scale 1.
+template <class F>
+class weibull {
+public:
+    PARLCG_INLINE explicit weibull(F shape) : inverse_shape_(1.0 / real<F>(shape)) {
+        require_within("the shape", shape, 1e-30, 1e30);
+    }
+
+    template <class Generator>
+    PARLCG_INLINE F operator()(Generator& rng) const {
+        return exp(ln<F>(rng.template exponential<F>()) * inverse_shape_).value();
+    }
+
+private:
+    real<F> inverse_shape_;
+};
+
+/// The trials up to and including the first success.
+template <class T = int64_t>
+class geometric {
+public:
+    PARLCG_INLINE explicit geometric(double p) {
+        const f64 success = require_within("p", p, least_geometric_probability, 1.0);
+        scale_ = success == 1.0 ? f64(0.0) : -1.0 / ln_1p(-success);
+        require_count_fits<T>(trials(exponential_reach));
+    }
+
+    template <class Generator>
+    PARLCG_INLINE T operator()(Generator& rng) const {
+        return static_cast<T>(trials(rng.template exponential<double>()));
+    }
+
+private:
+    PARLCG_INLINE uint64_t trials(f64 time) const {
+        return static_cast<uint64_t>(static_cast<int64_t>((time * scale_).value())) + 1;
+    }
+
+    f64 scale_;
+};
+
+} // namespace parlcg::detail::distributions

@@ -1,0 +1,58 @@
+// The gamma, and the chi-squared and Student's t that come from it.
+#pragma once
+
+#include "../detail/standard_gamma.hpp"
+#include "../error.hpp"
+
+namespace parlcg::detail::distributions {
+
+/// Floats with mean `shape * scale`.
+template <class F>
+class gamma {
+public:
+    PARLCG_INLINE explicit gamma(F shape, F scale = 1)
+        : gamma(standard_gamma(require_within("the shape", shape, 0.0, greatest_parameter)),
+                require_moderate("the scale", scale)) {}
+
+    template <class Generator>
+    PARLCG_INLINE F operator()(Generator& rng) const {
+        attempts source(rng.template next<uint64_t>());
+        return narrow<F>(standard_.draw(source).times(scale_));
+    }
+
+protected:
+    PARLCG_INLINE gamma(standard_gamma standard, f64 scale) : standard_(standard), scale_(scale) {
+        require_no_overflow<F>((standard.greatest_base() * scale).value());
+    }
+
+private:
+    standard_gamma standard_;
+    f64 scale_;
+};
+
+template <class F>
+class chisquare : public gamma<F> {
+public:
+    PARLCG_INLINE explicit chisquare(F df)
+        : gamma<F>(standard_gamma(0.5 * require_moderate("df", df)), 2.0) {}
+};
+
+template <class F>
+class standard_t {
+public:
+    PARLCG_INLINE explicit standard_t(F df) : gamma_(0.5 * require_moderate("df", df)) {}
+
+    template <class Generator>
+    PARLCG_INLINE F operator()(Generator& rng) const {
+        attempts source(rng.template next<uint64_t>());
+        const f64 z = source.normal();
+        const damped divisor = gamma_.draw(source);
+        const damped factor{sqrt(gamma_.shape() / divisor.base), -0.5 * divisor.decay};
+        return narrow<F>(f64::from_bits(factor.times(z.abs()).bits() | (z.bits() & f64::sign_bit)));
+    }
+
+private:
+    standard_gamma gamma_;
+};
+
+} // namespace parlcg::detail::distributions

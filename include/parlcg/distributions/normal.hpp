@@ -1,0 +1,48 @@
+// The normal, and the lognormal that comes from it.
+#pragma once
+
+#include "../detail/quantiles.hpp"
+#include "../error.hpp"
+#include "../generated/constants.hpp"
+
+namespace parlcg::detail::distributions {
+
+template <class F>
+class normal {
+public:
+    PARLCG_INLINE normal(F mean, F sd) : mean_(mean), sd_(sd) {
+        require_finite("the mean", mean);
+        require_not_negative("the standard deviation", sd);
+        require_no_overflow(mean_.abs() + sd_ * greatest_normal<F>);
+    }
+
+    template <class Generator>
+    PARLCG_INLINE F operator()(Generator& rng) const {
+        const real<F> z = rng.template normal<F>();
+        // Adding a mean of 0 would change the sign of a zero.
+        return (mean_ == 0.0 && sd_ == 1.0 ? z : mean_ + sd_ * z).value();
+    }
+
+private:
+    real<F> mean_, sd_;
+};
+
+/// Floats whose logarithm is `normal(mean, sigma)`.
+template <class F>
+class lognormal {
+public:
+    PARLCG_INLINE lognormal(F mean, F sigma) : mean_(mean), sigma_(sigma) {
+        require_finite("the mean", mean);
+        require_not_negative("sigma", sigma);
+    }
+
+    template <class Generator>
+    PARLCG_INLINE F operator()(Generator& rng) const {
+        return exp(mean_ + sigma_ * rng.template normal<F>()).value();
+    }
+
+private:
+    real<F> mean_, sigma_;
+};
+
+} // namespace parlcg::detail::distributions
