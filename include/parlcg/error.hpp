@@ -16,12 +16,21 @@ class parameter_error : public std::invalid_argument {
 public:
     using std::invalid_argument::invalid_argument;
 };
+
+/// A sum that has no finite value.
+class sum_error : public std::range_error {
+public:
+    using std::range_error::range_error;
+};
+#else
+class parameter_error;
+class sum_error;
 #endif
 
 namespace detail {
 
 // The formats are the literals of this library, and each has an argument.
-template <class... Arguments>
+template <class Error = parameter_error, class... Arguments>
 [[noreturn]] PARLCG_COLD void refuse_with(const char* format, Arguments... arguments) {
 #ifdef PARLCG_ON_DEVICE
     printf("parlcg: ");
@@ -32,7 +41,7 @@ template <class... Arguments>
     char message[256];
     static_cast<void>(std::snprintf(message, sizeof message, format, arguments...));
 #ifdef PARLCG_HAS_EXCEPTIONS
-    throw parameter_error(message);
+    throw Error(message);
 #else
     static_cast<void>(std::fprintf(stderr, "parlcg: %s\n", message));
     stop();

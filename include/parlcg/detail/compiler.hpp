@@ -98,6 +98,14 @@ PARLCG_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
 #endif
 }
 
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define PARLCG_HAS_DEVICE
+/// Adds to a word that threads share, and returns what it held.
+__device__ inline uint64_t fetch_add(uint64_t& shared, uint64_t addend) {
+    return atomicAdd(reinterpret_cast<unsigned long long*>(&shared), addend);
+}
+#endif
+
 /// Float operations that round as IEEE 754 says, whatever the compiler's flags.
 namespace ieee {
 

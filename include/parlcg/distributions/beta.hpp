@@ -9,11 +9,12 @@ namespace parlcg::detail::distributions {
 template <class F>
 class beta {
 public:
+    using input = uint64_t;
+
     PARLCG_INLINE beta(F a, F b) : a_(require_moderate("a", a)), b_(require_moderate("b", b)) {}
 
-    template <class Generator>
-    PARLCG_INLINE F operator()(Generator& rng) const {
-        attempts source(rng.template next<uint64_t>());
+    PARLCG_INLINE F sample(input word) const {
+        attempts source(word);
         if (a_.shape() < 1.0 && b_.shape() < 1.0) {
             return narrow<F>(attempts::until_accepted([&] { return attempt_powers(source); }));
         }

@@ -3,6 +3,7 @@
 
 #include "../detail/counts.hpp"
 #include "../error.hpp"
+#include "../detail/whole_number.hpp"
 
 namespace parlcg::detail::distributions {
 
@@ -12,12 +13,13 @@ class bernoulli {
     static_assert(is_integer<T> || is_same<T, bool>, "this distribution draws bool or an integer");
 
 public:
+    using input = uint64_t;
+
     PARLCG_INLINE explicit bernoulli(double p)
         : threshold_(static_cast<uint64_t>((require_within("p", p, 0.0, 1.0) * 0x1p63).value())) {}
 
-    template <class Generator>
-    PARLCG_INLINE T operator()(Generator& rng) const {
-        return static_cast<T>(rng.template next<uint64_t>() >> 1 < threshold_);
+    PARLCG_INLINE T sample(input word) const {
+        return static_cast<T>(word >> 1 < threshold_);
     }
 
 private:
@@ -28,8 +30,10 @@ private:
 template <class T = int64_t>
 class binomial {
 public:
+    using input = uint64_t;
+
     PARLCG_FUNCTION binomial(whole_number n, double p)
-        : n_(n.to_unsigned("n")), counts_failures_(require_within("p", p, 0.0, 1.0) > 0.5) {
+        : n_(n.to_u64("n")), counts_failures_(require_within("p", p, 0.0, 1.0) > 0.5) {
         require_count_fits<T>(n_);
         p_ = counts_failures_ ? 1.0 - f64(p) : f64(p);
         const f64 trials = f64::nearest(n_);
@@ -45,9 +49,8 @@ public:
         }
     }
 
-    template <class Generator>
-    PARLCG_INLINE T operator()(Generator& rng) const {
-        const uint64_t count = count_rarer(rng.template next<uint64_t>());
+    PARLCG_INLINE T sample(input word) const {
+        const uint64_t count = count_rarer(word);
         return static_cast<T>(counts_failures_ ? n_ - count : count);
     }
 
@@ -73,6 +76,8 @@ private:
 template <class T = int64_t>
 class poisson {
 public:
+    using input = uint64_t;
+
     PARLCG_FUNCTION explicit poisson(double mean)
         : mean_(require_within("the mean", mean, 0.0, greatest_mean)) {
         require_count_fits<T>(nearest_integer(1.001 * mean_));
@@ -83,9 +88,8 @@ public:
         }
     }
 
-    template <class Generator>
-    PARLCG_INLINE T operator()(Generator& rng) const {
-        return static_cast<T>(count(rng.template next<uint64_t>()));
+    PARLCG_INLINE T sample(input word) const {
+        return static_cast<T>(count(word));
     }
 
 private:

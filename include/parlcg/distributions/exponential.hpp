@@ -2,15 +2,24 @@
 #pragma once
 
 #include "../error.hpp"
-#include "../detail/math.hpp"
+#include "../detail/quantiles.hpp"
 #include "../generated/constants.hpp"
 
 namespace parlcg::detail::distributions {
+
+template <class F>
+struct standard_exponential {
+    using input = bits_of<F>;
+
+    PARLCG_INLINE F sample(input word) const { return exponential_quantile<F>(word).value(); }
+};
 
 /// Floats with mean `scale`.
 template <class F>
 class exponential {
 public:
+    using input = bits_of<F>;
+
     PARLCG_INLINE explicit exponential(F scale) : scale_(scale) {
         require_positive("the scale", scale);
         require_no_overflow(scale_ * greatest_exponential<F>);
@@ -26,9 +35,8 @@ public:
         return exponential(scale.value());
     }
 
-    template <class Generator>
-    PARLCG_INLINE F operator()(Generator& rng) const {
-        return (rng.template exponential<F>() * scale_).value();
+    PARLCG_INLINE F sample(input word) const {
+        return (exponential_quantile<F>(word) * scale_).value();
     }
 
 private:
@@ -39,13 +47,14 @@ private:
 template <class F>
 class weibull {
 public:
+    using input = bits_of<F>;
+
     PARLCG_INLINE explicit weibull(F shape) : inverse_shape_(1.0 / real<F>(shape)) {
         require_within("the shape", shape, 1e-30, 1e30);
     }
 
-    template <class Generator>
-    PARLCG_INLINE F operator()(Generator& rng) const {
-        return exp(ln<F>(rng.template exponential<F>()) * inverse_shape_).value();
+    PARLCG_INLINE F sample(input word) const {
+        return exp(ln(exponential_quantile<F>(word)) * inverse_shape_).value();
     }
 
 private:
@@ -56,15 +65,16 @@ private:
 template <class T = int64_t>
 class geometric {
 public:
+    using input = uint64_t;
+
     PARLCG_INLINE explicit geometric(double p) {
         const f64 success = require_within("p", p, least_geometric_probability, 1.0);
         scale_ = success == 1.0 ? f64(0.0) : -1.0 / ln_1p(-success);
         require_count_fits<T>(trials(exponential_reach));
     }
 
-    template <class Generator>
-    PARLCG_INLINE T operator()(Generator& rng) const {
-        return static_cast<T>(trials(rng.template exponential<double>()));
+    PARLCG_INLINE T sample(input word) const {
+        return static_cast<T>(trials(exponential_quantile<double>(word)));
     }
 
 private:

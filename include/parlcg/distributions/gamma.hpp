@@ -10,13 +10,14 @@ namespace parlcg::detail::distributions {
 template <class F>
 class gamma {
 public:
+    using input = uint64_t;
+
     PARLCG_INLINE explicit gamma(F shape, F scale = 1)
         : gamma(standard_gamma(require_within("the shape", shape, 0.0, greatest_parameter)),
                 require_moderate("the scale", scale)) {}
 
-    template <class Generator>
-    PARLCG_INLINE F operator()(Generator& rng) const {
-        attempts source(rng.template next<uint64_t>());
+    PARLCG_INLINE F sample(input word) const {
+        attempts source(word);
         return narrow<F>(standard_.draw(source).times(scale_));
     }
 
@@ -40,11 +41,12 @@ public:
 template <class F>
 class standard_t {
 public:
+    using input = uint64_t;
+
     PARLCG_INLINE explicit standard_t(F df) : gamma_(0.5 * require_moderate("df", df)) {}
 
-    template <class Generator>
-    PARLCG_INLINE F operator()(Generator& rng) const {
-        attempts source(rng.template next<uint64_t>());
+    PARLCG_INLINE F sample(input word) const {
+        attempts source(word);
         const f64 z = source.normal();
         const damped divisor = gamma_.draw(source);
         const damped factor{sqrt(gamma_.shape() / divisor.base), -0.5 * divisor.decay};

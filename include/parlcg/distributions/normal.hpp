@@ -8,17 +8,25 @@
 namespace parlcg::detail::distributions {
 
 template <class F>
+struct standard_normal {
+    using input = bits_of<F>;
+
+    PARLCG_INLINE F sample(input word) const { return normal_quantile<F>(word).value(); }
+};
+
+template <class F>
 class normal {
 public:
+    using input = bits_of<F>;
+
     PARLCG_INLINE normal(F mean, F sd) : mean_(mean), sd_(sd) {
         require_finite("the mean", mean);
         require_not_negative("the standard deviation", sd);
         require_no_overflow(mean_.abs() + sd_ * greatest_normal<F>);
     }
 
-    template <class Generator>
-    PARLCG_INLINE F operator()(Generator& rng) const {
-        const real<F> z = rng.template normal<F>();
+    PARLCG_INLINE F sample(input word) const {
+        const real<F> z = normal_quantile<F>(word);
         // Adding a mean of 0 would change the sign of a zero.
         return (mean_ == 0.0 && sd_ == 1.0 ? z : mean_ + sd_ * z).value();
     }
@@ -31,14 +39,15 @@ private:
 template <class F>
 class lognormal {
 public:
+    using input = bits_of<F>;
+
     PARLCG_INLINE lognormal(F mean, F sigma) : mean_(mean), sigma_(sigma) {
         require_finite("the mean", mean);
         require_not_negative("sigma", sigma);
     }
 
-    template <class Generator>
-    PARLCG_INLINE F operator()(Generator& rng) const {
-        return exp(mean_ + sigma_ * rng.template normal<F>()).value();
+    PARLCG_INLINE F sample(input word) const {
+        return exp(mean_ + sigma_ * normal_quantile<F>(word)).value();
     }
 
 private:

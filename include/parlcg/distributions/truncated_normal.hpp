@@ -10,6 +10,8 @@ namespace parlcg::detail::distributions {
 template <class F>
 class truncated_normal {
 public:
+    using input = uint64_t;
+
     PARLCG_FUNCTION truncated_normal(F low, F high, F mean = 0, F sd = 1) : low_(low), high_(high) {
         const f64 centre = require_within("the mean", mean, -greatest_parameter, greatest_parameter);
         const f64 unit = require_moderate("the standard deviation", sd);
@@ -34,9 +36,8 @@ public:
         require_no_overflow<F>(value_at(reach).value());
     }
 
-    template <class Generator>
-    PARLCG_INLINE F operator()(Generator& rng) const {
-        attempts source(rng.template next<uint64_t>());
+    PARLCG_INLINE F sample(input word) const {
+        attempts source(word);
         return narrow<F>(value_at(attempts::until_accepted([&] { return attempt(source); })));
     }
 

@@ -6,10 +6,20 @@
 
 namespace parlcg::detail::distributions {
 
+/// The generator's own draws: every integer of `T`, or floats in [0, 1).
+template <class T>
+struct raw {
+    using input = T;
+
+    PARLCG_INLINE T sample(input value) const { return value; }
+};
+
 /// Floats in [low, high).
 template <class F>
 class uniform {
 public:
+    using input = F;
+
     PARLCG_INLINE uniform(F low, F high) : low_(low), width_(real<F>(high) - low) {
         require_finite("the lower end", low);
         require_finite("the upper end", high);
@@ -18,9 +28,8 @@ public:
         greatest_ = next_down(high);
     }
 
-    template <class Generator>
-    PARLCG_INLINE F operator()(Generator& rng) const {
-        const real<F> x = low_ + width_ * rng.template uniform<F>();
+    PARLCG_INLINE F sample(input unit) const {
+        const real<F> x = low_ + width_ * unit;
         return (x < greatest_ ? x : greatest_).value();
     }
 
@@ -36,11 +45,13 @@ private:
 template <class T>
 class integers {
     static_assert(is_integer_value<T>, "this distribution draws integers of 32 or 64 bits");
-    using word = bits_of<T>;
+    using bits = bits_of<T>;
 
 public:
+    using input = conditional<sizeof(T) == 4, uint64_t, uint128>;
+
     PARLCG_INLINE integers(T low, T high)
-        : low_(static_cast<word>(low)), last_(static_cast<word>(high) - low_ - 1) {
+        : low_(static_cast<bits>(low)), last_(static_cast<bits>(high) - low_ - 1) {
         require_range(low < high);
     }
 
@@ -48,26 +59,23 @@ public:
     PARLCG_INLINE static integers inclusive(T least, T greatest) {
         require_range(least <= greatest);
         integers range(0, 1);
-        range.low_ = static_cast<word>(least);
-        range.last_ = static_cast<word>(greatest) - range.low_;
+        range.low_ = static_cast<bits>(least);
+        range.last_ = static_cast<bits>(greatest) - range.low_;
         return range;
     }
 
-    template <class Generator>
-    PARLCG_INLINE T operator()(Generator& rng) const {
-        const auto high = rng.template next<uint64_t>();
+    PARLCG_INLINE T sample(input word) const {
         if constexpr (sizeof(T) == 4) {
-            return static_cast<T>(low_ + multiply_high(high, uint64_t{last_} + 1));
+            return static_cast<T>(low_ + multiply_high(word, uint64_t{last_} + 1));
         } else {
-            const auto low = rng.template next<uint64_t>();
-            return static_cast<T>(low_ + (times_count(high) + times_count(low).high).high);
+            return static_cast<T>(low_ + (times_count(word.high) + times_count(word.low).high).high);
         }
     }
 
 private:
     PARLCG_INLINE uint128 times_count(uint64_t x) const { return multiply_wide(x, last_) + x; }
 
-    word low_, last_;
+    bits low_, last_;
 };
 
 } // namespace parlcg::detail::distributions

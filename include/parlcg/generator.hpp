@@ -1,0 +1,208 @@
+// What every generator can do.
+#pragma once
+
+#include "distributions.hpp"
+#include "leapfrog.hpp"
+
+namespace parlcg {
+
+/// A UniformRandomBitGenerator that can jump. It is plain data: copy it to a GPU or into a file.
+///
+/// A draw of floats names its type, as in `normal<double>()`, because the type decides the value.
+/// A bad parameter throws `parameter_error` on the host, and ends the kernel on a GPU.
+template <class Engine>
+class generator {
+    using whole = detail::whole_number;
+    template <class T>
+    using named = detail::named<T>;
+
+public:
+    using engine_type = Engine;
+    using result_type = typename Engine::result_type;
+    using state_type = decltype(static_cast<Engine*>(nullptr)->numbers());
+
+    /// With the original's default seed.
+    PARLCG_FUNCTION generator() : generator(Engine::default_seed()) {}
+    /// Seeded as the original is.
+    PARLCG_FUNCTION explicit generator(whole seed) { engine_.seed(seed); }
+    /// For PCG alone: its reference seeding.
+    PARLCG_FUNCTION generator(whole seed, whole stream) { engine_.seed_stream(seed, stream); }
+    PARLCG_INLINE explicit generator(const Engine& engine) : engine_(engine) {}
+
+    PARLCG_FUNCTION static generator at_state(const state_type& state) {
+        Engine engine{};
+        engine.set_numbers(state);
+        return generator(engine);
+    }
+    PARLCG_INLINE state_type state() const { return engine_.numbers(); }
+
+    PARLCG_FUNCTION friend bool operator==(const generator& a, const generator& b) {
+        const state_type own = a.state();
+        const state_type others = b.state();
+        const uint128* other = others.values;
+        for (const uint128 number : own.values) {
+            if (number != *other++) return false;
+        }
+        return true;
+    }
+    PARLCG_FUNCTION friend bool operator!=(const generator& a, const generator& b) {
+        return !(a == b);
+    }
+
+    // Moving along the sequence, in time that grows with the logarithm of the distance.
+
+    /// Skips `steps` native draws.
+    PARLCG_FUNCTION void discard(whole steps) {
+        leap(engine_.one_step(), steps.to_u128("the number of steps"));
+    }
+
+    /// The start of a substream, as the original defines them.
+    [[nodiscard]] PARLCG_FUNCTION generator substream(whole index) const {
+        static_assert(Engine::substream_length() != 0,
+                      "this generator defines no substreams of its own: give a length");
+        return start_of_run(index.to_u64("the substream"), Engine::substream_length());
+    }
+
+    /// The start of a substream of `length` steps. It must end within the period.
+    [[nodiscard]] PARLCG_FUNCTION generator substream(whole index, whole length) const {
+        const uint64_t run = index.to_u64("the substream");
+        const uint128 steps = length.to_u128("the substream length");
+        detail::require(steps != 0, "the substream length is 0, but must be 1 or more");
+        detail::require(detail::step_count::through_run(run, steps) <= engine_.period_bound(),
+                        "the substream lies past the period: choose a lower one, a shorter length "
+                        "or a longer period");
+        return start_of_run(run, steps);
+    }
+
+    /// Values `first`, `first + stride`, … of the stream that starts here: native draws, or those
+    /// of `distribution`.
+    template <class Distribution = detail::natives>
+    [[nodiscard]] PARLCG_FUNCTION leapfrog_stream<Engine, Distribution> leapfrog(
+        whole first, whole stride, const Distribution& distribution = {}) const {
+        return {engine_, first.to_u128("the first index"), stride.to_u128("the stride"),
+                distribution};
+    }
+
+    // Draws.
+
+    PARLCG_INLINE static constexpr result_type min() { return Engine::min(); }
+    PARLCG_INLINE static constexpr result_type max() { return Engine::max(); }
+    /// A native draw: what the original's main function returns.
+    PARLCG_INLINE result_type operator()() { return engine_.next_native(); }
+
+    /// The next value of one of `parlcg::distributions`.
+    template <class Distribution>
+    PARLCG_INLINE auto draw(const Distribution& distribution) {
+        return distribution.sample(detail::draw<typename Distribution::input>(engine_));
+    }
+
+    /// Any integer of 32 or 64 bits.
+    template <class T>
+    PARLCG_INLINE T bits() {
+        static_assert(detail::is_integer_value<T>, "for floats, call uniform");
+        return draw(distributions::raw<T>{});
+    }
+    /// In [low, high).
+    template <class T>
+    PARLCG_INLINE T integers(named<T> low, named<T> high) {
+        return draw(distributions::integers<T>(low, high));
+    }
+
+    /// In [0, 1), as the original makes them.
+    template <class F>
+    PARLCG_INLINE F uniform() {
+        static_assert(detail::is_float<F>, "for integers, call bits or integers");
+        return draw(distributions::raw<F>{});
+    }
+    /// In [low, high).
+    template <class F>
+    PARLCG_INLINE F uniform(named<F> low, named<F> high) {
+        return draw(distributions::uniform<F>(low, high));
+    }
+
+    template <class F>
+    PARLCG_INLINE F normal() {
+        return draw(distributions::standard_normal<F>{});
+    }
+    template <class F>
+    PARLCG_INLINE F normal(named<F> mean, named<F> sd) {
+        return draw(distributions::normal<F>(mean, sd));
+    }
+    /// In [low, high]. A bound may be infinite.
+    template <class F>
+    PARLCG_INLINE F truncated_normal(named<F> low, named<F> high, named<F> mean = 0,
+                                     named<F> sd = 1) {
+        return draw(distributions::truncated_normal<F>(low, high, mean, sd));
+    }
+    /// `mean` and `sigma` are those of the logarithm.
+    template <class F>
+    PARLCG_INLINE F lognormal(named<F> mean = 0, named<F> sigma = 1) {
+        return draw(distributions::lognormal<F>(mean, sigma));
+    }
+
+    /// With mean 1.
+    template <class F>
+    PARLCG_INLINE F exponential() {
+        return draw(distributions::standard_exponential<F>{});
+    }
+    /// With mean `scale`, where `std::exponential_distribution` takes its inverse.
+    template <class F>
+    PARLCG_INLINE F exponential(named<F> scale) {
+        return draw(distributions::exponential<F>(scale));
+    }
+    template <class F>
+    PARLCG_INLINE F weibull(named<F> shape) {
+        return draw(distributions::weibull<F>(shape));
+    }
+
+    template <class F>
+    PARLCG_INLINE F gamma(named<F> shape, named<F> scale = 1) {
+        return draw(distributions::gamma<F>(shape, scale));
+    }
+    template <class F>
+    PARLCG_INLINE F beta(named<F> a, named<F> b) {
+        return draw(distributions::beta<F>(a, b));
+    }
+    template <class F>
+    PARLCG_INLINE F chisquare(named<F> df) {
+        return draw(distributions::chisquare<F>(df));
+    }
+    template <class F>
+    PARLCG_INLINE F standard_t(named<F> df) {
+        return draw(distributions::standard_t<F>(df));
+    }
+
+    template <class T = bool>
+    PARLCG_INLINE T bernoulli(double p) {
+        return draw(distributions::bernoulli<T>(p));
+    }
+    template <class T = int64_t>
+    PARLCG_INLINE T binomial(whole n, double p) {
+        return draw(distributions::binomial<T>(n, p));
+    }
+    template <class T = int64_t>
+    PARLCG_INLINE T poisson(double mean) {
+        return draw(distributions::poisson<T>(mean));
+    }
+    /// The trials up to the first success, from 1. `std::geometric_distribution` counts from 0.
+    template <class T = int64_t>
+    PARLCG_INLINE T geometric(double p) {
+        return draw(distributions::geometric<T>(p));
+    }
+
+private:
+    template <class Jump>
+    PARLCG_INLINE void leap(const Jump& jump, uint128 times) {
+        engine_.state = detail::power(jump, times)(engine_.state);
+    }
+
+    PARLCG_INLINE generator start_of_run(uint64_t index, uint128 length) const {
+        generator start = *this;
+        start.leap(detail::power(engine_.one_step(), length), index);
+        return start;
+    }
+
+    Engine engine_{};
+};
+
+} // namespace parlcg

@@ -1,0 +1,49 @@
+// What the engines share. An engine is the part of a generator that differs from the next one's:
+//
+//   state, step(), one_step()   where it is, a step, and that step as a jump
+//   next_native(), next_u32(), next_u64(), next_f32(), next_f64()   its draws
+//   seed(number), set_numbers(numbers), numbers()   its seeding, and its state as a user sees it
+//   period_bound()   which its substreams must fit
+#pragma once
+
+#include "../detail/jump.hpp"
+#include "../detail/whole_number.hpp"
+
+namespace parlcg {
+
+/// The numbers of a generator's state, as `lcg-gen --state` takes them.
+template <int count>
+struct state_numbers {
+    uint128 values[static_cast<unsigned>(count)];
+};
+
+namespace detail {
+
+struct engine_defaults {
+    // The steps that a draw takes. A native draw and a `float` always take one.
+    static constexpr int u32_steps = 1;
+    static constexpr int u64_steps = 1;
+    static constexpr int f64_steps = 1;
+    /// Whether a stream makes two 32-bit draws of each step.
+    static constexpr bool splits_steps = false;
+    /// Whether a saved generator must give its parameters, as its name does not.
+    static constexpr bool is_custom = false;
+};
+
+/// A float in [0, 1) from the top bits of `word`.
+template <class F>
+PARLCG_INLINE F unit(bits_of<F> word) {
+    constexpr int digits = real<F>::fraction_bits + 1;
+    const real<F> top = real<F>::from_signed(word >> (width<F> - digits));
+    return (top * real<F>::power_of_two(-digits)).value();
+}
+
+PARLCG_INLINE uint32_t high_half(uint64_t word) { return static_cast<uint32_t>(word >> 32); }
+
+PARLCG_INLINE uint128 require_state_number(uint128 number, uint128 largest) {
+    require(number <= largest, "a number of the state is too large for this generator");
+    return number;
+}
+
+} // namespace detail
+} // namespace parlcg

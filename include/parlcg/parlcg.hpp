@@ -1,0 +1,19 @@
+// parlcg for C++17, CUDA and HIP: the same random bits on the host and in a kernel.
+//
+//   const parlcg::key step = parlcg::key(42).child("thermostat").child(25);
+//   parlcg::pcg64dxsm rng = step.item(particle_id);
+//   const double kick = rng.normal<double>();
+//
+// The manual is docs/cpp.md. What lies in `parlcg::detail` may change in any release.
+#pragma once
+
+#include "checksum.hpp"
+#include "generators/classic.hpp"
+#include "generators/lcg.hpp"
+#include "generators/mrg32k3a.hpp"
+#include "generators/pcg.hpp"
+#include "generators/transport.hpp"
+#include "key.hpp"
+#include "saved.hpp"
+#include "self_test.hpp"
+#include "sum.hpp"

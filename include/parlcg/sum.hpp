@@ -1,0 +1,145 @@
+// A sum of doubles that loses nothing, so that no order or split of its terms can change it.
+#pragma once
+
+#include "error.hpp"
+#include "generated/constants.hpp"
+#include "uint128.hpp"
+
+namespace parlcg {
+
+/// Plain data, whose bytes are those of Rust's `Sum` and C's `parlcg_sum`. All zeros is empty.
+class sum {
+public:
+    PARLCG_INLINE sum& operator+=(detail::f64 term) {
+        add(term, plain_add{});
+        return *this;
+    }
+
+    PARLCG_FUNCTION sum& operator+=(const sum& other) {
+        merge(other, plain_add{});
+        return *this;
+    }
+
+#ifdef PARLCG_HAS_DEVICE
+    /// As `+=`, on a sum in global or shared memory that other threads add to.
+    __device__ void atomic_add(detail::f64 term) { add(term, shared_add{}); }
+    __device__ void atomic_add(const sum& other) { merge(other, shared_add{}); }
+#endif
+
+    PARLCG_INLINE uint64_t terms() const { return terms_; }
+
+    /// The nearest double to the exact sum. Throws `sum_error` if a term or the sum is not finite.
+    PARLCG_FUNCTION double value() const {
+        if (non_finite_terms_ != 0) {
+            detail::refuse_with<sum_error>("%s", "a term of the sum is infinite or NaN");
+        }
+        const magnitude total(digits_);
+        const detail::f64 size = total.rounded();
+        if (!size.is_finite() || terms_ >= detail::sum_term_limit) {
+            detail::refuse_with<sum_error>(
+                "%s", "the sum is too large for a double, or has 2^62 terms or more");
+        }
+        return (total.is_negative ? -size : size).value();
+    }
+
+private:
+    static constexpr int digit_count = detail::sum_digits;
+    static constexpr int fraction_bits = detail::f64::fraction_bits;
+
+    struct plain_add {
+        template <class T>
+        PARLCG_INLINE void operator()(T& total, T addend) const {
+            total = total + addend;
+        }
+    };
+
+#ifdef PARLCG_HAS_DEVICE
+    struct shared_add {
+        __device__ void operator()(uint64_t& total, uint64_t addend) const {
+            if (addend != 0) detail::fetch_add(total, addend);
+        }
+        __device__ void operator()(uint128& total, uint128 addend) const {
+            detail::atomic_add(total, addend);
+        }
+    };
+#endif
+
+    /// The high word of a signed number.
+    PARLCG_INLINE static uint128 carry_of(uint128 x) {
+        return uint128::of_words(0 - (x.high >> 63), x.high);
+    }
+
+    /// The sum with its carries made, in units of the least subnormal number.
+    struct magnitude {
+        uint64_t words[digit_count + 1] = {};
+        bool is_negative = false;
+
+        PARLCG_FUNCTION explicit magnitude(const uint128* digits) {
+            carry(digits);
+            is_negative = words[digit_count] >> 63 == 1;
+            if (is_negative) carry(digits);
+        }
+
+        PARLCG_FUNCTION void carry(const uint128* digits) {
+            uint128 carried = 0;
+            for (int place = 0; place < digit_count; ++place) {
+                carried = is_negative ? carried - digits[place] : carried + digits[place];
+                words[place] = carried.low;
+                carried = carry_of(carried);
+            }
+            words[digit_count] = carried.low;
+        }
+
+        /// To the nearest, and to the even one of two as near.
+        PARLCG_FUNCTION detail::f64 rounded() const {
+            int top = digit_count;
+            while (top > 1 && words[top] == 0) --top;
+            const uint128 leading = uint128::of_words(words[top], words[top - 1]);
+            const int excess = detail::bit_width(leading >> (fraction_bits + 1));
+            const uint64_t kept = (leading >> excess).low;
+            const uint128 dropped = leading << (127 - excess) << 1;
+
+            bool breaks_tie = kept % 2 == 1;
+            for (int place = 0; place < top - 1; ++place) breaks_tie |= words[place] != 0;
+            const bool rounds_up = uint128(1) << 127 < (dropped | (breaks_tie ? 1 : 0));
+
+            const int exponent = 64 * (top - 1) + excess;
+            if (exponent >= 2046) return detail::f64::infinity();
+            return detail::f64::from_bits((static_cast<uint64_t>(exponent) << fraction_bits) +
+                                          kept + (rounds_up ? 1 : 0));
+        }
+    };
+
+    template <class Add>
+    PARLCG_INLINE void add(detail::f64 term, Add add_to) {
+        add_to(terms_, uint64_t{1});
+        if (!term.is_finite()) {
+            add_to(non_finite_terms_, uint64_t{1});
+            return;
+        }
+        const uint64_t size = term.abs().bits();
+        const uint64_t exponent = size >> fraction_bits;
+        const uint64_t position = exponent == 0 ? 0 : exponent - 1;
+        const uint128 part = uint128(size - (position << fraction_bits))
+                             << static_cast<int>(position % 64);
+        const uint128 signed_part = size == term.bits() ? part : 0 - part;
+        add_to(digits_[position / 64], uint128(signed_part.low));
+        add_to(digits_[position / 64 + 1], carry_of(signed_part));
+    }
+
+    template <class Add>
+    PARLCG_INLINE void merge(const sum& other, Add add_to) {
+        for (int place = 0; place < digit_count; ++place) {
+            add_to(digits_[place], other.digits_[place]);
+        }
+        add_to(terms_, other.terms_);
+        add_to(non_finite_terms_, other.non_finite_terms_);
+    }
+
+    /// Signed, and 64 bits apart: the other 64 hold carries until the value is asked for.
+    uint128 digits_[digit_count] = {};
+    uint64_t terms_ = 0;
+    uint64_t non_finite_terms_ = 0;
+};
+
+} // namespace parlcg
