@@ -19,7 +19,7 @@ class generator {
 public:
     using engine_type = Engine;
     using result_type = typename Engine::result_type;
-    using state_type = decltype(static_cast<Engine*>(nullptr)->numbers());
+    using state_type = decltype(Engine().numbers());
 
     /// With the original's default seed.
     PARLCG_FUNCTION generator() : generator(Engine::default_seed()) {}

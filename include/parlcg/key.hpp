@@ -49,7 +49,8 @@ public:
         engine.state = state_;
         engine.increment = increment_;
         for (int place = 0; place < 8; ++place) {
-            const uint128 jump = detail::item_jumps()[place][bytes & 0xFF];
+            const detail::item_jump words = detail::item_jumps()[place][bytes & 0xFF];
+ const uint128 jump = uint128::of_words(words.high, words.low);
             engine.state = jump * ((engine.state << 2) + shifted_origin_) + engine.state;
             bytes >>= 8;
             if (bytes == 0) break;

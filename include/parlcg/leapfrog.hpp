@@ -6,7 +6,7 @@
 
 namespace parlcg {
 
-/// The values that `lcg-gen --skip first --stride stride` writes. `generator::leapfrog` makes one.
+/// The values that `lcg-gen --offset first --stride stride` writes. `generator::leapfrog` makes one.
 /// Of native draws, it is a UniformRandomBitGenerator.
 template <class Engine, class Distribution>
 class leapfrog_stream {
@@ -16,8 +16,7 @@ class leapfrog_stream {
     static constexpr bool is_halved = Engine::splits_steps && sizeof(input) == 4;
 
 public:
-    using result_type = decltype(static_cast<Distribution*>(nullptr)->sample(
-        detail::draw<input>(*static_cast<Engine*>(nullptr))));
+    using result_type = decltype(detail::some<Distribution>().sample(detail::draw<input>(detail::some<Engine>())));
 
     PARLCG_FUNCTION leapfrog_stream(const Engine& engine, uint128 first, uint128 stride,
                                     const Distribution& distribution)
@@ -47,7 +46,7 @@ public:
     }
 
 private:
-    using jump = decltype(static_cast<Engine*>(nullptr)->one_step());
+    using jump = decltype(Engine().one_step());
 
     PARLCG_INLINE jump jump_over(uint128 values) const {
         const jump one_value = detail::power(engine_.one_step(), detail::steps_of<input, Engine>());

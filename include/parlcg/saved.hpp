@@ -29,7 +29,7 @@ inline std::string quoted(uint128 number) { return '"' + decimal(number) + '"'; 
 /// All that is saved of a `T` before its numbers.
 template <class T>
 std::string saved_head() {
-    const std::string version = "{\"version\":" + std::to_string(saved_version);
+    const std::string version = R"({"version":1)";
     if constexpr (is_same<T, key>) {
         return version + ",\"key\":[";
     } else {

@@ -1,5 +1,6 @@
 //! Tasks for contributors: `cargo xtask TASK`.
 
+mod headers;
 mod ptx;
 mod python;
 
@@ -10,6 +11,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   ptx           rebuild the checked-in PTX
   ptx --check   fail if a rebuild differs; lint the device code; assemble it with ptxas
   python        rewrite the Python methods that come from the table of distributions
+  headers       rewrite parlcg.h, and the constants and tables of the C++ headers
   ci            run every check that needs no GPU
   bench [PART]  measure, and rewrite the tables and chart of docs/performance.md";
 
@@ -21,6 +23,7 @@ fn main() -> Result<()> {
         ["ptx"] => ptx::write(&shell),
         ["ptx", "--check"] => ptx::check(&shell),
         ["python"] => python::write(&shell),
+        ["headers"] => headers::write(&shell),
         ["ci"] => Ok(cmd!(shell, "bash .ci/run").run()?),
         ["bench", ref parts @ ..] => {
             Ok(cmd!(shell, "cargo run --release -p parlcg-bench -- --write docs {parts...}")

@@ -103,6 +103,16 @@ pub mod internal {
     pub use crate::value::{Real, Repr};
     pub use crate::words::{Cursor, Hop, Walk, Words};
 
+    /// What `cargo xtask headers` copies into the C++ headers.
+    pub mod constants {
+        pub use crate::distributions::constants::*;
+        pub use crate::key::QUARTER_INVERSE;
+        pub use crate::math::tables::*;
+        pub use crate::math::{EXPONENTIAL_REACH, STIRLING_SERIES, exponential_quantile};
+        pub use crate::reduce::{DIGITS, TERM_LIMIT};
+        pub use crate::split_mix::GOLDEN;
+    }
+
     /// NumPy's own methods.
     pub mod numpy {
         pub use crate::numpy::*;

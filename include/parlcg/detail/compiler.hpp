@@ -36,19 +36,19 @@
 #endif
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
-#define PARLCG_FUNCTION __host__ __device__ inline
-#define PARLCG_INLINE __host__ __device__ __forceinline__
-#elif defined(__GNUC__)
-#define PARLCG_FUNCTION inline
-#define PARLCG_INLINE __attribute__((always_inline)) inline
+#define PARLCG_HAS_DEVICE
+#define PARLCG_HOST_AND_DEVICE __host__ __device__
 #else
-#define PARLCG_FUNCTION inline
-#define PARLCG_INLINE inline
+#define PARLCG_HOST_AND_DEVICE
 #endif
 
+/// Marks a function for both the host and a GPU. Your own functions may use it too.
+#define PARLCG_FUNCTION PARLCG_HOST_AND_DEVICE inline
 #if defined(__GNUC__) || defined(__CUDACC_RTC__)
+#define PARLCG_INLINE __attribute__((always_inline)) PARLCG_FUNCTION
 #define PARLCG_COLD __attribute__((noinline)) PARLCG_FUNCTION
 #else
+#define PARLCG_INLINE PARLCG_FUNCTION
 #define PARLCG_COLD PARLCG_FUNCTION
 #endif
 
@@ -98,8 +98,7 @@ PARLCG_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
 #endif
 }
 
-#if defined(__CUDACC__) || defined(__HIPCC__)
-#define PARLCG_HAS_DEVICE
+#ifdef PARLCG_HAS_DEVICE
 /// Adds to a word that threads share, and returns what it held.
 __device__ inline uint64_t fetch_add(uint64_t& shared, uint64_t addend) {
     return atomicAdd(reinterpret_cast<unsigned long long*>(&shared), addend);

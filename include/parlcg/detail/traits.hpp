@@ -50,6 +50,10 @@ using only_if = typename enable<condition>::type;
 template <class T>
 using named = conditional<true, T, void>;
 
+/// For `decltype` alone.
+template <class T>
+PARLCG_HOST_AND_DEVICE T& some();
+
 /// The unsigned integer as wide as `T`.
 template <class T>
 using bits_of = conditional<sizeof(T) == 4, uint32_t, uint64_t>;

@@ -5,7 +5,7 @@ use crate::math::ln;
 use crate::split_mix::{GOLDEN, mix};
 
 /// Every method accepts over 0.4 of its attempts, so this many fail with a chance below 2^-188.
-const MOST_ATTEMPTS: u32 = 256;
+pub const MOST_ATTEMPTS: u32 = 256;
 
 /// A SplitMix64.
 pub struct Attempts(u64);

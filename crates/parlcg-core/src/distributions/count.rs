@@ -8,7 +8,7 @@ use crate::{Integer, ParameterError, ValueType};
 /// Smaller means use [`search`], and the others a [`Hat`](super::hat::Hat).
 pub const SEARCHED_BELOW: f64 = 16.0;
 /// A count that is searched for reaches this with a chance below 2^-60.
-const SEARCH_END: f64 = 64.0;
+pub const SEARCH_END: f64 = 64.0;
 
 #[inline(always)]
 pub fn check_holds<T: Integer>(count: u64) -> Result<(), ParameterError> {

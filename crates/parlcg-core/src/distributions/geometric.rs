@@ -22,7 +22,7 @@ pub const SIGNATURES: &[Signature] = &[Signature {
 }];
 
 /// With a smaller probability, counts would pass 2^53 and an `f64` would skip some.
-const LEAST_PROBABILITY: f64 = 1e-14;
+pub const LEAST_PROBABILITY: f64 = 1e-14;
 
 /// The geometric distribution, from one `u64`: the trials up to and including the first success.
 ///

@@ -38,3 +38,11 @@ pub use network::Network;
 pub use sampler::{Context, Plain, Profile, Sampler};
 pub use signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
 pub use table::{AnySampler, Distribution, Parametric, Row, SamplerOf, types};
+
+pub mod constants {
+    pub use super::attempts::MOST_ATTEMPTS;
+    pub use super::count::{SEARCH_END, SEARCHED_BELOW};
+    pub use super::geometric::LEAST_PROBABILITY;
+    pub use super::hat::GREATEST_MEAN;
+    pub use super::limits::{GREATEST, LEAST};
+}

@@ -141,6 +141,8 @@ pub struct Mrg;
 impl Mrg {
     /// The smaller of the two moduli.
     pub(crate) const SMALLER_MODULUS: u32 = Q.modulus;
+    /// The moduli of the two recurrences.
+    pub const MODULI: [u32; 2] = [P.modulus, Q.modulus];
 }
 
 impl Recurrence for Mrg {

@@ -13,7 +13,7 @@ use crate::generators::{JUMPED_STEPS, Preset};
 const QUARTER: u128 = (DXSM_MULTIPLIER as u128 - 1) / 4;
 
 /// 1/q. An odd number is its own inverse modulo 8, and each Newton step doubles the good bits.
-const QUARTER_INVERSE: u128 = {
+pub const QUARTER_INVERSE: u128 = {
     let mut inverse = QUARTER;
     while inverse.wrapping_mul(QUARTER) != 1 {
         inverse = inverse.wrapping_mul(2u128.wrapping_sub(inverse.wrapping_mul(QUARTER)));

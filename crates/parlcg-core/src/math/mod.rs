@@ -12,10 +12,11 @@ mod polynomial;
 mod rounding;
 mod stirling;
 #[rustfmt::skip]
-mod tables;
+#[allow(missing_docs, reason = "tools/tables.py describes each")]
+pub mod tables;
 
 pub use exp::exp;
 pub use ln::{EXPONENTIAL_REACH, exponential_quantile, ln, ln_1p, ln_1p_excess};
 pub use polynomial::polynomial;
 pub use rounding::{narrow, nearest_integer, nearest_whole, sqrt};
-pub use stirling::stirling_error;
+pub use stirling::{STIRLING_SERIES, stirling_error};

@@ -13,7 +13,7 @@ use crate::value::Real;
 pub const PIECE_BITS: u32 = 4;
 
 /// No quantile has this magnitude.
-pub(crate) const REACH: f64 = 9.16;
+pub const REACH: f64 = 9.16;
 
 /// The coefficients of every piece, one piece after another.
 #[inline(always)]

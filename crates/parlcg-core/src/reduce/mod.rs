@@ -10,7 +10,7 @@ pub mod window;
 
 pub use checksum::Checksum;
 pub use integer_sum::IntegerSum;
-pub use sum::{Sum, SumError};
+pub use sum::{DIGITS, Sum, SumError, TERM_LIMIT};
 
 /// A partial result that combines with others to the same bits in any order and grouping.
 ///

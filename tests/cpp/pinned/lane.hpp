@@ -1,0 +1,160 @@
+// One lane's share of a pinned checksum. The host, nvcc and NVRTC all compile this.
+#pragma once
+
+#include "../generators.hpp"
+
+namespace pinned {
+
+using parlcg::int32_t;
+using parlcg::int64_t;
+using parlcg::uint128;
+using parlcg::uint32_t;
+using parlcg::uint64_t;
+
+inline constexpr int values = 10'007;
+/// Odd, so that a lane of 32-bit PCG64 values meets both halves of a step.
+inline constexpr int lanes = 157;
+inline constexpr int most_in_lane = (values + lanes - 1) / lanes;
+
+enum class type { native, u32, u64, i32, i64, f32, f64 };
+
+enum class law {
+    raw,
+    uniform,
+    normal,
+    exponential,
+    exponential_scale,
+    lognormal,
+    gamma,
+    beta,
+    chisquare,
+    t,
+    weibull,
+    truncated_normal,
+    bernoulli,
+    binomial,
+    geometric,
+    poisson,
+};
+
+struct stream {
+    int generator;
+    type value_type;
+    law distribution;
+    /// The parameters as floats, and as integers modulo 2^64.
+    double reals[4];
+    uint64_t wholes[2];
+    uint128 first;
+};
+
+/// The generators and the distributions are compiled apart, which spares their product.
+class lane {
+public:
+    PARLCG_FUNCTION lane(const stream& whole, int number)
+        : stream_(whole),
+          first_(whole.first + static_cast<uint64_t>(number)),
+          count_((values - number + lanes - 1) / lanes) {}
+
+    PARLCG_FUNCTION parlcg::checksum checksum() const {
+        switch (stream_.value_type) {
+            case type::u32: return of_integers<uint32_t>();
+            case type::u64: return of_integers<uint64_t>();
+            case type::i32: return of_integers<int32_t>();
+            case type::i64: return of_integers<int64_t>();
+            case type::f32: return of_floats<float>();
+            case type::f64: return of_floats<double>();
+            default: return of_natives();
+        }
+    }
+
+private:
+    template <class Action>
+    PARLCG_INLINE void with_generator(Action action) const {
+        int place = 0;
+        for_each_generator([&](const char* /*name*/, auto tag) {
+            if (place++ == stream_.generator) action(typename decltype(tag)::type(42));
+        });
+    }
+
+    PARLCG_COLD parlcg::checksum of_natives() const {
+        parlcg::checksum sum;
+        with_generator([&](auto rng) {
+            auto next = rng.leapfrog(first_, lanes);
+            for (int at = 0; at < count_; ++at) sum.add(index(at), next());
+        });
+        return sum;
+    }
+
+    template <class Input>
+    PARLCG_COLD void fill(Input* inputs) const {
+        with_generator([&](auto rng) {
+            auto next = rng.leapfrog(first_, lanes, parlcg::distributions::raw<Input>{});
+            for (int at = 0; at < count_; ++at) inputs[at] = next();
+        });
+    }
+
+    template <class Distribution>
+    PARLCG_COLD parlcg::checksum of(const Distribution& distribution) const {
+        typename Distribution::input inputs[most_in_lane] = {};
+        fill(inputs);
+        parlcg::checksum sum;
+        for (int at = 0; at < count_; ++at) sum.add(index(at), distribution.sample(inputs[at]));
+        return sum;
+    }
+
+    template <class T>
+    PARLCG_FUNCTION parlcg::checksum of_integers() const {
+        namespace d = parlcg::distributions;
+        const double* reals = stream_.reals;
+        const uint64_t* wholes = stream_.wholes;
+        switch (stream_.distribution) {
+            case law::uniform:
+                return of(d::integers<T>::inclusive(static_cast<T>(wholes[0]),
+                                                    static_cast<T>(wholes[1] - 1)));
+            case law::bernoulli: return of(d::bernoulli<T>(reals[0]));
+            case law::binomial: return of(d::binomial<T>(wholes[0], reals[1]));
+            case law::geometric: return of(d::geometric<T>(reals[0]));
+            case law::poisson: return of(d::poisson<T>(reals[0]));
+            default: return of(d::raw<T>{});
+        }
+    }
+
+    template <class F>
+    PARLCG_FUNCTION parlcg::checksum of_floats() const {
+        namespace d = parlcg::distributions;
+        const auto p = [&](int place) { return static_cast<F>(stream_.reals[place]); };
+        switch (stream_.distribution) {
+            case law::uniform: return of(d::uniform<F>(p(0), p(1)));
+            case law::normal: return of(d::normal<F>(p(0), p(1)));
+            case law::exponential: return of(d::exponential<F>::with_rate(p(0)));
+            case law::exponential_scale: return of(d::exponential<F>(p(0)));
+            case law::lognormal: return of(d::lognormal<F>(p(0), p(1)));
+            case law::gamma: return of(d::gamma<F>(p(0), p(1)));
+            case law::beta: return of(d::beta<F>(p(0), p(1)));
+            case law::chisquare: return of(d::chisquare<F>(p(0)));
+            case law::t: return of(d::standard_t<F>(p(0)));
+            case law::weibull: return of(d::weibull<F>(p(0)));
+            case law::truncated_normal: return of(d::truncated_normal<F>(p(0), p(1), p(2), p(3)));
+            default: return of(d::raw<F>{});
+        }
+    }
+
+    PARLCG_INLINE uint128 index(int at) const { return first_ + static_cast<uint64_t>(at * lanes); }
+
+    stream stream_;
+    uint128 first_;
+    int count_;
+};
+
+} // namespace pinned
+
+#ifdef PARLCG_HAS_DEVICE
+/// For one block of `pinned::lanes` threads.
+extern "C" __global__ void pinned_checksum(pinned::stream stream, parlcg::checksum* total) {
+    total->atomic_add(pinned::lane(stream, static_cast<int>(threadIdx.x)).checksum());
+}
+
+extern "C" __global__ void self_test(parlcg::self_test_report* report) {
+    *report = parlcg::self_test();
+}
+#endif
