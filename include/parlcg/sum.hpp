@@ -101,7 +101,7 @@ private:
 
             bool breaks_tie = kept % 2 == 1;
             for (int place = 0; place < top - 1; ++place) breaks_tie |= words[place] != 0;
-            const bool rounds_up = uint128(1) << 127 < (dropped | (breaks_tie ? 1 : 0));
+            const bool rounds_up = (uint128(1) << 127) < (dropped | (breaks_tie ? 1 : 0));
 
             const int exponent = 64 * (top - 1) + excess;
             if (exponent >= 2046) return detail::f64::infinity();

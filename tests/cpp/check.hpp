@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <exception>
 #include <string>
+#include <vector>
 
 /// CTest shows a test that exits with this as skipped.
 inline constexpr int skipped = 77;
@@ -28,11 +29,22 @@ std::string message_of(Action action) {
     return "nothing was thrown";
 }
 
-/// What `main` returns once it has run `tests`.
+/// Declares a test, which main.cpp runs.
+#define TEST(name)                                              \
+    void name();                                                \
+    const bool name##_is_listed = (tests().push_back(name), true); \
+    void name()
+
+inline std::vector<void (*)()>& tests() {
+    static std::vector<void (*)()> listed;
+    return listed;
+}
+
+/// What `main` returns once it has run `bodies`.
 template <class... Tests>
-int run(Tests... tests) noexcept {
+int run(Tests... bodies) noexcept {
     try {
-        (tests(), ...);
+        (bodies(), ...);
     } catch (const std::exception& error) {
         check(false, error.what(), __FILE__, __LINE__);
     }

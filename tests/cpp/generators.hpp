@@ -8,7 +8,10 @@ struct type_tag {
     using type = Generator;
 };
 
-/// Calls `visit(name, type_tag<Generator>)` for each.
+/// Calls `visit(name, type_tag<Generator>)` for each, on the host or a GPU as `visit` allows.
+#ifdef __NVCC__
+#pragma nv_exec_check_disable
+#endif
 template <class Visit>
 PARLCG_INLINE void for_each_generator(Visit visit) {
     using namespace parlcg;

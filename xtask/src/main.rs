@@ -11,7 +11,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   ptx           rebuild the checked-in PTX
   ptx --check   fail if a rebuild differs; lint the device code; assemble it with ptxas
   python        rewrite the Python methods that come from the table of distributions
-  headers       rewrite parlcg.h, and the constants and tables of the C++ headers
+  headers       rewrite parlcg.h, the C++ constants and tables, and Fortran's ranks
   ci            run every check that needs no GPU
   bench [PART]  measure, and rewrite the tables and chart of docs/performance.md";
 

@@ -71,6 +71,8 @@ pub use parlcg_core::{
     OpenMc, ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, State, Substream,
     SubstreamTable, Substreams, Sum, SumError, Value, ValueType, prelude, rand_core,
 };
+#[doc(hidden)]
+pub use stream::Drawer;
 pub use stream::{AnyDistribution, AnyStream, Law, Parameter, Stream, Weights};
 pub use varying::{PerValue, Varying};
 #[doc(hidden)]

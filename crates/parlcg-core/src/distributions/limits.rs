@@ -4,6 +4,7 @@ use core::ops::RangeInclusive;
 
 /// Between this and [`GREATEST`], no step of a method overflows or becomes subnormal.
 pub const LEAST: f64 = 1e-100;
+/// The greatest shape or scale.
 pub const GREATEST: f64 = 1e100;
 
 pub const POSITIVE: RangeInclusive<f64> = LEAST..=GREATEST;

@@ -93,6 +93,20 @@ pcg! {
 }
 
 impl Pcg64Dxsm {
+    /// The state and the increment, at no cost.
+    #[doc(hidden)]
+    #[inline]
+    pub fn to_parts(&self) -> [u128; 2] {
+        [self.state, self.increment]
+    }
+
+    /// The generator of [`Pcg64Dxsm::to_parts`], unless the increment is even.
+    #[doc(hidden)]
+    #[inline]
+    pub fn from_parts(parts: [u128; 2]) -> Option<Self> {
+        Self::with_state_and_increment(&parts).ok()
+    }
+
     #[inline(always)]
     pub(crate) fn of_sequence(sequence: &SeedSequence) -> Self {
         // NumPy seeds with pcg64's multiplier, and only then changes to this generator's.

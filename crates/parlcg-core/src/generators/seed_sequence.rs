@@ -66,13 +66,11 @@ impl SeedSequence {
     }
 
     /// The pool, and then the constant of the next hash.
-    #[cfg(feature = "serde")]
     pub fn to_words(self) -> [u32; 5] {
         let [a, b, c, d] = self.pool;
         [a, b, c, d, self.mixer.0]
     }
 
-    #[cfg(feature = "serde")]
     pub fn from_words([a, b, c, d, constant]: [u32; 5]) -> Self {
         Self { pool: [a, b, c, d], mixer: Hasher(constant) }
     }

@@ -66,6 +66,10 @@ impl ItemZero {
     /// The steps from one item to the next.
     pub const SPACING: u128 = JUMPED_STEPS;
 
+    pub(super) fn to_words(self) -> [u128; 3] {
+        [self.state, self.increment, self.shifted_origin]
+    }
+
     /// Jumps commute, so from an item 0 that has moved on, all items have moved on as far.
     #[inline(always)]
     pub fn new(Pcg64Dxsm { state, increment }: Pcg64Dxsm) -> Self {

@@ -4,7 +4,6 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Key;
-use crate::generators::SeedSequence;
 
 const VERSION: u32 = 1;
 
@@ -17,18 +16,16 @@ struct SavedKey {
 
 impl Serialize for Key {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        SavedKey { version: VERSION, key: self.sequence.to_words() }.serialize(serializer)
+        SavedKey { version: VERSION, key: self.to_words() }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Key {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match SavedKey::deserialize(deserializer)? {
-            // The constant is a product of odd numbers.
-            SavedKey { version: VERSION, key } if key[4] % 2 == 1 => {
-                Ok(Self::of(SeedSequence::from_words(key)))
+            SavedKey { version: VERSION, key } => {
+                Self::from_words(key).ok_or_else(|| Error::custom("the saved key is damaged"))
             }
-            SavedKey { version: VERSION, .. } => Err(Error::custom("the saved key is damaged")),
             SavedKey { version, .. } => Err(Error::custom(format_args!(
                 "the key was saved in format {version}, and this parlcg reads format {VERSION}: \
                  upgrade parlcg"

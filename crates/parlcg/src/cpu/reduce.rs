@@ -15,7 +15,8 @@ impl Cpu {
     }
 
     /// [`Cpu::exact_sum`], on the calling thread.
-    pub(crate) fn serial_exact_sum<T: Value>(&self, values: &[T]) -> Sum {
+    #[doc(hidden)]
+    pub fn serial_exact_sum<T: Value>(&self, values: &[T]) -> Sum {
         const LANES: usize = 16;
         let (batches, rest) = values.as_chunks::<LANES>();
         let mut last = [T::default(); LANES];

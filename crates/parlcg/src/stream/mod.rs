@@ -3,6 +3,7 @@
 mod any;
 mod dispatch;
 mod distribution;
+mod drawer;
 mod law;
 mod mapping;
 mod seeker;
@@ -16,6 +17,7 @@ pub use any::AnyStream;
 pub(crate) use dispatch::{with_origin, with_word};
 pub use distribution::{AnyDistribution, Parameter};
 pub(crate) use distribution::{find_signature, no_such_values};
+pub use drawer::Drawer;
 pub use law::Law;
 pub(crate) use mapping::Mapping;
 pub(crate) use serial::fill_serially;

@@ -1,0 +1,22 @@
+# parlcg::fortran. A module file suits only the compiler that made it.
+
+set(fortran_modules ${PROJECT_BINARY_DIR}/fortran)
+set(installed_fortran_modules ${CMAKE_INSTALL_INCLUDEDIR}/parlcg/fortran)
+
+add_library(parlcg_fortran STATIC ${only_if_linked}
+    fortran/parlcg.f90
+    fortran/parlcg_arrays.f90
+    fortran/parlcg_c.f90
+    fortran/parlcg_errors.f90
+    fortran/parlcg_gpu.f90
+    fortran/parlcg_handles.f90
+    fortran/parlcg_keys.f90
+    fortran/parlcg_totals.f90)
+set_target_properties(parlcg_fortran PROPERTIES
+    Fortran_MODULE_DIRECTORY ${fortran_modules} POSITION_INDEPENDENT_CODE ON)
+# Threads call these procedures, so no local variable may be static.
+target_compile_options(parlcg_fortran PRIVATE $<$<Fortran_COMPILER_ID:GNU>:-frecursive>)
+target_include_directories(parlcg_fortran PUBLIC
+    $<BUILD_INTERFACE:${fortran_modules}> $<INSTALL_INTERFACE:${installed_fortran_modules}>)
+target_link_libraries(parlcg_fortran PUBLIC parlcg_parlcg)
+parlcg_export(fortran)

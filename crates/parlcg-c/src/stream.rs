@@ -1,0 +1,224 @@
+//! Streams: a generator's values of one distribution, by index.
+
+use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
+
+use parlcg::{Algorithm, AnyDistribution, AnyGenerator, AnyStream, Lcg, Substreams, ValueType};
+use parlcg_core::internal::Running;
+
+use crate::arguments::{array, given, put, text};
+use crate::devices::Devices;
+use crate::distribution::Distribution;
+use crate::item::Item;
+use crate::status::{Result, Status, bad_argument, report};
+use crate::value_type::{ByType, Type, bytes_of};
+
+/// A sequence of values, indexed from 0. It has no position: each call says which values it wants.
+pub struct Stream {
+    start: AnyGenerator,
+    law: Option<AnyDistribution>,
+    /// Each offset and stride, in the order that they were applied.
+    strides: Vec<(u64, u64)>,
+    typed: ByType<AnyStream>,
+}
+
+/// The stream of a named generator, such as "pcg64dxsm", seeded as its original is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn parlcg_stream_new(
+    generator: *const c_char,
+    seed: u64,
+    distribution: Option<&Distribution>,
+    out: Option<&mut MaybeUninit<Box<Stream>>>,
+) -> Status {
+    create(distribution, out, || {
+        // SAFETY: the caller's strings end in a zero.
+        let name = unsafe { text(generator, "the generator's name") }?;
+        let algorithm = Algorithm::from_name(name).ok_or_else(|| {
+            let names = Vec::from_iter(Algorithm::NAMED.iter().map(|it| it.name())).join(", ");
+            bad_argument(format!("there is no generator {name:?}: choose from {names}"))
+        })?;
+        Ok(algorithm.seed(seed)?)
+    })
+}
+
+/// The stream of x -> (a x + c) mod m. An `m` of 0 means 2^64.
+#[unsafe(no_mangle)]
+pub extern "C" fn parlcg_stream_new_lcg(
+    a: u64,
+    c: u64,
+    m: u64,
+    seed: u64,
+    distribution: Option<&Distribution>,
+    out: Option<&mut MaybeUninit<Box<Stream>>>,
+) -> Status {
+    let modulus = u128::from(m.wrapping_sub(1)) + 1;
+    create(distribution, out, || Ok(Lcg::new(a.into(), c.into(), modulus)?.seed(seed.into())))
+}
+
+/// The stream of a generator that Rust or C++ saved as JSON.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn parlcg_stream_restore(
+    saved: *const c_char,
+    distribution: Option<&Distribution>,
+    out: Option<&mut MaybeUninit<Box<Stream>>>,
+) -> Status {
+    create(distribution, out, || {
+        // SAFETY: the caller's strings end in a zero.
+        let json = unsafe { text(saved, "the saved generator") }?.trim_start_matches('\u{feff}');
+        serde_json::from_str(json)
+            .map_err(|error| bad_argument(format!("cannot read the saved generator: {error}")))
+    })
+}
+
+/// The stream that starts where `item` is now, as `lcg-gen --key` writes it.
+#[unsafe(no_mangle)]
+pub extern "C" fn parlcg_stream_of_item(
+    item: Option<&Item>,
+    distribution: Option<&Distribution>,
+    out: Option<&mut MaybeUninit<Box<Stream>>>,
+) -> Status {
+    create(distribution, out, || Ok(given(item, "the item")?.generator()?.into()))
+}
+
+/// The stream of substream `index` of the generator. Substreams are `length` steps apart, or, if
+/// that is 0, as far apart as the generator's original sets them.
+#[unsafe(no_mangle)]
+pub extern "C" fn parlcg_stream_substream(
+    stream: Option<&Stream>,
+    index: u64,
+    length: u64,
+    out: Option<&mut MaybeUninit<Box<Stream>>>,
+) -> Status {
+    derive(stream, out, |stream| {
+        let substreams = match length {
+            0 => Substreams::standard(&stream.start),
+            _ => Substreams::new(&stream.start, length.into()),
+        };
+        stream.start = substreams?.try_get(index.into())?.to_any();
+        Ok(())
+    })
+}
+
+/// The stream of values `offset`, `offset + stride`, and so on, for leapfrog.
+#[unsafe(no_mangle)]
+pub extern "C" fn parlcg_stream_strided(
+    stream: Option<&Stream>,
+    offset: u64,
+    stride: u64,
+    out: Option<&mut MaybeUninit<Box<Stream>>>,
+) -> Status {
+    derive(stream, out, |stream| {
+        stream.strides.push((offset, stride));
+        stream.stride(AnyStream::native(stream.start.clone())).map(drop)
+    })
+}
+
+/// Does nothing to a null handle.
+#[unsafe(no_mangle)]
+pub extern "C" fn parlcg_stream_free(stream: Option<Box<Stream>>) {
+    drop(stream);
+}
+
+/// Fills host memory with the values from index `first` on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn parlcg_stream_fill(
+    stream: Option<&Stream>,
+    first: u64,
+    devices: Option<&Devices>,
+    out: *mut c_void,
+    count: usize,
+    value_type: Type,
+) -> Status {
+    report(|| {
+        let (stream, devices) = (typed(stream, value_type)?, given(devices, "the devices")?);
+        // SAFETY: the caller's arrays are as long as it says.
+        let out = unsafe { bytes_of(out, count, value_type) }?;
+        Ok(devices.0.fill_bytes(stream, first.into(), out)?)
+    })
+}
+
+/// Fills host memory with a row for each id. With `width` = `count / id_count`, the row of `id` is
+/// the values from index `id * width` on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn parlcg_stream_gather(
+    stream: Option<&Stream>,
+    ids: *const u64,
+    id_count: usize,
+    devices: Option<&Devices>,
+    out: *mut c_void,
+    count: usize,
+    value_type: Type,
+) -> Status {
+    report(|| {
+        let (stream, devices) = (typed(stream, value_type)?, given(devices, "the devices")?);
+        // SAFETY: the caller's arrays are as long as it says.
+        let (ids, out) =
+            unsafe { (array(ids, id_count, "the list of ids")?, bytes_of(out, count, value_type)?) };
+        Ok(devices.0.gather_bytes(stream, ids, row_width(count, id_count)?, out)?)
+    })
+}
+
+pub fn row_width(count: usize, rows: usize) -> Result<usize> {
+    let width = count.checked_div(rows).unwrap_or(0);
+    let refusal = || format!("{count} values do not make {rows} equal rows, one for each id");
+    (width * rows == count).then_some(width).ok_or_else(|| bad_argument(refusal()))
+}
+
+pub fn typed(stream: Option<&Stream>, value_type: Type) -> Result<&AnyStream> {
+    let stream = given(stream, "the stream")?;
+    stream.typed.get(value_type, |value_type| {
+        stream.stride(match &stream.law {
+            Some(law) => AnyStream::new(stream.start.clone(), law, value_type)?,
+            None => native(&stream.start, value_type)?,
+        })
+    })
+}
+
+/// Either sign will do, as Fortran has no unsigned integers.
+fn native(start: &AnyGenerator, wanted: ValueType) -> Result<AnyStream> {
+    let own = start.native_type();
+    if own.size() != wanted.size() || matches!(wanted, ValueType::F32 | ValueType::F64) {
+        return Err(bad_argument(format!("this generator's native draws are {own}, not {wanted}")));
+    }
+    Ok(AnyStream::native(start.clone()))
+}
+
+fn create(
+    distribution: Option<&Distribution>,
+    out: Option<&mut MaybeUninit<Box<Stream>>>,
+    start: impl FnOnce() -> Result<AnyGenerator>,
+) -> Status {
+    report(|| {
+        let law = given(distribution, "the distribution")?.law.clone();
+        put(out, || Ok(Stream::boxed(start()?, law, Vec::new())))
+    })
+}
+
+fn derive(
+    stream: Option<&Stream>,
+    out: Option<&mut MaybeUninit<Box<Stream>>>,
+    change: impl FnOnce(&mut Stream) -> Result,
+) -> Status {
+    report(|| {
+        let Stream { start, law, strides, .. } = given(stream, "the stream")?;
+        let mut derived = Stream::boxed(start.clone(), law.clone(), strides.clone());
+        put(out, || change(&mut derived).map(|()| derived))
+    })
+}
+
+impl Stream {
+    fn boxed(
+        start: AnyGenerator,
+        law: Option<AnyDistribution>,
+        strides: Vec<(u64, u64)>,
+    ) -> Box<Self> {
+        Box::new(Self { start, law, strides, typed: ByType::new() })
+    }
+
+    fn stride(&self, whole: AnyStream) -> Result<AnyStream> {
+        let strided = |it: AnyStream, &(offset, stride): &(u64, u64)| {
+            it.strided(offset.into(), stride.into())
+        };
+        Ok(self.strides.iter().try_fold(whole, strided)?)
+    }
+}

@@ -1,0 +1,78 @@
+!> How a call reports, as `allocate` does: through `stat` and `errmsg`, or else by stopping.
+module parlcg_errors
+    use, intrinsic :: iso_fortran_env, only: error_unit, int8, int16, int32, int64
+    use parlcg_c
+    implicit none
+    private
+    public :: report, refuse, is_whole, c_text
+
+contains
+
+    !> Reports the status of a call to the C library.
+    subroutine report(status, stat, errmsg)
+        integer(c_int32_t), intent(in) :: status
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        character(kind=c_char), pointer :: characters(:)
+
+        if (present(stat)) stat = status
+        if (status == PARLCG_OK) return
+        call c_f_pointer(c_last_error(), characters, [c_strlen(c_last_error())])
+        call fail(transfer(characters, repeat(" ", size(characters))), present(stat), errmsg)
+    end subroutine
+
+    subroutine refuse(message, stat, errmsg)
+        character(*), intent(in) :: message
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+
+        if (present(stat)) stat = PARLCG_BAD_ARGUMENT
+        call fail(message, present(stat), errmsg)
+    end subroutine
+
+    subroutine fail(message, is_handled, errmsg)
+        character(*), intent(in) :: message
+        logical, intent(in) :: is_handled
+        character(*), intent(inout), optional :: errmsg
+
+        if (present(errmsg)) errmsg = message
+        if (is_handled) return
+        write (error_unit, "(2a)") "parlcg: ", message
+        flush (error_unit)
+        error stop 1
+    end subroutine
+
+    !> Reads an integer of any kind, which C takes as unsigned. Anything else is refused.
+    logical function is_whole(name, argument, number, stat, errmsg)
+        character(*), intent(in) :: name
+        class(*), intent(in) :: argument
+        integer(c_int64_t), intent(out) :: number
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+
+        select type (argument)
+        type is (integer(int8))
+            number = argument
+        type is (integer(int16))
+            number = argument
+        type is (integer(int32))
+            number = argument
+        type is (integer(int64))
+            number = argument
+        class default
+            number = -1
+        end select
+        is_whole = number >= 0
+        if (present(stat)) stat = PARLCG_OK
+        if (.not. is_whole) call refuse(name//" must be an integer, 0 or more", stat, errmsg)
+    end function
+
+    !> Without the blanks that pad a Fortran string, and with the zero that ends one in C.
+    pure function c_text(text)
+        character(*), intent(in) :: text
+        character(len_trim(text) + 1, c_char) :: c_text
+
+        c_text = trim(text)//c_null_char
+    end function
+
+end module

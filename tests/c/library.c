@@ -1,0 +1,181 @@
+/* The C library, as a C99 program uses it. Expected values come from the C library's own drand48,
+ * from NumPy and from the pinned checksums. */
+#define _XOPEN_SOURCE 700
+
+#include <pthread.h>
+
+#include "check.h"
+
+enum { COUNT = 10007, THREADS = 4 };
+
+static parlcg_devices* devices;
+static parlcg_distribution* uniform;
+static parlcg_stream* stream;
+static double expected[COUNT];
+
+static void fills_match_drand48(void) {
+    static double values[COUNT];
+    OK(parlcg_stream_fill(stream, 5, devices, values, COUNT - 5, PARLCG_F64));
+    for (int at = 5; at < COUNT; ++at) CHECK(values[at - 5] == expected[at]);
+    OK(parlcg_stream_fill(stream, 0, devices, NULL, 0, PARLCG_F64));
+
+    const uint64_t ids[] = {907, 4};
+    OK(parlcg_stream_gather(stream, ids, 2, devices, values, 6, PARLCG_F64));
+    CHECK(values[2] == expected[907 * 3 + 2] && values[3] == expected[12]);
+    OK(parlcg_stream_gather(stream, NULL, 0, devices, NULL, 0, PARLCG_F64));
+}
+
+static double value_at(const parlcg_stream* of, uint64_t index) {
+    double value = -1;
+    OK(parlcg_stream_fill(of, index, devices, &value, 1, PARLCG_F64));
+    return value;
+}
+
+static void streams_derive_from_others(void) {
+    parlcg_stream* substream = NULL;
+    parlcg_stream* lane = NULL;
+    parlcg_stream* sparser = NULL;
+    OK(parlcg_stream_substream(stream, 3, 1000, &substream));
+    OK(parlcg_stream_strided(substream, 2, 7, &lane));
+    OK(parlcg_stream_strided(lane, 1, 2, &sparser));
+    parlcg_stream_free(substream);
+    CHECK(value_at(lane, 10) == expected[3072] && value_at(sparser, 10) == expected[3149]);
+    parlcg_stream_free(lane);
+    parlcg_stream_free(sparser);
+
+    OK(parlcg_stream_new_lcg(0x5DEECE66D, 11, 1ULL << 48, 42 << 16 | 0x330E, uniform, &lane));
+    CHECK(value_at(lane, 99) == expected[99]);
+    parlcg_stream_free(lane);
+}
+
+static void native_draws_match_lrand48(void) {
+    parlcg_distribution* native = NULL;
+    parlcg_stream* natives = NULL;
+    int32_t value = 0;
+    OK(parlcg_distribution_new("native", NULL, 0, &native));
+    OK(parlcg_stream_new("rand48", 42, native, &natives));
+    parlcg_distribution_free(native);
+    OK(parlcg_stream_fill(natives, 0, devices, &value, 1, PARLCG_I32));
+    srand48(42);
+    CHECK(value == lrand48());
+    REFUSES("native draws are u32", parlcg_stream_fill(natives, 0, devices, &value, 1, PARLCG_F32));
+    parlcg_stream_free(natives);
+}
+
+static void checksums_add_up(void) {
+    parlcg_checksum whole = {0, 0};
+    parlcg_checksum head = {0, 0};
+    parlcg_checksum tail = {0, 0};
+    OK(parlcg_stream_checksum(stream, 0, devices, COUNT, PARLCG_F64, &whole));
+    CHECK(whole.high == 0xe30afaa49d101b8d && whole.low == 0xa8abce67a442b419);
+    OK(parlcg_checksum_add(&head, 0, expected, 100, PARLCG_F64));
+    OK(parlcg_checksum_add(&tail, 100, expected + 100, COUNT - 100, PARLCG_F64));
+    OK(parlcg_checksum_merge(&tail, head));
+    CHECK(tail.high == whole.high && tail.low == whole.low);
+}
+
+static void sums_lose_nothing(void) {
+    const double large[] = {1e100, 0.25};
+    const float small = 0.5F;
+    const double back[] = {-2e100};
+    parlcg_sum total = {{0}, 0, 0};
+    double value = 0;
+    OK(parlcg_sum_add(&total, large, 2, PARLCG_F64));
+    OK(parlcg_sum_add(&total, &small, 1, PARLCG_F32));
+    OK(parlcg_sum_merge(&total, &total));
+    OK(parlcg_sum_add(&total, back, 1, PARLCG_F64));
+    OK(parlcg_sum_value(&total, &value));
+    CHECK(value == 1.5 && total.terms == 7);
+}
+
+static void an_item_draws_alone_as_in_a_crowd(void) {
+    const double weights[] = {1, 0, 3};
+    const uint64_t ids[] = {4, 907};
+    parlcg_distribution* laws[4] = {uniform};
+    OK(parlcg_distribution_new("normal", NULL, 0, &laws[1]));
+    OK(parlcg_distribution_new("exponential", NULL, 0, &laws[2]));
+    OK(parlcg_distribution_new("categorical", weights, 3, &laws[3]));
+
+    parlcg_items items = {.ids = ids, .count = 2};
+    parlcg_item item;
+    OK(parlcg_key_new(42, &items.key));
+    OK(parlcg_key_item(items.key, 0, &item));
+    const parlcg_item checkpoint = item;
+    double alone[3];
+    OK(parlcg_item_uniform(&item, alone));
+    CHECK(alone[0] == 0.6684007764691958); /* Generator(PCG64DXSM(42)).random() */
+    parlcg_stream* of_item = NULL;
+    OK(parlcg_stream_of_item(&checkpoint, uniform, &of_item));
+    CHECK(value_at(of_item, 0) == alone[0]);
+    parlcg_stream_free(of_item);
+
+    OK(parlcg_key_item(items.key, 907, &item));
+    OK(parlcg_item_uniform(&item, &alone[0]));
+    OK(parlcg_item_normal(&item, &alone[1]));
+    OK(parlcg_item_exponential(&item, &alone[2]));
+    for (int law = 0; law < 3; ++law) {
+        double together[2];
+        OK(parlcg_items_draw(&items, laws[law], devices, together, 2, PARLCG_F64));
+        CHECK(together[1] == alone[law]);
+    }
+    int32_t choices[50];
+    int32_t rows[2][50];
+    OK(parlcg_item_draw(&item, laws[3], choices, 50, PARLCG_I32));
+    OK(parlcg_items_draw(&items, laws[3], devices, rows, 100, PARLCG_I32));
+    CHECK(memcmp(choices, rows[1], sizeof choices) == 0);
+    for (int law = 1; law < 4; ++law) parlcg_distribution_free(laws[law]);
+}
+
+static void a_path_may_be_given_in_parts(void) {
+    parlcg_key whole;
+    parlcg_key parts;
+    OK(parlcg_key_new(42, &whole));
+    OK(parlcg_key_child(whole, "kick/25", &whole));
+    OK(parlcg_key_new_wide(0, 42, &parts));
+    OK(parlcg_key_child(parts, "kick", &parts));
+    OK(parlcg_key_child_number(parts, 25, &parts));
+    CHECK(memcmp(&whole, &parts, sizeof whole) == 0);
+}
+
+static void* use_shared_handles(void* shared) {
+    CHECK(*parlcg_last_error() == '\0');
+    for (int at = 0; at < COUNT; at += 17) CHECK(value_at(shared, (uint64_t)at) == expected[at]);
+    REFUSES("null", parlcg_key_new(1, NULL));
+    return NULL;
+}
+
+static void threads_share_handles_but_not_errors(void) {
+    parlcg_stream* unused = NULL;
+    pthread_t threads[THREADS];
+    OK(parlcg_stream_new("rand48", 42, uniform, &unused));
+    REFUSES("no generator", parlcg_stream_new("rand49", 42, uniform, &unused));
+    for (int at = 0; at < THREADS; ++at) {
+        CHECK(pthread_create(&threads[at], NULL, use_shared_handles, unused) == 0);
+    }
+    for (int at = 0; at < THREADS; ++at) pthread_join(threads[at], NULL);
+    CHECK(strstr(parlcg_last_error(), "no generator") != NULL);
+    parlcg_stream_free(unused);
+}
+
+int main(void) {
+    srand48(42);
+    for (int at = 0; at < COUNT; ++at) expected[at] = drand48();
+    OK(parlcg_devices_new("cpu,cpu,cpu", 0, &devices));
+    OK(parlcg_distribution_new("uniform", NULL, 0, &uniform));
+    OK(parlcg_stream_new("rand48", 42, uniform, &stream));
+
+    fills_match_drand48();
+    streams_derive_from_others();
+    native_draws_match_lrand48();
+    checksums_add_up();
+    sums_lose_nothing();
+    an_item_draws_alone_as_in_a_crowd();
+    a_path_may_be_given_in_parts();
+    threads_share_handles_but_not_errors();
+    bad_arguments_are_refused();
+
+    parlcg_stream_free(stream);
+    parlcg_distribution_free(uniform);
+    parlcg_devices_free(devices);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,72 @@
+// Each bad parameter throws, and the message names it.
+
+#include <limits>
+#include <parlcg/parlcg.hpp>
+
+#include "check.hpp"
+
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+TEST(bad_parameters_are_refused_before_a_step_is_taken) {
+    parlcg::pcg64dxsm rng(1);
+    CHECK_REFUSES("range is empty", rng.uniform<double>(1, 1));
+    CHECK_REFUSES("range is empty", rng.integers<int>(5, -5));
+    CHECK_REFUSES("upper end is inf", rng.uniform<double>(0, infinity));
+    CHECK_REFUSES("overflow", rng.uniform<float>(-3e38F, 3e38F));
+    CHECK_REFUSES("mean is nan", rng.normal<double>(not_a_number, 1));
+    CHECK_REFUSES("standard deviation is -1, but must be 0 or more", rng.normal<float>(0, -1));
+    CHECK_REFUSES("overflow", rng.normal<float>(0, 1e38F));
+    CHECK_REFUSES("sigma is -2", rng.lognormal<double>(0, -2));
+    CHECK_REFUSES("scale is 0, but must be above 0", rng.exponential<double>(0));
+    CHECK_REFUSES("round to zero", rng.exponential<float>(1e-37F));
+    CHECK_REFUSES("overflow", rng.exponential<float>(1e38F));
+    CHECK_REFUSES("rate is -1", parlcg::distributions::exponential<double>::with_rate(-1));
+    CHECK_REFUSES("shape is 0", rng.weibull<double>(0));
+    CHECK_REFUSES("shape is -0.5, but must be from 0 to 1e+100", rng.gamma<double>(-0.5));
+    CHECK_REFUSES("shape is nan", rng.gamma<double>(not_a_number));
+    CHECK_REFUSES("overflow", rng.gamma<float>(1e30F, 1e30F));
+    CHECK_REFUSES("b is 0", rng.beta<double>(1, 0));
+    CHECK_REFUSES("df is 0", rng.chisquare<double>(0));
+    CHECK_REFUSES("df is inf", rng.standard_t<double>(infinity));
+    CHECK_REFUSES("range is empty", rng.truncated_normal<double>(infinity, infinity));
+    CHECK_REFUSES("lower end is nan", rng.truncated_normal<double>(not_a_number, 1));
+    CHECK_REFUSES("standard deviation is 0", rng.truncated_normal<double>(0, 1, 0, 0));
+    CHECK_REFUSES("p is 1.5", rng.bernoulli(1.5));
+    CHECK_REFUSES("n is -3", rng.binomial(-3, 0.5));
+    CHECK_REFUSES("wider type", rng.binomial<int>(1LL << 31, 0.5));
+    CHECK_REFUSES("mean is -1", rng.poisson(-1));
+    CHECK_REFUSES("wider type", rng.poisson<int>(3e9));
+    CHECK_REFUSES("p is 0", rng.geometric(0));
+    CHECK_REFUSES("wider type", rng.geometric<int>(1e-9));
+    CHECK(rng == parlcg::pcg64dxsm(1));
+}
+
+TEST(integers_that_would_wrap_are_refused) {
+    const parlcg::uint128 too_wide = parlcg::uint128(1) << 64;
+    const parlcg::key root(1);
+    parlcg::pcg64dxsm rng(1);
+    CHECK_REFUSES("seed is -1", parlcg::pcg64dxsm(-1));
+    CHECK_REFUSES("seed is -1", parlcg::minstd(-1));
+    CHECK_REFUSES("seed must be below 2^64", parlcg::java(too_wide));
+    CHECK_REFUSES("stream must be below 2^64", parlcg::pcg32(1, too_wide));
+    CHECK_REFUSES("seed is -1", parlcg::key(-1));
+    CHECK_REFUSES("child is -2", root.child(-2));
+    CHECK_REFUSES("null", root.child(static_cast<const char*>(nullptr)));
+    CHECK_REFUSES("id is -3", root.item(-3));
+    CHECK_REFUSES("steps is -4", rng.discard(-4));
+    CHECK_REFUSES("substream is -5", rng.substream(-5));
+    CHECK_REFUSES("length is 0", rng.substream(1, 0));
+    CHECK_REFUSES("stride is 0", rng.leapfrog(0, 0));
+}
+
+TEST(impossible_states_are_refused) {
+    CHECK_REFUSES("odd", parlcg::pcg64::at_state({{1, 2}}));
+    CHECK_REFUSES("too large", parlcg::rand48::at_state({{std::uint64_t{1} << 48}}));
+    CHECK_REFUSES("too large", parlcg::minstd::at_state({{2'147'483'647}}));
+    CHECK_REFUSES("all zero", parlcg::mrg32k3a::at_state({{1, 1, 1, 0, 0, 0}}));
+}
+
+} // namespace

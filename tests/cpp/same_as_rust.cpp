@@ -1,0 +1,78 @@
+// The headers against the Rust library, on the host.
+
+#include "every_draw.hpp"
+#include "generators.hpp"
+
+namespace {
+
+parlcg_devices* cpu() {
+    static parlcg_devices* devices = nullptr;
+    if (devices == nullptr) ok(parlcg_devices_new("cpu", 0, &devices));
+    return devices;
+}
+
+void every_draw_agrees() {
+    std::vector<draws> by_item(item_count);
+    for (std::size_t place = 0; place < item_count; ++place) {
+        draw_everything(42, place, by_item[place]);
+    }
+    std::vector<std::uint64_t> values(item_count);
+    check_against_library(42, by_item.data(), [&](auto* items, auto* distribution, auto type) {
+        ok(parlcg_items_draw(items, distribution, cpu(), values.data(), item_count, type));
+        return values.data();
+    });
+}
+
+std::uint64_t first_word_of(parlcg_stream* stream) {
+    std::uint64_t word = 0;
+    ok(parlcg_stream_fill(stream, 0, cpu(), &word, 1, PARLCG_U64));
+    parlcg_stream_free(stream);
+    return word;
+}
+
+void seeding_and_saved_states_agree() {
+    parlcg_distribution* words = nullptr;
+    ok(parlcg_distribution_new("uniform", nullptr, 0, &words));
+    for_each_generator([&](const char* name, auto tag) {
+        using generator = typename decltype(tag)::type;
+        for (const std::uint64_t seed : {0UL, 1UL, 2'147'483'647UL, 1UL << 48, 1UL << 63, ~0UL}) {
+            const auto expected = generator(seed).template bits<std::uint64_t>();
+            parlcg_stream* stream = nullptr;
+            ok(parlcg_stream_restore(parlcg::save(generator(seed)).c_str(), words, &stream));
+            CHECK_THAT(first_word_of(stream) == expected, name);
+            if (generator::engine_type::is_custom) continue;
+            ok(parlcg_stream_new(name, seed, words, &stream));
+            CHECK_THAT(first_word_of(stream) == expected, name);
+        }
+    });
+    parlcg_distribution_free(words);
+}
+
+void sums_agree_and_share_a_layout() {
+    static_assert(sizeof(parlcg_sum) == sizeof(parlcg::sum));
+    for (int trial = 0; trial < 2000; ++trial) {
+        parlcg::pcg64dxsm rng = parlcg::key(1).item(trial);
+        const int exponent = rng.integers<int>(-1100, 900);
+        std::vector<double> terms(rng.integers<unsigned>(1, 40));
+        parlcg::sum ours;
+        for (double& term : terms) {
+            const double size = rng.integers<int>(-3, 4);
+            term = std::ldexp(size, exponent + rng.integers<int>(0, 110));
+            ours += term;
+        }
+        parlcg_sum theirs = {};
+        ok(parlcg_sum_add(&theirs, terms.data(), terms.size(), PARLCG_F64));
+        double value = 1;
+        ok(parlcg_sum_value(&theirs, &value));
+        CHECK(ours.value() == value);
+        std::memcpy(&theirs, &ours, sizeof theirs);
+        ok(parlcg_sum_value(&theirs, &value));
+        CHECK(ours.value() == value && theirs.terms == terms.size());
+    }
+}
+
+} // namespace
+
+int main() {
+    return run(every_draw_agrees, seeding_and_saved_states_agree, sums_agree_and_share_a_layout);
+}

@@ -1,0 +1,80 @@
+// A kernel against the Rust library, which works here on our GPU memory and CUDA stream.
+
+#include "every_draw.hpp"
+#include "gpu.hpp"
+
+namespace {
+
+__global__ void draw_items(std::uint64_t seed, draws* by_item) {
+    const std::size_t place = blockIdx.x * blockDim.x + threadIdx.x;
+    if (place < item_count) draw_everything(seed, place, by_item[place]);
+}
+
+parlcg_queue queue() {
+    static cudaStream_t stream = nullptr;
+    if (stream == nullptr) cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    return {0, stream};
+}
+
+/// For that stream alone.
+void wait() { cuda(cudaStreamSynchronize(static_cast<cudaStream_t>(queue().cuda_stream))); }
+
+void every_draw_agrees() {
+    const auto by_item = allocate<draws>(item_count);
+    draw_items<<<item_count / 128 + 1, 128>>>(42, by_item.get());
+    finish();
+    const auto values = allocate<std::uint64_t>(item_count);
+    const auto ids = allocate<std::uint64_t>(item_count);
+    for (std::size_t place = 0; place < item_count; ++place) ids.get()[place] = first_id + place;
+
+    for (const bool is_listed : {false, true}) {
+        check_against_library(42, by_item.get(), [&](auto* items, auto* distribution, auto type) {
+            if (is_listed) *items = {items->key, ids.get(), 0, item_count, items->steps_taken};
+            ok(parlcg_items_draw_gpu(items, distribution, queue(), values.get(), item_count, type));
+            wait();
+            return values.get();
+        });
+    }
+}
+
+void fills_gathers_and_sums_agree() {
+    constexpr std::size_t count = 100'003;
+    constexpr std::uint64_t first = 100'000'000'000;
+    parlcg_distribution* normal = nullptr;
+    parlcg_stream* stream = nullptr;
+    ok(parlcg_distribution_new("normal", nullptr, 0, &normal));
+    ok(parlcg_stream_new("pcg64dxsm", 7, normal, &stream));
+
+    const auto values = allocate<double>(count);
+    parlcg_sum theirs = {};
+    ok(parlcg_stream_fill_gpu(stream, first, queue(), values.get(), count, PARLCG_F64));
+    ok(parlcg_sum_add_gpu(&theirs, queue(), values.get(), count, PARLCG_F64));
+    parlcg::pcg64dxsm rng(7);
+    rng.discard(first);
+    parlcg::sum ours;
+    for (std::size_t place = 0; place < count; ++place) {
+        const double value = rng.normal<double>();
+        ours += value;
+        CHECK(values.get()[place] == value);
+    }
+    double total = 0;
+    ok(parlcg_sum_value(&theirs, &total));
+    CHECK(total == ours.value());
+
+    const auto ids = allocate<std::uint64_t>(2);
+    const auto rows = allocate<double>(4);
+    ids.get()[0] = first / 2 + 9;
+    ids.get()[1] = first / 2;
+    ok(parlcg_stream_gather_gpu(stream, ids.get(), 2, queue(), rows.get(), 4, PARLCG_F64));
+    wait();
+    CHECK(rows.get()[1] == values.get()[19] && rows.get()[2] == values.get()[0]);
+
+    const parlcg_queue absent = {99, nullptr};
+    CHECK(parlcg_stream_fill_gpu(stream, 0, absent, rows.get(), 4, PARLCG_F64) != PARLCG_OK);
+    parlcg_stream_free(stream);
+    parlcg_distribution_free(normal);
+}
+
+} // namespace
+
+int main() { return has_gpu() ? run(every_draw_agrees, fills_gathers_and_sums_agree) : skipped; }

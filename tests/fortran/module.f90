@@ -1,0 +1,179 @@
+!> The Fortran module. Expected values come from Park and Miller's recurrence, written out here,
+!> from NumPy and from the pinned checksums.
+program test_module
+    use, intrinsic :: iso_fortran_env, only: int32, int64, real32, real64
+    use parlcg
+    implicit none
+    type(parlcg_devices) :: cpu
+    type(parlcg_distribution) :: uniform, native
+    type(parlcg_key) :: key
+
+    if (command_argument_count() > 0) key = parlcg_key(-1)
+    cpu = parlcg_devices("cpu", threads=2)
+    uniform = parlcg_distribution("uniform")
+    native = parlcg_distribution("native")
+    key = parlcg_key(42)
+
+    call arrays_of_any_rank_are_filled_in_order()
+    call items_draw_alone_as_in_a_crowd()
+    call totals_are_exact()
+    call bad_arguments_are_refused()
+
+    call parlcg_free(native)
+    call parlcg_free(uniform)
+    call parlcg_free(cpu)
+
+contains
+
+    subroutine check(holds, what)
+        logical, intent(in) :: holds
+        character(*), intent(in) :: what
+
+        if (holds) return
+        print "(2a)", "failed: ", what
+        error stop 1
+    end subroutine
+
+    elemental logical function same(a, b)
+        real(real64), intent(in) :: a, b
+
+        same = transfer(a, 0_int64) == transfer(b, 0_int64)
+    end function
+
+    subroutine arrays_of_any_rank_are_filled_in_order()
+        type(parlcg_stream) :: stream, part
+        integer(int32) :: expected(0:99), one, cube(2, 3, 4), none(0), rows(3, 2)
+        integer(int32) :: widest(2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3)
+        integer :: at
+
+        expected(0) = 16807
+        do at = 1, 99
+            expected(at) = int(mod(16807_int64 * expected(at - 1), 2147483647_int64))
+        end do
+
+        stream = parlcg_stream("minstd0   ", 1, native)
+        call parlcg_fill(stream, 7_int64, cpu, one)
+        call check(one == expected(7), "a scalar")
+        call parlcg_fill(stream, 0, cpu, none)
+        call parlcg_fill(stream, 5, cpu, cube)
+        call check(all([cube] == expected(5:28)), "rank 3")
+        call parlcg_fill(stream, 0, cpu, cube(2, :, 2:3))
+        call check(all([cube(2, :, 2:3)] == expected(0:5)), "a section")
+        call check(cube(1, 1, 2) == expected(11), "beside a section")
+        call parlcg_fill(stream, 0, cpu, widest)
+        call check(all([widest] == expected(0:5)), "rank 15")
+        call parlcg_gather(stream, [9, 4], cpu, rows)
+        call check(all([rows] == [expected(27:29), expected(12:14)]), "values by id")
+
+        part = parlcg_strided(stream, 1, 4)
+        call parlcg_fill(part, 0, cpu, rows)
+        call check(all([rows] == expected(1:21:4)), "leapfrog")
+        call parlcg_free(part)
+        part = parlcg_substream(stream, 3, length=10)
+        call parlcg_fill(part, 0, cpu, one)
+        call check(one == expected(30), "a substream")
+        call parlcg_free(part)
+        part = parlcg_lcg_stream(16807, 0, 2147483647, 1, native)
+        call parlcg_fill(part, 99, cpu, one)
+        call check(one == expected(99), "an LCG by its parameters")
+        call parlcg_free(part)
+        call parlcg_free(stream)
+    end subroutine
+
+    subroutine items_draw_alone_as_in_a_crowd()
+        type(parlcg_distribution) :: normal, exponential, die
+        type(parlcg_item) :: item, restored
+        type(parlcg_items) :: listed, range
+        type(parlcg_stream) :: stream
+        real(real64) :: x, y, pair(2)
+        real(real32) :: kick(3), kicks(3, 2)
+        integer(int64) :: throws(600)
+        integer :: checkpoint
+
+        item = parlcg_item(key, 0)
+        stream = parlcg_stream(item, uniform)
+        call parlcg_uniform(item, x)
+        call parlcg_fill(stream, 0, cpu, y)
+        call check(all(same([x, y], 0.6684007764691958_real64)), "NumPy's PCG64DXSM(42)")
+
+        normal = parlcg_distribution("normal", [0.0_real64, 1.0_real64])
+        exponential = parlcg_distribution("exponential")
+        item = parlcg_item(parlcg_child(key, "kick/25"), 907)
+        listed = parlcg_items(parlcg_child(parlcg_child(key, "kick "), 25), [4, 907])
+        range = parlcg_items(parlcg_child(key, "kick/25"), 906, 2)
+        call parlcg_normal(item, x)
+        call parlcg_draw(range, normal, cpu, pair)
+        call check(same(pair(2), x), "a range of items")
+        call parlcg_draw(listed, normal, cpu, pair)
+        call parlcg_exponential(item, x)
+        call parlcg_draw(listed, exponential, cpu, pair)
+        call check(same(pair(2), x), "listed items go on")
+
+        open (newunit=checkpoint, status="scratch", form="unformatted")
+        write (checkpoint) item
+        rewind (checkpoint)
+        read (checkpoint) restored
+        close (checkpoint)
+        call parlcg_draw(restored, normal, kick)
+        call parlcg_draw(listed, normal, cpu, kicks)
+        call check(all(same(real(kicks(:, 2), real64), real(kick, real64))), "a checkpoint")
+
+        die = parlcg_integers(1_int64, 7_int64)
+        call parlcg_draw(item, die, throws)
+        call check(minval(throws) == 1 .and. maxval(throws) == 6, "a die")
+
+        call parlcg_free(stream)
+        call parlcg_free(die)
+        call parlcg_free(normal)
+        call parlcg_free(exponential)
+    end subroutine
+
+    subroutine totals_are_exact()
+        type(parlcg_stream) :: stream
+        type(parlcg_sum) :: total, part
+        type(parlcg_checksum) :: head, tail
+        real(real64), allocatable :: values(:)
+        character(*), parameter :: pinned = "e30afaa49d101b8da8abce67a442b419"
+
+        call parlcg_add(total, reshape([1e100_real64, 0.25_real64], [1, 2]))
+        call parlcg_add(part, -1e100_real64)
+        call parlcg_add(part, [1, 2])
+        call parlcg_merge(total, part)
+        call check(same(parlcg_value(total), 3.25_real64) .and. total%terms == 5, "a sum")
+
+        allocate (values(10007))
+        stream = parlcg_stream("rand48", 42, uniform)
+        call check(parlcg_hex(parlcg_stream_checksum(stream, 0, cpu, 10007, PARLCG_F64)) == pinned, &
+                   "a stream's checksum")
+        call parlcg_fill(stream, 0, cpu, values)
+        call parlcg_add(head, 0, values(:100))
+        call parlcg_add(tail, 100, values(101:))
+        call parlcg_merge(tail, head)
+        call check(parlcg_hex(tail) == pinned, "an array's checksum")
+        call parlcg_free(stream)
+    end subroutine
+
+    subroutine bad_arguments_are_refused()
+        type(parlcg_distribution) :: law
+        type(parlcg_stream) :: never_made
+        type(parlcg_items) :: items
+        type(parlcg_key) :: child
+        real(real64) :: transposed(2, 3)
+        character(200) :: message
+        integer :: stat
+
+        law = parlcg_distribution("gamma", [-1.0_real64], stat, message)
+        call check(stat == PARLCG_BAD_ARGUMENT .and. index(message, "shape is -1") > 0, message)
+        child = parlcg_child(key, 2.5, stat, message)
+        call check(stat /= 0 .and. index(message, "must be an integer") > 0, message)
+        items = parlcg_items(key, [3, -1], stat, message)
+        call check(stat /= 0 .and. index(message, "ids must be") > 0, message)
+        call parlcg_fill(never_made, 0, cpu, transposed, stat, message)
+        call check(stat /= 0 .and. index(message, "stream is null") > 0, message)
+        items = parlcg_items(key, [3, 1], stat)
+        call check(stat == PARLCG_OK, "good ids")
+        call parlcg_draw(items, uniform, cpu, transposed, stat, message)
+        call check(stat /= 0 .and. index(message, "last dimension") > 0, message)
+    end subroutine
+
+end program
