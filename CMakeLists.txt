@@ -1,5 +1,5 @@
 # The C++ headers, the C library and the Fortran module. docs/install.md has the options.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.22)
 
 file(STRINGS Cargo.toml version_line REGEX "^version = " LIMIT_COUNT 1)
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
@@ -46,8 +46,7 @@ endmacro()
 
 add_library(parlcg_headers INTERFACE)
 target_include_directories(parlcg_headers INTERFACE ${include_directories})
-target_compile_features(parlcg_headers INTERFACE
-    cxx_std_17 $<$<COMPILE_LANGUAGE:CUDA>:cuda_std_17>)
+target_compile_features(parlcg_headers INTERFACE cxx_std_17 cuda_std_17 hip_std_17)
 parlcg_export(headers)
 
 if(PARLCG_LIBRARY)

@@ -29,8 +29,3 @@ function(parlcg_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
-
-# The commands, with `--` between them, must all succeed and print the same.
-function(parlcg_test_same_output name)
-    parlcg_test(${name} ${PROJECT_SOURCE_DIR}/tests/same_output.sh ${ARGN})
-endfunction()

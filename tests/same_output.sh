@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
-# same_output.sh COMMAND... -- COMMAND...: each command must succeed, and print what the first did.
+# same_output.sh PATTERN COMMAND... -- COMMAND...
+# Each command must succeed and print what the first did, which must match the pattern.
 set -euo pipefail
 
+pattern=$1
+shift
 command=()
 for word in "$@" --; do
   if [[ $word != -- ]]; then
@@ -10,6 +13,6 @@ for word in "$@" --; do
   fi
   output=$("${command[@]}")
   printf '%s\n%s\n' "${command[*]}" "$output"
-  [[ -n $output && $output == "${first=$output}" ]]
+  [[ $output =~ $pattern && $output == "${first=$output}" ]]
   command=()
 done

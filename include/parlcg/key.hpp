@@ -50,7 +50,7 @@ public:
         engine.increment = increment_;
         for (int place = 0; place < 8; ++place) {
             const detail::item_jump words = detail::item_jumps()[place][bytes & 0xFF];
- const uint128 jump = uint128::of_words(words.high, words.low);
+            const uint128 jump = uint128::of_words(words.high, words.low);
             engine.state = jump * ((engine.state << 2) + shifted_origin_) + engine.state;
             bytes >>= 8;
             if (bytes == 0) break;

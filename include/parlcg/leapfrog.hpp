@@ -6,8 +6,8 @@
 
 namespace parlcg {
 
-/// The values that `lcg-gen --offset first --stride stride` writes. `generator::leapfrog` makes one.
-/// Of native draws, it is a UniformRandomBitGenerator.
+/// The values that `lcg-gen --offset first --stride stride` writes. `generator::leapfrog` makes
+/// one. Of native draws, it is a UniformRandomBitGenerator.
 template <class Engine, class Distribution>
 class leapfrog_stream {
     using input = typename Distribution::input;
@@ -16,7 +16,8 @@ class leapfrog_stream {
     static constexpr bool is_halved = Engine::splits_steps && sizeof(input) == 4;
 
 public:
-    using result_type = decltype(detail::some<Distribution>().sample(detail::draw<input>(detail::some<Engine>())));
+    using result_type =
+        decltype(detail::some<Distribution>().sample(detail::draw<input>(detail::some<Engine>())));
 
     PARLCG_FUNCTION leapfrog_stream(const Engine& engine, uint128 first, uint128 stride,
                                     const Distribution& distribution)

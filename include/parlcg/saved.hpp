@@ -106,7 +106,9 @@ template <class T>
     const T restored = [&] {
         if constexpr (detail::is_same<T, key>) {
             const state_numbers<5> numbers = detail::numbers_in<5>(rest);
-            const auto word = [&](int at) { return detail::truncate<uint32_t>(numbers.values[at]); };
+            const auto word = [&](int at) {
+                return detail::truncate<uint32_t>(numbers.values[at]);
+            };
             // An even mixer, which no key has, is then not saved as it was read.
             return key(detail::seed_sequence{{word(0), word(1), word(2), word(3)}, word(4) | 1});
         } else {

@@ -53,7 +53,8 @@ static void fills_refuse(void) {
     REFUSES("equal rows", parlcg_stream_gather(stream, ids, 3, cpu, values, 8, PARLCG_F64));
     REFUSES("ids is null", parlcg_stream_gather(stream, NULL, 2, cpu, values, 8, PARLCG_F64));
     REFUSES("GPU is -1", parlcg_stream_fill_gpu(stream, 0, negative, values, 8, PARLCG_F64));
-    FAILS(PARLCG_DEVICE_ERROR, "", parlcg_stream_fill_gpu(stream, 0, absent, values, 8, PARLCG_F64));
+    FAILS(PARLCG_DEVICE_ERROR, "",
+          parlcg_stream_fill_gpu(stream, 0, absent, values, 8, PARLCG_F64));
     CHECK(values[0] == 0);
 }
 

@@ -30,8 +30,8 @@ std::string message_of(Action action) {
 }
 
 /// Declares a test, which main.cpp runs.
-#define TEST(name)                                              \
-    void name();                                                \
+#define TEST(name)                                                 \
+    void name();                                                   \
     const bool name##_is_listed = (tests().push_back(name), true); \
     void name()
 
@@ -53,9 +53,9 @@ int run(Tests... bodies) noexcept {
 
 #define CHECK(...) check((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
 #define CHECK_THAT(holds, what) check((holds), (what), __FILE__, __LINE__)
-#define CHECK_THROWS(Error, words, ...)                                                \
-    do {                                                                               \
-        const std::string message = message_of<Error>([&] { (void)(__VA_ARGS__); });   \
+#define CHECK_THROWS(Error, words, ...)                                                    \
+    do {                                                                                   \
+        const std::string message = message_of<Error>([&] { (void)(__VA_ARGS__); });       \
         CHECK_THAT(message.find(words) != std::string::npos, #__VA_ARGS__ ": " + message); \
     } while (false)
 #define CHECK_REFUSES(words, ...) CHECK_THROWS(parlcg::parameter_error, words, __VA_ARGS__)

@@ -67,9 +67,9 @@ void check_uniform_random_bit_generator(Bits rng) {
     std::shuffle(order.begin(), order.end(), rng);
     CHECK(!std::is_sorted(order.begin(), order.end()));
     for (int draw = 0; draw < 1000; ++draw) {
-const auto value = rng();
-CHECK(std::clamp(value, Bits::min(), Bits::max()) == value);
-}
+        const auto value = rng();
+        CHECK(std::clamp(value, Bits::min(), Bits::max()) == value);
+    }
 }
 
 TEST(the_standard_library_takes_every_generator) {

@@ -32,7 +32,10 @@ struct draws {
         constexpr parlcg_type type = is_float<T>    ? (is_wide ? PARLCG_F64 : PARLCG_F32)
                                      : is_signed<T> ? (is_wide ? PARLCG_I64 : PARLCG_I32)
                                                     : (is_wide ? PARLCG_U64 : PARLCG_U32);
-        list[count] = {bit_cast<bits_of<T>>(value), type, {}, {static_cast<double>(parameters)...},
+        list[count] = {bit_cast<bits_of<T>>(value),
+                       type,
+                       {},
+                       {static_cast<double>(parameters)...},
                        sizeof...(parameters)};
         memcpy(list[count++].name, name, length);
     }
@@ -93,7 +96,8 @@ void check_against_library(std::uint64_t seed, const draws* by_item, DrawAll dra
     for (std::size_t turn = 0; turn < by_item[0].count; ++turn) {
         const draw& kind = by_item[0].list[turn];
         parlcg_distribution* distribution = nullptr;
-        ok(parlcg_distribution_new(kind.name, kind.parameters, kind.parameter_count, &distribution));
+        ok(parlcg_distribution_new(kind.name, kind.parameters, kind.parameter_count,
+                                   &distribution));
         const auto* values = static_cast<const char*>(draw_all(&items, distribution, kind.type));
         parlcg_distribution_free(distribution);
 
@@ -102,7 +106,8 @@ void check_against_library(std::uint64_t seed, const draws* by_item, DrawAll dra
         const std::size_t size = is_wide ? 8 : 4;
         int wrong = 0;
         for (std::size_t place = 0; place < item_count; ++place) {
-            if (std::memcmp(&by_item[place].list[turn].bits, values + place * size, size) != 0) ++wrong;
+            if (std::memcmp(&by_item[place].list[turn].bits, values + place * size, size) != 0)
+                ++wrong;
         }
         CHECK_THAT(wrong == 0, kind.name + (" in turn " + std::to_string(turn)));
     }

@@ -27,8 +27,9 @@ TEST(items_match_numpy) {
         fields >> path;
         const parlcg::pcg64dxsm item =
             (path == "-" ? root : root.child(path)).item(read_number(fields));
-        CHECK_THAT(item == parlcg::pcg64dxsm::at_state({{read_number(fields), read_number(fields)}}),
-                   line);
+        CHECK_THAT(
+            item == parlcg::pcg64dxsm::at_state({{read_number(fields), read_number(fields)}}),
+            line);
         ++checked;
     }
     CHECK(checked > 0);

@@ -36,7 +36,8 @@ TEST(generators_go_on_after_a_checkpoint) {
 
 TEST(a_key_goes_on_after_a_checkpoint) {
     const parlcg::key saved = parlcg::key(42).child("kick");
-    const auto restored = parlcg::restore<parlcg::key>("\xEF\xBB\xBF" + parlcg::save(saved) + "\r\n");
+    const auto restored =
+        parlcg::restore<parlcg::key>("\xEF\xBB\xBF" + parlcg::save(saved) + "\r\n");
     CHECK(restored.child(3).item(7) == saved.child(3).item(7));
 }
 
@@ -52,8 +53,8 @@ TEST(another_type_or_a_damaged_state_is_refused) {
     CHECK_REFUSES("damaged", restore<parlcg::rand48>(head + R"("-5"]})"));
     CHECK_REFUSES("damaged", restore<parlcg::rand48>(head + R"("5","6"]})"));
     // 2^128 + 5.
-    CHECK_REFUSES("damaged", restore<parlcg::rand48>(
-                                 head + R"("340282366920938463463374607431768211461"]})"));
+    CHECK_REFUSES("damaged",
+                  restore<parlcg::rand48>(head + R"("340282366920938463463374607431768211461"]})"));
     CHECK_REFUSES("damaged", restore<parlcg::key>(R"({"version":1,"key":[1,2,3,4,6]})"));
 }
 

@@ -59,7 +59,11 @@ pub extern "C" fn parlcg_distribution_free(distribution: Option<Box<Distribution
 fn parameter(number: f64) -> Parameter {
     let whole = number as i64;
     let is_exact = (whole as f64).to_bits() == number.to_bits();
-    if is_exact && whole.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS { whole.into() } else { number.into() }
+    if is_exact && whole.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS {
+        whole.into()
+    } else {
+        number.into()
+    }
 }
 
 /// Refuses parameters that no type can take, so that the error comes where the mistake is.

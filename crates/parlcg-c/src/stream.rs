@@ -152,8 +152,9 @@ pub unsafe extern "C" fn parlcg_stream_gather(
     report(|| {
         let (stream, devices) = (typed(stream, value_type)?, given(devices, "the devices")?);
         // SAFETY: the caller's arrays are as long as it says.
-        let (ids, out) =
-            unsafe { (array(ids, id_count, "the list of ids")?, bytes_of(out, count, value_type)?) };
+        let (ids, out) = unsafe {
+            (array(ids, id_count, "the list of ids")?, bytes_of(out, count, value_type)?)
+        };
         Ok(devices.0.gather_bytes(stream, ids, row_width(count, id_count)?, out)?)
     })
 }

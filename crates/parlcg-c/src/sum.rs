@@ -63,12 +63,14 @@ impl Sum {
         let mut total = self.opened()?;
         total.merge(part);
         let (digits, non_finite_terms) = digits::split(&total);
-        *self = Self { digits: bytemuck::must_cast(digits), terms: total.terms(), non_finite_terms };
+        *self =
+            Self { digits: bytemuck::must_cast(digits), terms: total.terms(), non_finite_terms };
         Ok(())
     }
 
     fn opened(&self) -> Result<parlcg::Sum> {
-        let wide: [i128; parlcg_core::internal::constants::DIGITS] = bytemuck::must_cast(self.digits);
+        let wide: [i128; parlcg_core::internal::constants::DIGITS] =
+            bytemuck::must_cast(self.digits);
         let sum = digits::join(&wide, self.terms, self.non_finite_terms);
         sum.ok_or_else(|| bad_argument("the sum is damaged, or did not start as all zeros"))
     }

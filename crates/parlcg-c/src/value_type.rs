@@ -34,7 +34,8 @@ const TYPES: [(Type, ValueType); 6] = [
 
 fn place_of(number: Type) -> Result<usize> {
     let place = TYPES.iter().position(|it| it.0 == number);
-    place.ok_or_else(|| bad_argument(format!("{number} is not a type: pass one such as PARLCG_F64")))
+    place
+        .ok_or_else(|| bad_argument(format!("{number} is not a type: pass one such as PARLCG_F64")))
 }
 
 pub fn named(number: Type) -> Result<ValueType> {

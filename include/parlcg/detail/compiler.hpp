@@ -112,10 +112,10 @@ namespace ieee {
 
 // An instruction that names its rounding is never fused. Those of `float` are spelled in PTX, as
 // --use_fast_math makes even `__fmul_rn` flush subnormal numbers.
-#define PARLCG_PTX_F32(name, instruction)                                   \
-    PARLCG_INLINE float name(float a, float b) {                            \
+#define PARLCG_PTX_F32(name, instruction)                                  \
+    PARLCG_INLINE float name(float a, float b) {                           \
         asm(instruction ".rn.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b)); \
-        return a;                                                           \
+        return a;                                                          \
     }
 PARLCG_PTX_F32(add, "add")
 PARLCG_PTX_F32(subtract, "sub")

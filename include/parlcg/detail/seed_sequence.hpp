@@ -20,7 +20,8 @@ struct seed_sequence {
         }
         for (int source = 0; source < 4; ++source) {
             for (int target = 0; target < 4; ++target) {
-                if (target != source) sequence.mix_into(sequence.pool[target], sequence.pool[source]);
+                if (target != source)
+                    sequence.mix_into(sequence.pool[target], sequence.pool[source]);
             }
         }
         return sequence;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../detail/counts.hpp"
-#include "../error.hpp"
 #include "../detail/whole_number.hpp"
+#include "../error.hpp"
 
 namespace parlcg::detail::distributions {
 
@@ -18,9 +18,7 @@ public:
     PARLCG_INLINE explicit bernoulli(double p)
         : threshold_(static_cast<uint64_t>((require_within("p", p, 0.0, 1.0) * 0x1p63).value())) {}
 
-    PARLCG_INLINE T sample(input word) const {
-        return static_cast<T>(word >> 1 < threshold_);
-    }
+    PARLCG_INLINE T sample(input word) const { return static_cast<T>(word >> 1 < threshold_); }
 
 private:
     uint64_t threshold_;
@@ -88,16 +86,13 @@ public:
         }
     }
 
-    PARLCG_INLINE T sample(input word) const {
-        return static_cast<T>(count(word));
-    }
+    PARLCG_INLINE T sample(input word) const { return static_cast<T>(count(word)); }
 
 private:
     PARLCG_FUNCTION uint64_t count(uint64_t word) const {
         if (mean_ < searched_below) return search(word, total_, [&](f64) { return mean_; });
-        return hat_.sample(word, f64::infinity(), [&](f64 k) {
-            return factor{k + 1.0, mean_ - (k + 1.0)};
-        });
+        return hat_.sample(word, f64::infinity(),
+                           [&](f64 k) { return factor{k + 1.0, mean_ - (k + 1.0)}; });
     }
 
     f64 mean_, total_{};

@@ -1,8 +1,8 @@
 // The exponential, and the Weibull and geometric that come from it.
 #pragma once
 
-#include "../error.hpp"
 #include "../detail/quantiles.hpp"
+#include "../error.hpp"
 #include "../generated/constants.hpp"
 
 namespace parlcg::detail::distributions {

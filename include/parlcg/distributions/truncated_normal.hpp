@@ -13,7 +13,8 @@ public:
     using input = uint64_t;
 
     PARLCG_FUNCTION truncated_normal(F low, F high, F mean = 0, F sd = 1) : low_(low), high_(high) {
-        const f64 centre = require_within("the mean", mean, -greatest_parameter, greatest_parameter);
+        const f64 centre =
+            require_within("the mean", mean, -greatest_parameter, greatest_parameter);
         const f64 unit = require_moderate("the standard deviation", sd);
         require_that(!low_.is_nan(), "the lower end", low_, "a number");
         require_that(!high_.is_nan(), "the upper end", high_, "a number");

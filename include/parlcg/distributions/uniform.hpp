@@ -68,7 +68,8 @@ public:
         if constexpr (sizeof(T) == 4) {
             return static_cast<T>(low_ + multiply_high(word, uint64_t{last_} + 1));
         } else {
-            return static_cast<T>(low_ + (times_count(word.high) + times_count(word.low).high).high);
+            return static_cast<T>(low_ +
+                                  (times_count(word.high) + times_count(word.low).high).high);
         }
     }
 

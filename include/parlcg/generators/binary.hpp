@@ -17,8 +17,8 @@ struct binary_engine : Parameters, engine_defaults {
     static constexpr int native_bits = high_bit - low_bit + 1;
 
     using word = conditional<(state_bits > 64), uint128, uint64_t>;
-    using result_type =
-        conditional<(native_bits > 64), uint128, conditional<(native_bits > 32), uint64_t, uint32_t>>;
+    using result_type = conditional<(native_bits > 64), uint128,
+                                    conditional<(native_bits > 32), uint64_t, uint32_t>>;
 
     // A state narrower than a draw is one digit of it.
     static constexpr int digit_bits = state_bits < 32 ? state_bits : 32;

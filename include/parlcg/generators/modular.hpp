@@ -28,13 +28,15 @@ struct modular_engine : Parameters, engine_defaults {
 
     uint64_t state;
 
-    PARLCG_INLINE static constexpr result_type min() { return Parameters::increment() == 0 ? 1 : 0; }
+    PARLCG_INLINE static constexpr result_type min() {
+        return Parameters::increment() == 0 ? 1 : 0;
+    }
     PARLCG_INLINE static constexpr result_type max() { return m - 1; }
 
     /// As `std::linear_congruential_engine` seeds.
     PARLCG_INLINE void seed(whole_number number) {
         const uint128 bits = Parameters::seed_bits_of(number);
- state = modulo<m>::divide(uint128::of_words(bits.high % m, bits.low)).remainder;
+        state = modulo<m>::divide(uint128::of_words(bits.high % m, bits.low)).remainder;
         if (state == 0) state = min();
     }
     PARLCG_INLINE void set_numbers(const state_numbers<1>& numbers) {

@@ -20,7 +20,9 @@ struct mrg_matrix {
 
     PARLCG_INLINE static mrg_matrix identity() { return {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}}; }
     PARLCG_INLINE static mrg_matrix one_step() {
-        return {{{{0, 1, 0}}, {{0, 0, 1}}, {{Component::oldest, Component::middle, Component::newest}}}};
+        return {{{{0, 1, 0}},
+                 {{0, 0, 1}},
+                 {{Component::oldest, Component::middle, Component::newest}}}};
     }
 
     PARLCG_INLINE triple operator()(const triple& x) const {

@@ -1,4 +1,5 @@
-// O'Neill's PCG generators: an LCG with an increment of its own, whose state is scrambled on output.
+// O'Neill's PCG generators: an LCG with an increment of its own, whose state is scrambled on
+// output.
 #pragma once
 
 #include "../detail/seed_sequence.hpp"

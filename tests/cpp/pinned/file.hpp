@@ -38,11 +38,11 @@ inline stream parse(const std::string& generator, const std::string& value_type,
     parsed.generator = place_in<int>(generators, generator);
     parsed.value_type =
         place_in<type>({"native", "u32", "u64", "i32", "i64", "f32", "f64"}, value_type);
-    parsed.distribution = place_in<law>(
-        {"-", "uniform", "normal", "exponential", "exponential-scale", "lognormal", "gamma", "beta",
-         "chisquare", "t", "weibull", "truncated-normal", "bernoulli", "binomial", "geometric",
-         "poisson"},
-        field);
+    parsed.distribution =
+        place_in<law>({"-", "uniform", "normal", "exponential", "exponential-scale", "lognormal",
+                       "gamma", "beta", "chisquare", "t", "weibull", "truncated-normal",
+                       "bernoulli", "binomial", "geometric", "poisson"},
+                      field);
     for (int place = 0; place < 4 && std::getline(fields, field, ','); ++place) {
         parsed.reals[place] = std::stod(field);
         if (place < 2) parsed.wholes[place] = wrapped_integer(field);

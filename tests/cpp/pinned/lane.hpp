@@ -57,13 +57,20 @@ public:
 
     PARLCG_FUNCTION parlcg::checksum checksum() const {
         switch (stream_.value_type) {
-            case type::u32: return of_integers<uint32_t>();
-            case type::u64: return of_integers<uint64_t>();
-            case type::i32: return of_integers<int32_t>();
-            case type::i64: return of_integers<int64_t>();
-            case type::f32: return of_floats<float>();
-            case type::f64: return of_floats<double>();
-            default: return of_natives();
+            case type::u32:
+                return of_integers<uint32_t>();
+            case type::u64:
+                return of_integers<uint64_t>();
+            case type::i32:
+                return of_integers<int32_t>();
+            case type::i64:
+                return of_integers<int64_t>();
+            case type::f32:
+                return of_floats<float>();
+            case type::f64:
+                return of_floats<double>();
+            default:
+                return of_natives();
         }
     }
 
@@ -111,11 +118,16 @@ private:
             case law::uniform:
                 return of(d::integers<T>::inclusive(static_cast<T>(wholes[0]),
                                                     static_cast<T>(wholes[1] - 1)));
-            case law::bernoulli: return of(d::bernoulli<T>(reals[0]));
-            case law::binomial: return of(d::binomial<T>(wholes[0], reals[1]));
-            case law::geometric: return of(d::geometric<T>(reals[0]));
-            case law::poisson: return of(d::poisson<T>(reals[0]));
-            default: return of(d::raw<T>{});
+            case law::bernoulli:
+                return of(d::bernoulli<T>(reals[0]));
+            case law::binomial:
+                return of(d::binomial<T>(wholes[0], reals[1]));
+            case law::geometric:
+                return of(d::geometric<T>(reals[0]));
+            case law::poisson:
+                return of(d::poisson<T>(reals[0]));
+            default:
+                return of(d::raw<T>{});
         }
     }
 
@@ -124,18 +136,30 @@ private:
         namespace d = parlcg::distributions;
         const auto p = [&](int place) { return static_cast<F>(stream_.reals[place]); };
         switch (stream_.distribution) {
-            case law::uniform: return of(d::uniform<F>(p(0), p(1)));
-            case law::normal: return of(d::normal<F>(p(0), p(1)));
-            case law::exponential: return of(d::exponential<F>::with_rate(p(0)));
-            case law::exponential_scale: return of(d::exponential<F>(p(0)));
-            case law::lognormal: return of(d::lognormal<F>(p(0), p(1)));
-            case law::gamma: return of(d::gamma<F>(p(0), p(1)));
-            case law::beta: return of(d::beta<F>(p(0), p(1)));
-            case law::chisquare: return of(d::chisquare<F>(p(0)));
-            case law::t: return of(d::standard_t<F>(p(0)));
-            case law::weibull: return of(d::weibull<F>(p(0)));
-            case law::truncated_normal: return of(d::truncated_normal<F>(p(0), p(1), p(2), p(3)));
-            default: return of(d::raw<F>{});
+            case law::uniform:
+                return of(d::uniform<F>(p(0), p(1)));
+            case law::normal:
+                return of(d::normal<F>(p(0), p(1)));
+            case law::exponential:
+                return of(d::exponential<F>::with_rate(p(0)));
+            case law::exponential_scale:
+                return of(d::exponential<F>(p(0)));
+            case law::lognormal:
+                return of(d::lognormal<F>(p(0), p(1)));
+            case law::gamma:
+                return of(d::gamma<F>(p(0), p(1)));
+            case law::beta:
+                return of(d::beta<F>(p(0), p(1)));
+            case law::chisquare:
+                return of(d::chisquare<F>(p(0)));
+            case law::t:
+                return of(d::standard_t<F>(p(0)));
+            case law::weibull:
+                return of(d::weibull<F>(p(0)));
+            case law::truncated_normal:
+                return of(d::truncated_normal<F>(p(0), p(1), p(2), p(3)));
+            default:
+                return of(d::raw<F>{});
         }
     }
 

@@ -54,9 +54,8 @@ const FORWARDERS: [Forwarder; 6] = [
 
 pub fn interfaces() -> String {
     let interface = |forwarder: &Forwarder| {
-        let procedure = |(kind, _, rank)| {
-            format!("    module procedure {}_{kind}_{rank}\n", forwarder.name)
-        };
+        let procedure =
+            |(kind, _, rank)| format!("    module procedure {}_{kind}_{rank}\n", forwarder.name);
         let procedures: String = kinds_and_ranks().map(procedure).collect();
         format!("interface parlcg_{}\n{procedures}end interface\n", forwarder.generic)
     };

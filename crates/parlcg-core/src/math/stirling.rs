@@ -6,7 +6,8 @@ use super::tables::STIRLING_ERRORS_F64;
 use crate::value::Real;
 
 /// The coefficients of 1/x, 1/x³ and so on. Past the table, the next term is below 2^-53.
-pub const STIRLING_SERIES: [f64; 5] = [1.0 / 12.0, -1.0 / 360.0, 1.0 / 1260.0, -1.0 / 1680.0, 1.0 / 1188.0];
+pub const STIRLING_SERIES: [f64; 5] =
+    [1.0 / 12.0, -1.0 / 360.0, 1.0 / 1260.0, -1.0 / 1680.0, 1.0 / 1188.0];
 
 /// ln Γ(`x`) - ln(√(2π/`x`)·(`x`/e)^`x`), for a whole `x` from 1 on.
 #[inline(always)]
