@@ -29,9 +29,9 @@ struct draws {
     PARLCG_FUNCTION void add(T value, const char (&name)[length], Parameters... parameters) {
         using namespace parlcg::detail;
         constexpr bool is_wide = sizeof(T) == 8;
-        constexpr parlcg_type type = is_float<T>    ? (is_wide ? PARLCG_F64 : PARLCG_F32)
-                                     : is_signed<T> ? (is_wide ? PARLCG_I64 : PARLCG_I32)
-                                                    : (is_wide ? PARLCG_U64 : PARLCG_U32);
+        const parlcg_type type = is_float<T>    ? (is_wide ? PARLCG_F64 : PARLCG_F32)
+                                 : is_signed<T> ? (is_wide ? PARLCG_I64 : PARLCG_I32)
+                                                : (is_wide ? PARLCG_U64 : PARLCG_U32);
         list[count] = {bit_cast<bits_of<T>>(value),
                        type,
                        {},
@@ -98,7 +98,8 @@ void check_against_library(std::uint64_t seed, const draws* by_item, DrawAll dra
         parlcg_distribution* distribution = nullptr;
         ok(parlcg_distribution_new(kind.name, kind.parameters, kind.parameter_count,
                                    &distribution));
-        const auto* values = static_cast<const char*>(draw_all(&items, distribution, kind.type));
+        const void* drawn = draw_all(&items, distribution, kind.type);
+        const auto* values = static_cast<const char*>(drawn);
         parlcg_distribution_free(distribution);
 
         const bool is_wide =

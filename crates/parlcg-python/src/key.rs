@@ -32,6 +32,11 @@ impl Key {
         }))
     }
 
+    /// The memory of the C++ header's `parlcg::key`.
+    fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes().to_vec()
+    }
+
     /// The state and increment of an item.
     fn item_state(&self, id: u64) -> Vec<u128> {
         AnyGenerator::from(self.0.item(id)).state().to_vec()

@@ -8,10 +8,12 @@ use parlcg::{
     SubstreamTable, Substreams,
 };
 
-use super::Rig;
+use super::{Rig, Source};
 use crate::keys::{PARTICLES, STEPS, key_of, shuffled_ids};
 use crate::report::{Report, Table, against};
 use crate::timing::{seconds, side_by_side};
+
+static BY_HEADER: Source = Source::new(include_str!("header.cu"));
 
 const BLOCK: u32 = 256;
 /// The launches that are queued for each wait, which then counts for little.
@@ -22,9 +24,11 @@ pub fn run(report: &Report) -> Result<()> {
     let ids = (&shuffled[..], &rig.gpu.upload(&shuffled)?);
     let name = rig.gpu.name();
 
-    let mut table = Table::new(&["Type and ids", "Step", "parlcg", "Philox", "Ratio", "Target"]);
-    kernel_rows::<f32>(&rig, &mut table, ids, 1.0 / 1.1)?;
-    kernel_rows::<f64>(&rig, &mut table, ids, 1.0)?;
+    let mut table = Table::new(&["Kernel, type and ids", "Step", "parlcg", "Philox", "Ratio", "Target"]);
+    for ours in [("Rust", brownian::PTX), ("C++", BY_HEADER.ptx()?)] {
+        kernel_rows::<f32>(&rig, &mut table, ours, ids, 1.0 / 1.1)?;
+        kernel_rows::<f64>(&rig, &mut table, ours, ids, 1.0)?;
+    }
     substream_row(&rig, &mut table, "mcnp", &Mcnp::seed_from_u64(1))?;
     substream_row(&rig, &mut table, "mrg32k3a", &Mrg32k3a::seed_from_u64(1))?;
     let caption =
@@ -54,10 +58,11 @@ fn samples(ids: Option<&[u64]>) -> impl Iterator<Item = (usize, u64)> {
 fn kernel_rows<T: Float>(
     rig: &Rig,
     table: &mut Table,
+    (language, ptx): (&str, &str),
     (shuffled, on_gpu): (&[u64], &DeviceBuffer<u64>),
     target: f64,
 ) -> Result<()> {
-    let ours = rig.gpu.load_kernel(brownian::PTX, &format!("kick_{}", T::TYPE))?;
+    let ours = rig.gpu.load_kernel(ptx, &format!("kick_{}", T::TYPE))?;
     let theirs = rig.peer(&format!("philox_kick_{}", T::TYPE))?;
     let orders: [(_, _, &dyn KernelArgument); 2] =
         [("in order", None, &0u64), ("shuffled", Some(shuffled), on_gpu)];
@@ -81,7 +86,7 @@ fn kernel_rows<T: Float>(
             let milliseconds = times.map(|it| format!("{:.3}", it * 1e3 / f64::from(LAUNCHES)));
             let cells = [step.to_string()].into_iter().chain(milliseconds);
             table.row(
-                &format!("{}, {label}", T::TYPE),
+                &format!("{language}, {}, {label}", T::TYPE),
                 cells.chain(against(times[1] / times[0], target)),
             );
         }
@@ -106,7 +111,7 @@ fn substream_row(rig: &Rig, table: &mut Table, name: &str, rng: &impl Generator)
 
     let milliseconds = seconds(|| repeat(rig, launch))? * 1e3 / f64::from(LAUNCHES);
     let cells = ["", &format!("{milliseconds:.3}"), "", "", ""];
-    table.row(&format!("f32, `{name}` by `SubstreamTable`"), cells.map(String::from));
+    table.row(&format!("Rust, f32, `{name}` by `SubstreamTable`"), cells.map(String::from));
     Ok(())
 }
 

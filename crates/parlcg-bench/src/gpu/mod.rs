@@ -5,16 +5,16 @@ pub mod curand;
 pub mod distributions;
 pub mod fill;
 pub mod keys;
+mod nvcc;
 pub mod splitter;
 pub mod start;
 pub mod sums;
 
-use std::process::Command;
-use std::sync::OnceLock;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cudarc::driver::{result, sys};
 use parlcg::{DeviceBuffer, Gpu, Kernel, Stream, Value};
+
+use self::nvcc::Source;
 
 /// The first GPU, and a buffer on it that any contender may write.
 pub struct Rig {
@@ -83,19 +83,8 @@ impl Rig {
 
     /// A kernel from `peers.cu`.
     fn peer(&self, name: &str) -> Result<Kernel> {
-        static PTX: OnceLock<String> = OnceLock::new();
-        if PTX.get().is_none() {
-            let folder = tempfile::tempdir()?;
-            std::fs::write(folder.path().join("peers.cu"), include_str!("peers.cu"))?;
-            let mut nvcc = Command::new("nvcc");
-            nvcc.args(["-O3", "-ptx", "-arch=native", "peers.cu"]).current_dir(&folder);
-            ensure!(
-                nvcc.status().context("the peers' kernels need nvcc")?.success(),
-                "nvcc failed"
-            );
-            _ = PTX.set(std::fs::read_to_string(folder.path().join("peers.ptx"))?);
-        }
-        Ok(self.gpu.load_kernel(PTX.wait(), name)?)
+        static PEERS: Source = Source::new(include_str!("peers.cu"));
+        Ok(self.gpu.load_kernel(PEERS.ptx()?, name)?)
     }
 
     fn multiprocessors(&self) -> Result<u32> {

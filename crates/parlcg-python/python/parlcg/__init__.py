@@ -17,6 +17,7 @@ A `Stream` is one long sequence, or another program's generator:
 
 from . import _native
 from ._default_rng import ParallelGenerator, default_rng
+from ._include import get_include
 from ._items import Items
 from ._key import Key
 from ._stream import Selection, Stream
@@ -31,6 +32,7 @@ __all__ = [
     "Stream",
     "Sum",
     "default_rng",
+    "get_include",
 ]
 __version__ = _native.VERSION
 

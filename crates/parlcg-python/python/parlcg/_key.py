@@ -4,6 +4,7 @@ import operator
 from typing import Any, SupportsIndex
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _ids, _native
 from ._arguments import LARGEST, whole
@@ -89,6 +90,14 @@ class Key:
         state, increment = self._key.item_state(identity)
         source.state = {**source.state, "state": {"state": state, "inc": increment}}
         return np.random.Generator(source)
+
+    def kernel_argument(self) -> NDArray[np.void]:
+        """The key as an argument of a CuPy `RawKernel`, whose parameter is a `parlcg::key`.
+
+        It suits only the header of the same release, in `parlcg.get_include()`.
+        """
+        memory = self._key.to_bytes()
+        return np.frombuffer(memory, f"V{len(memory)}")
 
     def __eq__(self, other: object) -> bool:
         return self._key == other._key if isinstance(other, Key) else NotImplemented
