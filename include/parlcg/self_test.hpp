@@ -26,6 +26,24 @@ struct self_test_report {
     }
 };
 
+namespace detail {
+
+/// It is no generic lambda, because NVRTC 12 refuses those.
+struct examiner {
+    key root;
+    self_test_report& report;
+
+    template <class Distribution>
+    PARLCG_FUNCTION void operator()(const Distribution& distribution, uint64_t expected) const {
+        checksum found;
+        for (uint64_t id = 0; id < known_items; ++id)
+            found.add(id, root.item(id).draw(distribution));
+        if (found.value().low != expected) ++report.wrong_distributions;
+    }
+};
+
+} // namespace detail
+
 /// Draws from every distribution. Call it on the host, and in a kernel of one thread.
 /// It is a template so that only its callers pay to compile it.
 template <class Key = key>
@@ -34,15 +52,7 @@ PARLCG_FUNCTION self_test_report self_test() {
     const volatile uint32_t least_bits = 1;
     const detail::f32 least = detail::f32::from_bits(least_bits);
     self_test_report report{0, (least + least).bits() != 2};
-
-    const Key root(detail::known_seed);
-    detail::for_each_known_answer([&](const auto& distribution, uint64_t expected) {
-        checksum found;
-        for (uint64_t id = 0; id < detail::known_items; ++id) {
-            found.add(id, root.item(id).draw(distribution));
-        }
-        if (found.value().low != expected) ++report.wrong_distributions;
-    });
+    detail::for_each_known_answer(detail::examiner{Key(detail::known_seed), report});
     return report;
 }
 

@@ -12,6 +12,14 @@ inline constexpr std::size_t item_count = 5000;
 inline constexpr std::uint64_t first_id = 0xFFFF'F000;
 inline constexpr std::size_t most_draws = 64;
 
+template <class T>
+PARLCG_FUNCTION parlcg_type type_of() {
+    constexpr bool is_wide = sizeof(T) == 8;
+    if (parlcg::detail::is_float<T>) return is_wide ? PARLCG_F64 : PARLCG_F32;
+    if (parlcg::detail::is_signed<T>) return is_wide ? PARLCG_I64 : PARLCG_I32;
+    return is_wide ? PARLCG_U64 : PARLCG_U32;
+}
+
 /// A draw, and what C calls its distribution.
 struct draw {
     std::uint64_t bits;
@@ -28,12 +36,8 @@ struct draws {
     template <class T, std::size_t length, class... Parameters>
     PARLCG_FUNCTION void add(T value, const char (&name)[length], Parameters... parameters) {
         using namespace parlcg::detail;
-        constexpr bool is_wide = sizeof(T) == 8;
-        const parlcg_type type = is_float<T>    ? (is_wide ? PARLCG_F64 : PARLCG_F32)
-                                 : is_signed<T> ? (is_wide ? PARLCG_I64 : PARLCG_I32)
-                                                : (is_wide ? PARLCG_U64 : PARLCG_U32);
         list[count] = {bit_cast<bits_of<T>>(value),
-                       type,
+                       type_of<T>(),
                        {},
                        {static_cast<double>(parameters)...},
                        sizeof...(parameters)};

@@ -40,6 +40,8 @@ TEST(a_path_may_be_given_in_parts) {
     const parlcg::pcg64dxsm item = root.child("kick/25").item(1);
     CHECK(root.child("kick").child(25).item(1) == item);
     CHECK(root.child(std::string_view("kick/25 and more").substr(0, 7)).item(1) == item);
+    enum purpose : std::uint8_t { thermostat = 3 };
+    CHECK(root.child(thermostat).item(1) == root.child(3).item(1));
     CHECK(root.child(0).item(1) == root.child("0").item(1));
     CHECK(root.child(~0ULL).item(1) == root.child("18446744073709551615").item(1));
 }

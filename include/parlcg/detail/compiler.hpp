@@ -98,6 +98,15 @@ PARLCG_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
 #endif
 }
 
+/// It is 0 on the host.
+PARLCG_INLINE uint32_t thread_in_block() {
+#ifdef PARLCG_ON_DEVICE
+    return threadIdx.x;
+#else
+    return 0;
+#endif
+}
+
 #ifdef PARLCG_HAS_DEVICE
 /// Adds to a word that threads share, and returns what it held.
 __device__ inline uint64_t fetch_add(uint64_t& shared, uint64_t addend) {

@@ -11,13 +11,25 @@ PARLCG_INLINE f32 normal_piece(uint32_t index, f32 x) {
     return polynomial(x, piece.c0, piece.c1, piece.c2, piece.c3);
 }
 
-/// Each pair of coefficients has a plane of its own, which spreads a warp's reads over the cache.
+PARLCG_INLINE void swap_if(bool swaps, normal_pair_f64& a, normal_pair_f64& b) {
+    const normal_pair_f64 first = swaps ? b : a;
+    b = swaps ? a : b;
+    a = first;
+}
+
+/// A GPU serves eight threads at once if they read different eighths of their cache lines. So a
+/// line holds a piece twice, and each thread reads its four pairs in an order of its own.
 PARLCG_INLINE f64 normal_piece(uint32_t index, f64 x) {
-    const normal_plane_f64* planes = normal_planes_f64();
-    const normal_pair_f64 a = planes[0][index];
-    const normal_pair_f64 b = planes[1][index];
-    const normal_pair_f64 c = planes[2][index];
-    const normal_pair_f64 d = planes[3][index];
+    const normal_pair_f64* pairs = normal_pieces_f64()[index].pairs;
+    const uint32_t turn = thread_in_block() % 8;
+    normal_pair_f64 a = pairs[turn];
+    normal_pair_f64 b = pairs[turn ^ 1];
+    normal_pair_f64 c = pairs[turn ^ 2];
+    normal_pair_f64 d = pairs[turn ^ 3];
+    swap_if((turn & 1) != 0, a, b);
+    swap_if((turn & 1) != 0, c, d);
+    swap_if((turn & 2) != 0, a, c);
+    swap_if((turn & 2) != 0, b, d);
     return polynomial(x, a.even, a.odd, b.even, b.odd, c.even, c.odd, d.even, d.odd);
 }
 

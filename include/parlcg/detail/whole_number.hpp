@@ -24,6 +24,10 @@ public:
     PARLCG_INLINE constexpr whole_number(T number) : bits_(uint128::of_builtin(number)) {}
 #endif
 
+    /// What stands for an integer, such as an `enum` or HIP's `threadIdx.x`.
+    template <class T, only_if<__is_enum(T) || __is_class(T)> = 0, class = decltype(+some<T>())>
+    PARLCG_INLINE constexpr whole_number(const T& number) : whole_number(+number) {}
+
     PARLCG_INLINE uint128 to_u128(const char* name) const {
         if (is_negative_) {
             refuse_with("%s is %lld, but must be 0 or more", name,

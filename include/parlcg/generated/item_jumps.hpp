@@ -9,7 +9,7 @@ PARLCG_INLINE constexpr uint128 item_quarter_inverse() { return uint128::of_word
 struct alignas(16) item_jump { uint64_t high, low; };
 using item_jumps_of_place = item_jump[256];
 PARLCG_INLINE const item_jumps_of_place* item_jumps() {
-    alignas(64) static constexpr item_jumps_of_place table[] = {
+    alignas(128) static constexpr item_jumps_of_place table[] = {
 {
 {0x0000000000000000U, 0x0000000000000000U},
 {0x019116A2E4FCDD7AU, 0x6AB1847E8828B1F9U},

@@ -75,29 +75,33 @@ public:
     }
 
 private:
-    template <class Action>
-    PARLCG_INLINE void with_generator(Action action) const {
-        int place = 0;
-        for_each_generator([&](const char* /*name*/, auto tag) {
-            if (place++ == stream_.generator) action(typename decltype(tag)::type(42));
-        });
-    }
+    /// Writes the lane's inputs, when it is shown the stream's generator.
+    template <class Source, class Input>
+    struct filler {
+        const lane& owner;
+        Input* inputs;
+        int place;
 
+        template <class Generator>
+        PARLCG_INLINE void operator()(const char* /*name*/, type_tag<Generator> /*tag*/) {
+            if (place++ != owner.stream_.generator) return;
+            auto next = Generator(42).leapfrog(owner.first_, lanes, Source{});
+            for (int at = 0; at < owner.count_; ++at) inputs[at] = next();
+        }
+    };
+
+    /// A native draw's checksum does not depend on its width.
     PARLCG_COLD parlcg::checksum of_natives() const {
+        uint128 natives[most_in_lane] = {};
+        for_each_generator(filler<parlcg::detail::natives, uint128>{*this, natives, 0});
         parlcg::checksum sum;
-        with_generator([&](auto rng) {
-            auto next = rng.leapfrog(first_, lanes);
-            for (int at = 0; at < count_; ++at) sum.add(index(at), next());
-        });
+        for (int at = 0; at < count_; ++at) sum.add(index(at), natives[at]);
         return sum;
     }
 
     template <class Input>
     PARLCG_COLD void fill(Input* inputs) const {
-        with_generator([&](auto rng) {
-            auto next = rng.leapfrog(first_, lanes, parlcg::distributions::raw<Input>{});
-            for (int at = 0; at < count_; ++at) inputs[at] = next();
-        });
+        for_each_generator(filler<parlcg::distributions::raw<Input>, Input>{*this, inputs, 0});
     }
 
     template <class Distribution>

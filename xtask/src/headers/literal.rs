@@ -51,6 +51,6 @@ pub fn table(element: &str, name: &str, rows: impl Iterator<Item = String>) -> S
     let rows: String = rows.map(|row| format!("{row},\n")).collect();
     format!(
         "PARLCG_INLINE const {element}* {name}() {{\n    \
-         alignas(64) static constexpr {element} table[] = {{\n{rows}    }};\n    return table;\n}}\n"
+         alignas(128) static constexpr {element} table[] = {{\n{rows}    }};\n    return table;\n}}\n"
     )
 }

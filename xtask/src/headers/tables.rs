@@ -6,16 +6,18 @@ use parlcg_core::internal::{ITEM_JUMPS, normal};
 use super::literal::{Literal, constant, list, table};
 
 pub fn normal_pieces() -> String {
-    let plane = |pair: usize| {
-        braced_lines(NORMAL_F64.0.iter().map(|piece| braced(&piece[2 * pair..][..2])))
+    let twice = |piece: &[f64; 8]| {
+        format!("PARLCG_TWICE({})", Vec::from_iter(piece.chunks(2).map(braced)).join(", "))
     };
     [
         constant("normal_piece_bits", normal::PIECE_BITS as i32),
         "struct alignas(16) normal_piece_f32 { float c0, c1, c2, c3; };\n".into(),
         "struct alignas(16) normal_pair_f64 { double even, odd; };\n".into(),
-        format!("using normal_plane_f64 = normal_pair_f64[{}];\n", NORMAL_F64.0.len()),
+        "struct alignas(128) normal_piece_f64 { normal_pair_f64 pairs[8]; };\n".into(),
         table("normal_piece_f32", "normal_pieces_f32", NORMAL_F32.0.iter().map(|it| braced(it))),
-        table("normal_plane_f64", "normal_planes_f64", (0..NORMAL_F64.0[0].len() / 2).map(plane)),
+        "#define PARLCG_TWICE(...) {{__VA_ARGS__, __VA_ARGS__}}\n".into(),
+        table("normal_piece_f64", "normal_pieces_f64", NORMAL_F64.0.iter().map(twice)),
+        "#undef PARLCG_TWICE\n".into(),
     ]
     .concat()
 }
