@@ -34,7 +34,7 @@ std::string saved_head() {
         return version + ",\"key\":[";
     } else {
         using engine = typename T::engine_type;
-        std::string lcg = "null";
+        std::string lcg = "null"; // NOLINT(misc-const-correctness): a custom engine changes it.
         if constexpr (engine::is_custom) {
             lcg = "{\"multiplier\":" + quoted(engine::multiplier()) +
                   ",\"increment\":" + quoted(engine::increment()) +

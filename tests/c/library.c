@@ -1,6 +1,6 @@
 /* The C library, as a C99 program uses it. Expected values come from the C library's own drand48,
  * from NumPy and from the pinned checksums. */
-#define _XOPEN_SOURCE 700
+#define _XOPEN_SOURCE 700 /* NOLINT: POSIX chose the name. */
 
 #include <pthread.h>
 

@@ -30,14 +30,19 @@ std::string message_of(Action action) {
 }
 
 /// Declares a test, which main.cpp runs.
-#define TEST(name)                                                 \
-    void name();                                                   \
-    const bool name##_is_listed = (tests().push_back(name), true); \
+#define TEST(name)                              \
+    void name();                                \
+    const bool name##_is_listed = enlist(name); \
     void name()
 
 inline std::vector<void (*)()>& tests() {
     static std::vector<void (*)()> listed;
     return listed;
+}
+
+inline bool enlist(void (*test)()) noexcept {
+    tests().push_back(test);
+    return true;
 }
 
 /// What `main` returns once it has run `bodies`.

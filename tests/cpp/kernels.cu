@@ -10,7 +10,7 @@ constexpr unsigned threads = 256;
 
 PARLCG_FUNCTION double wild_term(parlcg::key key, unsigned id) {
     parlcg::pcg64dxsm rng = key.item(id);
-    const double size = rng.lognormal<double>(0, 30);
+    const auto size = rng.lognormal<double>(0, 30);
     return rng.bernoulli(0.5) ? size : -size;
 }
 
@@ -57,6 +57,7 @@ void subnormal_floats_are_kept() {
     finish();
     for (unsigned id = 0; id < threads; ++id) {
         const tiny_values expected = draw_tiny(id, 1e-40F);
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the bits are the point.
         CHECK(memcmp(values.get() + id, &expected, sizeof expected) == 0);
     }
 }

@@ -53,7 +53,7 @@ void fills_gathers_and_sums_agree() {
     rng.discard(first);
     parlcg::sum ours;
     for (std::size_t place = 0; place < count; ++place) {
-        const double value = rng.normal<double>();
+        const auto value = rng.normal<double>();
         ours += value;
         CHECK(values.get()[place] == value);
     }

@@ -9,7 +9,8 @@ PARLCG_INLINE constexpr uint128 item_quarter_inverse() { return uint128::of_word
 struct alignas(16) item_jump { uint64_t high, low; };
 using item_jumps_of_place = item_jump[256];
 PARLCG_INLINE const item_jumps_of_place* item_jumps() {
-    alignas(128) static constexpr item_jumps_of_place table[] = {
+    alignas(128) static constexpr item_jumps_of_place table[8] = {
+#ifndef __clang_analyzer__
 {
 {0x0000000000000000U, 0x0000000000000000U},
 {0x019116A2E4FCDD7AU, 0x6AB1847E8828B1F9U},
@@ -2074,6 +2075,7 @@ PARLCG_INLINE const item_jumps_of_place* item_jumps() {
 {0xE540E2B4FB07DEC5U, 0x9200000000000000U},
 {0x4D5B9D0C5ECA6BBEU, 0x4900000000000000U}
 },
+#endif
     };
     return table;
 }

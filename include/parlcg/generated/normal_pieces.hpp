@@ -10,7 +10,8 @@ struct alignas(16) normal_piece_f32 { float c0, c1, c2, c3; };
 struct alignas(16) normal_pair_f64 { double even, odd; };
 struct alignas(128) normal_piece_f64 { normal_pair_f64 pairs[8]; };
 PARLCG_INLINE const normal_piece_f32* normal_pieces_f32() {
-    alignas(128) static constexpr normal_piece_f32 table[] = {
+    alignas(128) static constexpr normal_piece_f32 table[513] = {
+#ifndef __clang_analyzer__
 {-1.8675836e-8F, 0e0F, 0e0F, 0e0F},
 {-1.9584285e-2F, 6.2677723e-1F, -3.847702e-3F, 4.107522e-2F},
 {-5.8782935e-2F, 6.277407e-1F, -1.1584562e-2F, 4.1518345e-2F},
@@ -524,12 +525,14 @@ PARLCG_INLINE const normal_piece_f32* normal_pieces_f32() {
 {-6.3155456e0F, 1.3373943e-1F, -5.6500923e-2F, 3.2216415e-2F},
 {-6.324133e0F, 1.4119829e-1F, -6.306726e-2F, 3.801674e-2F},
 {-6.333214e0F, 1.495506e-1F, -7.085432e-2F, 4.5301057e-2F},
+#endif
     };
     return table;
 }
 #define PARLCG_TWICE(...) {{__VA_ARGS__, __VA_ARGS__}}
 PARLCG_INLINE const normal_piece_f64* normal_pieces_f64() {
-    alignas(128) static constexpr normal_piece_f64 table[] = {
+    alignas(128) static constexpr normal_piece_f64 table[1025] = {
+#ifndef __clang_analyzer__
 PARLCG_TWICE({-3.478645530839709e-17, 0e0}, {0e0, 0e0}, {0e0, 0e0}, {0e0, 0e0}),
 PARLCG_TWICE({-1.958428523012692e-2, 6.26777255532429e-1}, {-3.8468405633933565e-3, 4.106969233662065e-2}, {-8.818407417840737e-4, 5.656872251032514e-3}, {-2.097445442294668e-4, 9.629485022397868e-4}),
 PARLCG_TWICE({-5.878293606894306e-2, 6.277406904208168e-1}, {-1.1581954115223853e-2, 4.1512665478432596e-2}, {-2.6701985607515007e-3, 5.815497180805996e-3}, {-6.404000407964884e-4, 1.0143512601239863e-3}),
@@ -1555,6 +1558,7 @@ PARLCG_TWICE({-9.133910638521643e0, 8.879131596594711e-2}, {-3.600540895358358e-
 PARLCG_TWICE({-9.139605714156518e0, 9.353384794685744e-2}, {-3.997928913287377e-2, 2.2920911205210132e-2}, {-1.4812252881340056e-2, 1.0220068241508258e-2}, {-7.357604836377092e-3, 5.444528913509287e-3}),
 PARLCG_TWICE({-9.145613580900026e0, 9.881515279473495e-2}, {-4.4650872030618294e-2, 2.7062224618723308e-2}, {-1.8487933360866515e-2, 1.348516266072847e-2}, {-1.0264304171770811e-2, 8.029529430645986e-3}),
 PARLCG_TWICE({-9.151970848013542e0, 1.047327929192966e-1}, {-5.019379152734025e-2, 3.226568478860286e-2}, {-2.3378783953406597e-2, 1.808611926638063e-2}, {-1.4602940961225238e-2, 1.2115979007780381e-2}),
+#endif
     };
     return table;
 }

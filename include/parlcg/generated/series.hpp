@@ -38,7 +38,8 @@ PARLCG_INLINE f64 stirling_series(f64 x) {
     return polynomial(x, 8.333333333333333e-2, -2.777777777777778e-3, 7.936507936507937e-4, -5.952380952380953e-4, 8.417508417508417e-4);
 }
 PARLCG_INLINE const double* stirling_errors() {
-    alignas(128) static constexpr double table[] = {
+    alignas(128) static constexpr double table[15] = {
+#ifndef __clang_analyzer__
 8.106146679532726e-2,
 4.13406959554093e-2,
 2.767792568499834e-2,
@@ -54,6 +55,7 @@ PARLCG_INLINE const double* stirling_errors() {
 6.408994188004207e-3,
 5.9513701127588475e-3,
 5.554733551962801e-3,
+#endif
     };
     return table;
 }

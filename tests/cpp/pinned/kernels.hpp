@@ -9,17 +9,17 @@ namespace pinned {
 inline void check_kernels(const void* checksum_kernel, const void* self_test_kernel) {
     check_file([&](stream whole) {
         const auto total = allocate<parlcg::checksum>();
-        parlcg::checksum* address = total.get();
-        void* arguments[] = {&whole, &address};
+        void* address = total.get();
+        void* arguments[] = {&whole, static_cast<void*>(&address)};
         cuda(cudaLaunchKernel(checksum_kernel, 1, lanes, arguments, 0, nullptr));
         finish();
         return *total;
     });
 
     const auto report = allocate<parlcg::self_test_report>();
-    parlcg::self_test_report* address = report.get();
-    *address = {1, true};
-    void* arguments[] = {&address};
+    *report = {1, true};
+    void* address = report.get();
+    void* arguments[] = {static_cast<void*>(&address)};
     cuda(cudaLaunchKernel(self_test_kernel, 1, 1, arguments, 0, nullptr));
     finish();
     CHECK_THAT(report->passed(), report->message());

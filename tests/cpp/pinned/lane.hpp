@@ -16,9 +16,9 @@ inline constexpr int values = 10'007;
 inline constexpr int lanes = 157;
 inline constexpr int most_in_lane = (values + lanes - 1) / lanes;
 
-enum class type { native, u32, u64, i32, i64, f32, f64 };
+enum class type : unsigned char { native, u32, u64, i32, i64, f32, f64 };
 
-enum class law {
+enum class law : unsigned char {
     raw,
     uniform,
     normal,
@@ -177,6 +177,7 @@ private:
 } // namespace pinned
 
 #ifdef PARLCG_HAS_DEVICE
+// NOLINTBEGIN(misc-definitions-in-headers): nvcc and NVRTC each compile these once.
 /// For one block of `pinned::lanes` threads.
 extern "C" __global__ void pinned_checksum(pinned::stream stream, parlcg::checksum* total) {
     total->atomic_add(pinned::lane(stream, static_cast<int>(threadIdx.x)).checksum());
@@ -185,4 +186,5 @@ extern "C" __global__ void pinned_checksum(pinned::stream stream, parlcg::checks
 extern "C" __global__ void self_test(parlcg::self_test_report* report) {
     *report = parlcg::self_test();
 }
+// NOLINTEND(misc-definitions-in-headers)
 #endif

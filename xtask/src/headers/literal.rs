@@ -47,10 +47,14 @@ pub fn constant<T: Literal>(name: &str, value: T) -> String {
 }
 
 /// A function that returns an array. Within one, the host and a GPU each get their own copy.
+///
+/// Its rows are hidden from clang-tidy, which would spend a minute on them in each of a user's files.
 pub fn table(element: &str, name: &str, rows: impl Iterator<Item = String>) -> String {
-    let rows: String = rows.map(|row| format!("{row},\n")).collect();
+    let rows = Vec::from_iter(rows.map(|row| format!("{row},\n")));
+    let (len, rows) =
+        (rows.len(), format!("#ifndef __clang_analyzer__\n{}#endif\n", rows.concat()));
     format!(
         "PARLCG_INLINE const {element}* {name}() {{\n    \
-         alignas(128) static constexpr {element} table[] = {{\n{rows}    }};\n    return table;\n}}\n"
+         alignas(128) static constexpr {element} table[{len}] = {{\n{rows}    }};\n    return table;\n}}\n"
     )
 }

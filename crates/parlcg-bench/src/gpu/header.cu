@@ -7,7 +7,7 @@ struct alignas(16) position {
 };
 
 template <class F>
-static __device__ void kick(const parlcg::key& now, const uint64_t* ids, position<F>* positions) {
+__device__ void kick(const parlcg::key& now, const uint64_t* ids, position<F>* positions) {
     const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
     position<F> at = positions[thread];
     parlcg::pcg64dxsm rng = now.item(ids != nullptr ? ids[thread] : thread);
