@@ -6,6 +6,8 @@ struct alignas(16) position {
     F x, y, z, w;
 };
 
+namespace {
+
 template <class F>
 __device__ void kick(const parlcg::key& now, const uint64_t* ids, position<F>* positions) {
     const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
@@ -16,6 +18,8 @@ __device__ void kick(const parlcg::key& now, const uint64_t* ids, position<F>* p
     at.z += rng.normal<F>();
     positions[thread] = at;
 }
+
+} // namespace
 
 extern "C" __global__ void kick_f32(parlcg::key now, const uint64_t* ids,
                                     position<float>* positions) {
