@@ -104,7 +104,7 @@ private:
             const bool rounds_up = (uint128(1) << 127) < (dropped | (breaks_tie ? 1 : 0));
 
             const int exponent = 64 * (top - 1) + excess;
-            if (exponent >= 2046) return detail::f64::infinity();
+            if (exponent >= 2046) return detail::f64::unbounded();
             return detail::f64::from_bits((static_cast<uint64_t>(exponent) << fraction_bits) +
                                           kept + (rounds_up ? 1 : 0));
         }

@@ -47,7 +47,7 @@ PARLCG_INLINE real<F> exp(real<F> power) {
     if (bits - R::least_normal_bits < R::infinity_bits - R::least_normal_bits) {
         return R::from_bits(bits);
     }
-    if (x > 0.0) return R::infinity();
+    if (x > 0.0) return R::unbounded();
     // A subnormal result is rounded beside 1, where nothing flushes it.
     const R share = R::from_bits(bits + R::one_bits - R::least_normal_bits);
     return R::from_bits((share + 1.0).bits() - R::one_bits);

@@ -38,7 +38,8 @@ public:
         return nearest(static_cast<conditional<sizeof(F) == 4, int32_t, int64_t>>(word));
     }
     PARLCG_INLINE static real from_bits(bits_type word) { return bit_cast<F>(word); }
-    PARLCG_INLINE static real infinity() { return from_bits(infinity_bits); }
+    /// Under -ffast-math, Clang warns of any function that is named `infinity`.
+    PARLCG_INLINE static real unbounded() { return from_bits(infinity_bits); }
     PARLCG_INLINE static real power_of_two(int exponent) {
         return from_bits(one_bits + (static_cast<bits_type>(exponent) << fraction_bits));
     }

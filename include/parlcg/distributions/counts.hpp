@@ -91,7 +91,7 @@ public:
 private:
     PARLCG_FUNCTION uint64_t count(uint64_t word) const {
         if (mean_ < searched_below) return search(word, total_, [&](f64) { return mean_; });
-        return hat_.sample(word, f64::infinity(),
+        return hat_.sample(word, f64::unbounded(),
                            [&](f64 k) { return factor{k + 1.0, mean_ - (k + 1.0)}; });
     }
 

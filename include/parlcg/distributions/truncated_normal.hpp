@@ -19,7 +19,7 @@ public:
         require_that(!low_.is_nan(), "the lower end", low_, "a number");
         require_that(!high_.is_nan(), "the upper end", high_, "a number");
         require_range(low_ < high_);
-        require_within("the range's width", high_ - low_, least_parameter, f64::infinity());
+        require_within("the range's width", high_ - low_, least_parameter, f64::unbounded());
 
         mode_ = clamp(centre, low_, high_);
         depth_ = require_within("the range's distance from the mean in sd",
