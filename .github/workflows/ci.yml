@@ -26,3 +26,22 @@ jobs:
           rustup toolchain install 1.95 --profile minimal --component clippy,rust-src,rustfmt
           rustup default 1.95
       - run: .ci/run
+
+  systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04-arm, macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - name: Test the library, with the pinned checksums
+        run: cargo test --locked --package parlcg-core --package parlcg --package parlcg-tests
+      - name: Write, resume and verify files
+        run: |
+          cargo build --locked --package lcg-gen
+          tests/files_anywhere.sh "$PWD/target/debug/lcg-gen"

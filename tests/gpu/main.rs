@@ -12,6 +12,7 @@ mod raw;
 mod staged;
 #[allow(unsafe_code)]
 mod totals;
+mod turing;
 
 use parlcg::{Device, Devices, Gpu};
 

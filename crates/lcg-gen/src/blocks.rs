@@ -5,7 +5,7 @@ use std::thread;
 
 use parlcg::{Checksum, Cpu, Float, Value, ValueType, with_value_type};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Attempt, Failure, Result};
 use crate::format;
 use crate::hardware::Hardware;
 use crate::job::Job;
@@ -84,7 +84,7 @@ impl Run<'_, '_> {
             &job.stream()?.typed::<T>()?,
             0..job.reach().into(),
             |first, values| maker.pieces(first as u64, bytemuck::cast_slice(values)),
-            |_, values, pieces| self.deliver(values, pieces),
+            |_, values, pieces| self.deliver(values, pieces?),
         )
     }
 
@@ -104,7 +104,7 @@ impl Run<'_, '_> {
                 terms,
                 &mut sums,
             )?;
-            self.deliver(&sums, self.maker.pieces(first, bytemuck::cast_slice(&sums)))?;
+            self.deliver(&sums, self.maker.pieces(first, bytemuck::cast_slice(&sums))?)?;
         }
         Ok(())
     }
@@ -125,20 +125,22 @@ struct Maker<'a> {
 
 impl Maker<'_> {
     /// A GPU's one thread brings large blocks, which are shared out; the CPU's threads do not.
-    fn pieces(self, first: u64, values: &[u8]) -> Vec<Piece> {
+    fn pieces(self, first: u64, values: &[u8]) -> Result<Vec<Piece>> {
         let worth_a_thread = if self.extras.text { 256 << 10 } else { 2 << 20 };
         let threads = (values.len() / worth_a_thread).min(self.hardware.cpu.threads());
         if threads < 2 || !(self.extras.text || self.extras.checksum) {
-            return vec![self.piece(first, values)];
+            return Ok(vec![self.piece(first, values)]);
         }
         let size = self.job.output_type().size();
         let each = (values.len() / size).div_ceil(threads);
         thread::scope(|scope| {
             let shares = values.chunks(each * size).zip((first..).step_by(each));
-            let running: Vec<_> = shares
-                .map(|(share, first)| scope.spawn(move || self.piece(first, share)))
-                .collect();
-            running.into_iter().map(|it| it.join().expect("formatting cannot fail")).collect()
+            let start = |(share, first)| {
+                let piece = move || self.piece(first, share);
+                thread::Builder::new().spawn_scoped(scope, piece).to("start", "a thread")
+            };
+            let running = shares.map(start).collect::<Result<Vec<_>>>()?;
+            Ok(running.into_iter().map(|it| it.join().expect("formatting cannot fail")).collect())
         })
     }
 

@@ -10,6 +10,8 @@ use crate::console;
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
+const MACHINE_STATUS: u8 = 3;
+
 /// Each message is one line that names the cause and, where there is one, the remedy.
 #[derive(Debug)]
 pub enum Failure {
@@ -30,7 +32,7 @@ impl Failure {
             Self::ClosedPipe => return ExitCode::SUCCESS,
             Self::Mismatch(_) => 1,
             Self::Input(_) => 2,
-            Self::Machine(_) => 3,
+            Self::Machine(_) => MACHINE_STATUS,
         };
         console::error(self);
         ExitCode::from(status)
@@ -61,6 +63,21 @@ impl From<ParameterError> for Failure {
     fn from(error: ParameterError) -> Self {
         Self::Input(error.to_string())
     }
+}
+
+/// Makes the limits that `ulimit` or a batch system sets give a status, and not a core dump.
+#[cfg(unix)]
+pub fn catch_signals_of_limits() -> Result<()> {
+    use signal_hook::consts::{SIGABRT, SIGXFSZ};
+    use signal_hook::flag;
+    use std::sync::Arc;
+
+    // A write past the limit on a file's size then fails, as on a full disk.
+    flag::register(SIGXFSZ, Arc::default()).to("catch", "SIGXFSZ")?;
+    // Rust names an allocation that has failed, and then aborts.
+    flag::register_conditional_shutdown(SIGABRT, MACHINE_STATUS.into(), Arc::new(true.into()))
+        .to("catch", "SIGABRT")?;
+    Ok(())
 }
 
 /// Turns an I/O error into a [`Failure`].

@@ -5,7 +5,7 @@ use parlcg::{Cpu, Device, Devices};
 use crate::args::{DeviceArgs, number};
 use crate::console;
 use crate::failure::{Result, refuse};
-use crate::shard::Seat;
+use crate::launcher::Seat;
 
 pub struct Hardware {
     pub devices: Devices,
@@ -26,13 +26,24 @@ impl Hardware {
         // A count may be typed as any whole number may. With a comma, it is a list.
         let count = number::whole::<usize>(layout).ok().filter(|_| !layout.contains(','));
         let layout = count.map_or(layout.into(), |count| count.to_string());
-        Ok(Self { devices: layout.parse::<Devices>()?.with_cpu(cpu), cpu })
+        let devices = layout.parse::<Devices>()?.with_cpu(cpu).on_warning(|it| console::warn(it));
+        let is_chosen = args.failover || args.no_failover;
+        Ok(Self {
+            devices: if is_chosen { devices.with_failover(args.failover) } else { devices },
+            cpu,
+        })
+    }
+
+    /// The same, where the failure of a GPU is an error.
+    pub fn strict(self) -> Self {
+        Self { devices: self.devices.with_failover(false), ..self }
     }
 
     /// [`Hardware::new`] for one of the ranks on a node, which makes `values` values.
     pub fn for_rank(args: &DeviceArgs, seat: Seat, values: u64) -> Result<Self> {
         let hardware = Self::new(args)?;
-        Ok(Self { devices: hardware.devices.for_rank(seat.rank, seat.ranks, values)?, ..hardware })
+        let devices = hardware.devices.for_rank((seat.rank, seat.ranks), seat.gpus, values)?;
+        Ok(Self { devices, ..hardware })
     }
 
     /// Settles an open choice once, for sums that are made in many batches.

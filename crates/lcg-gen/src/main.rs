@@ -12,6 +12,7 @@ mod failure;
 mod format;
 mod hardware;
 mod job;
+mod launcher;
 mod npy;
 mod output;
 mod record;
@@ -34,7 +35,7 @@ fn run() -> Result<()> {
     console::set_quietness(cli.quiet);
     cli.notes.iter().for_each(console::note);
     #[cfg(unix)]
-    output::survive_size_limit()?;
+    failure::catch_signals_of_limits()?;
     match cli.command {
         None => output::run(&cli.stream, None, &cli.output),
         Some(Command::Sums { stream, terms, output }) => output::run(&stream, Some(terms), &output),

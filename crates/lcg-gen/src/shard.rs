@@ -1,6 +1,5 @@
 //! One process's part of a job.
 
-use std::env;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -9,37 +8,16 @@ use bstr::{ByteSlice, ByteVec};
 
 use crate::args::number::{self, Parsed};
 use crate::failure::{Failure, Result, refuse};
+use crate::launcher::{self, Seat};
 
 const MOST_SHARDS: u64 = 10_000_000;
 const PLACEHOLDER: &str = "{shard}";
-
-/// The variables that hold a rank and the number of ranks: Open MPI's, MPICH's and Slurm's. Slurm
-/// comes last, because `mpirun` within a Slurm job passes its variables on.
-const WORLD: [[&str; 2]; 4] = [
-    ["OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"],
-    ["PMI_RANK", "PMI_SIZE"],
-    ["SLURM_PROCID", "SLURM_STEP_NUM_TASKS"],
-    ["SLURM_PROCID", "SLURM_NTASKS"],
-];
-/// The same within a node.
-const NODE: [[&str; 2]; 3] = [
-    ["OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE"],
-    ["MPI_LOCALRANKID", "MPI_LOCALNRANKS"],
-    ["SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE"],
-];
 
 /// Part `index` of `of` nearly equal contiguous parts.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shard {
     pub index: u64,
     pub of: u64,
-}
-
-/// A rank's place on its node.
-#[derive(Clone, Copy)]
-pub struct Seat {
-    pub rank: usize,
-    pub ranks: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,42 +44,14 @@ impl ShardChoice {
         if let Self::Given(shard) = self {
             return Ok((shard, None));
         }
-        let found = |&[rank, size]: &[&'static str; 2]| {
-            Some((rank, size, variable(rank)?, variable(size)?))
-        };
-        let world = WORLD.iter().find_map(found).filter(|it| counts_started_ranks(it.1));
-        let Some((rank_name, size_name, rank, size)) = world else {
+        let Some([(rank_name, rank), (size_name, size)]) = launcher::rank_and_size() else {
             refuse!("--shard auto found no rank: start lcg-gen with mpirun or srun, or pass I/N")
         };
         let shard = Shard::parse(&rank, &size).map_err(|cause| {
             Failure::Input(format!("{rank_name}={rank} and {size_name}={size}: {cause}"))
         })?;
-        let seat = NODE.iter().find_map(|&[rank, ranks]| {
-            Some(Seat { rank: leading(rank)?, ranks: leading(ranks).filter(|&it| it > 0) })
-        });
-        Ok((shard, Some(seat.unwrap_or(Seat { rank: shard.index as usize, ranks: None }))))
+        Ok((shard, Some(Seat::of_rank(shard.index as usize))))
     }
-}
-
-/// Slurm makes a batch script, or the shell of `salloc`, rank 0 of tasks that nothing has started.
-/// Such a process has no step, or one with a reserved number, which may be printed as negative.
-fn counts_started_ranks(size_name: &str) -> bool {
-    /// `SLURM_MAX_NORMAL_STEP_ID` in `slurm.h`.
-    const LAST_STEP_OF_SRUN: u32 = 0xffff_fff0;
-    match variable("SLURM_STEP_ID").or_else(|| variable("SLURM_STEPID")) {
-        _ if !size_name.starts_with("SLURM_") => true,
-        Some(step) => step.parse().is_ok_and(|step: u32| step <= LAST_STEP_OF_SRUN),
-        None => size_name != "SLURM_NTASKS" || variable("SLURM_JOB_ID").is_none(),
-    }
-}
-
-fn variable(name: &str) -> Option<String> {
-    env::var(name).ok()
-}
-
-/// The number that a variable starts with: Slurm writes 4 tasks on each of 2 nodes as `4(x2)`.
-fn leading(name: &str) -> Option<usize> {
-    variable(name)?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 impl Shard {

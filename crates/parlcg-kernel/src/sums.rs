@@ -19,7 +19,8 @@ pub struct Sums<F: Family, W: Word> {
     pub count: u32,
     leap: Hop<F>,
     teams: u32,
-    terms: u32,
+    /// The terms in each sum but the last.
+    pub terms: u32,
     last_terms: u32,
     run: u32,
 }

@@ -6,17 +6,13 @@ use parlcg::Gpu;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
+use crate::cuda::Place;
 use crate::exception;
 use crate::sum::Sum;
 
-/// The exact sum of the `count` values at a place: a GPU's ordinal, an address and a CUDA stream.
+/// The exact sum of the `count` values at `place`.
 #[pyfunction]
-pub fn sum_gpu(
-    py: Python<'_>,
-    type_name: &str,
-    count: usize,
-    place: (usize, u64, usize),
-) -> PyResult<Sum> {
+pub fn sum_gpu(py: Python<'_>, type_name: &str, count: usize, place: Place) -> PyResult<Sum> {
     let exact_sum_raw = match type_name {
         "float64" => Gpu::exact_sum_raw::<f64>,
         "float32" => Gpu::exact_sum_raw::<f32>,
@@ -26,7 +22,7 @@ pub fn sum_gpu(
         "uint32" => Gpu::exact_sum_raw::<u32>,
         _ => return Err(PyTypeError::new_err(format!("no kernel adds {type_name}"))),
     };
-    let (ordinal, address, cuda_stream) = place;
+    let Place { ordinal, address, cuda_stream } = place;
     // This stays on the calling thread, as a per-thread default stream needs.
     py.detach(|| {
         let gpu = Gpu::open(ordinal)?;

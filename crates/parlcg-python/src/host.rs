@@ -1,5 +1,7 @@
 //! Filling host memory, which arrives as bytes, while other Python threads run.
 
+use std::sync::{Mutex, mpsc};
+
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use parlcg::{Cpu, Ids, Items};
 use pyo3::prelude::*;
@@ -17,25 +19,52 @@ enum HostIds<'py> {
 
 /// The devices that share a job.
 #[pyclass(frozen, module = "parlcg._native")]
-pub struct Devices(pub parlcg::Devices);
+pub struct Devices {
+    pub devices: parlcg::Devices,
+    warnings: Mutex<mpsc::Receiver<String>>,
+}
+
+impl Devices {
+    /// Does `job` while other Python threads run, and then warns of each GPU that it lost.
+    pub fn run(
+        &self,
+        py: Python<'_>,
+        job: impl FnOnce(&parlcg::Devices) -> parlcg::Result<()> + Send,
+    ) -> PyResult<()> {
+        let outcome = py.detach(|| job(&self.devices));
+        let warnings = Vec::from_iter(self.warnings.lock().expect("nothing panics").try_iter());
+        for warning in warnings {
+            py.import("parlcg._warn")?.call_method1("warn", (warning,))?;
+        }
+        outcome.map_err(exception)
+    }
+}
 
 #[pymethods]
 impl Devices {
     #[new]
-    fn new(py: Python<'_>, text: &str, threads: Option<usize>) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        text: &str,
+        threads: Option<usize>,
+        failover: Option<bool>,
+    ) -> PyResult<Self> {
         let cpu = threads.map_or(Ok(Cpu::new()), |threads| Cpu::new().with_threads(threads));
         let cpu = cpu.map_err(exception)?;
         let devices: parlcg::Devices = py.detach(|| text.parse()).map_err(exception)?;
-        Ok(Self(devices.with_cpu(cpu)))
+        let (warn, warnings) = mpsc::channel();
+        let devices = devices.with_cpu(cpu).on_warning(move |it| _ = warn.send(it.to_owned()));
+        let devices = failover.into_iter().fold(devices, parlcg::Devices::with_failover);
+        Ok(Self { devices, warnings: warnings.into() })
     }
 
     fn note(&self) -> Option<&str> {
-        self.0.note()
+        self.devices.note()
     }
 
     fn fill(&self, values: &Values, first: u128, mut out: PyReadwriteArray1<u8>) -> PyResult<()> {
         let (py, out) = (out.py(), out.as_slice_mut()?);
-        py.detach(|| self.0.fill_bytes(&values.0, first, out)).map_err(exception)
+        self.run(py, |it| it.fill_bytes(&values.0, first, out))
     }
 
     fn gather(
@@ -47,8 +76,7 @@ impl Devices {
         mut out: PyReadwriteArray1<u8>,
     ) -> PyResult<()> {
         let (py, ids, out) = (out.py(), ids.as_slice()?, out.as_slice_mut()?);
-        py.detach(|| self.0.gather_bytes(&values.0.strided(first, 1)?, ids, width, out))
-            .map_err(exception)
+        self.run(py, |it| it.gather_bytes(&values.0.strided(first, 1)?, ids, width, out))
     }
 
     /// Writes a row for each item: what it draws after `steps_taken` steps.
@@ -67,8 +95,7 @@ impl Devices {
         };
         let (py, out) = (out.py(), out.as_slice_mut()?);
         let mut items = Items::resume(draws.key, ids, steps_taken);
-        py.detach(|| self.0.draw_bytes(&mut items, &draws.distribution, draws.value_type, out))
-            .map_err(exception)
+        self.run(py, |it| it.draw_bytes(&mut items, &draws.distribution, draws.value_type, out))
     }
 }
 

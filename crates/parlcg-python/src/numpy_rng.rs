@@ -70,8 +70,7 @@ impl NumpyRng {
         mut out: PyReadwriteArray1<u8>,
     ) -> PyResult<()> {
         let (py, (method, value_type), out) = (out.py(), method.read()?, out.as_slice_mut()?);
-        py.detach(|| devices.0.fill_numpy_bytes(&mut self.0, method, value_type, out))
-            .map_err(exception)
+        devices.run(py, |it| it.fill_numpy_bytes(&mut self.0, method, value_type, out))
     }
 
     fn fill_gpu(

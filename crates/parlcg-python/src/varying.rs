@@ -88,7 +88,7 @@ pub fn check_host(
     devices: &Devices,
 ) -> PyResult<Option<(u64, String)>> {
     let plan = call.plan()?;
-    py.detach(|| devices.0.check_plan(&plan)).map(described).map_err(exception)
+    py.detach(|| devices.devices.check_plan(&plan)).map(described).map_err(exception)
 }
 
 /// Makes the values from their words, which without `words` are in `out`.
@@ -101,7 +101,7 @@ pub fn apply_host(
 ) -> PyResult<()> {
     let words = words.as_ref().map(|it| it.as_slice()).transpose()?;
     let (py, plan, out) = (out.py(), call.plan()?, out.as_slice_mut()?);
-    py.detach(|| devices.0.apply_plan(&plan, words, out)).map_err(exception)
+    py.detach(|| devices.devices.apply_plan(&plan, words, out)).map_err(exception)
 }
 
 /// [`check_host`] on the GPU and CUDA stream of `place`, for which it waits.

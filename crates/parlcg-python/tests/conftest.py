@@ -2,18 +2,31 @@
 
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 
+def built(package, suffix):
+    """Builds a package, and returns the path of its file that ends so."""
+    build = ["cargo", "build", "--locked", f"--package={package}", "--message-format=json"]
+    lines = subprocess.check_output(build, cwd=Path(__file__).parent).splitlines()
+    (path,) = (it for x in lines for it in json.loads(x).get("filenames", ()) if it.endswith(suffix))
+    return path
+
+
 @pytest.fixture(scope="session")
 def program():
-    """The path of `lcg-gen`, freshly built."""
-    build = ["cargo", "build", "--locked", "--package=lcg-gen", "--message-format=json"]
-    built = subprocess.run(build, cwd=Path(__file__).parent, stdout=subprocess.PIPE, check=True)
-    (path,) = filter(None, (json.loads(it).get("executable") for it in built.stdout.splitlines()))
-    return path
+    return built("lcg-gen", "/lcg-gen")
+
+
+@pytest.fixture(scope="session")
+def stand_in():
+    """The library that stands in for the NVIDIA driver."""
+    if sys.platform != "linux":
+        pytest.skip("the stand-in driver needs Linux")
+    return built("parlcg-stand-in", "/libstand_in.so")
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Lazy arrays."""
 
 import itertools
+import pickle
 
 import numpy as np
 import pytest
@@ -93,3 +94,12 @@ def test_a_cluster_gives_the_same_values(workers, chunks):
     options = {"threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=workers, **options) as cluster, Client(cluster):
         assert_array_equal(lazy.compute(), np.random.default_rng(42).random((300, 500)))
+
+
+@pytest.mark.parametrize("mean", [3.0, np.full(1, 3.0)])
+def test_a_task_does_not_grow_with_the_number_of_chunks(mean):
+    def bytes_of_a_task(chunks):
+        array = parlcg.dask.poisson(STREAM, mean, size=chunks, chunks=1)
+        return len(pickle.dumps(array.dask[array.name, 0]))
+
+    assert bytes_of_a_task(5000) < bytes_of_a_task(5) + 100

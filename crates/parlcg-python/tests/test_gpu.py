@@ -198,6 +198,22 @@ def test_a_cuda_graph_can_hold_a_fill(torch, cuda):
     assert_array_equal(to_numpy(out), expected(999, "float32"))
 
 
+@pytest.mark.parametrize("device", ["cuda", "cpu"])
+def test_a_cuda_graph_can_hold_a_fill_by_id(torch, cuda, device):
+    out, graph = torch.empty((2, 3), device="cuda"), cuda.CUDAGraph()
+    STREAM.take([0, 0]).random(out=out)
+    ids = torch.tensor([907, 4], device=device)
+    selection = STREAM.take(ids)
+    ids.zero_()
+    if device == "cpu":
+        selection.random(out=out)
+    with cuda.graph(graph):
+        selection.random(out=out)
+    out.zero_()
+    graph.replay()
+    assert_array_equal(to_numpy(out), expected((908, 3), "float32")[[907, 4]])
+
+
 @pytest.mark.parametrize("kind", ["default", "legacy", "per-thread", "own"])
 def test_work_is_in_order_with_cupys(cupy, kind):
     source = """extern "C" __global__ void spin(long long cycles) {

@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use std::fmt;
+use std::{fmt, io};
 
 use parlcg_core::{ParameterError, SumError};
 
@@ -72,6 +72,10 @@ impl Error {
 
     pub(crate) fn device(cause: impl Into<Cause>) -> Self {
         Self::new(ErrorKind::Device, cause)
+    }
+
+    pub(crate) fn no_thread(cause: io::Error) -> Self {
+        Self::device(format!("cannot start a thread: {cause}; use fewer threads or devices"))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A stand-in for the NVIDIA driver, so that the real CUDA host code is tested without a GPU.
 //!
 //! A test describes a machine in a [`Setup`] and runs a child process on it, which loads this
-//! library as `libcuda.so`. The driver writes what happens to a [`Log`].
+//! library as `libcuda.so.1`. The driver writes what happens to a [`Log`].
 //!
 //! It is stricter than the real one. Memory, streams and modules work only under their own context.
 //! Every access is checked for bounds. Queued work runs only when its stream is synchronised, so a
@@ -18,5 +18,5 @@ mod run;
 mod setup;
 
 pub use log::{Event, Log, Resource};
-pub use run::Run;
+pub use run::{Run, compile_library};
 pub use setup::{Cue, Installation, Setup};

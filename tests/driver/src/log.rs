@@ -28,7 +28,7 @@ pub enum Event {
     Acquired(Resource),
     /// One of these was given back.
     Released(Resource),
-    /// This fault took effect; for a stall, it ended.
+    /// This fault took effect; for a stall, it ended, and for a compilation it began.
     Cued(Cue),
     /// The caller broke a rule.
     Misuse(String),

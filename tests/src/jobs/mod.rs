@@ -4,6 +4,7 @@ mod choices;
 mod delivery;
 mod failures;
 mod items;
+mod launches;
 mod reductions;
 mod varying;
 
@@ -11,6 +12,7 @@ pub use choices::*;
 pub use delivery::*;
 pub use failures::*;
 pub use items::*;
+pub use launches::*;
 pub use reductions::*;
 pub use varying::*;
 

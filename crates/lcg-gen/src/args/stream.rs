@@ -93,4 +93,10 @@ pub struct DeviceArgs {
     #[arg(long, value_name = "T", value_parser = number::positive::<usize>)]
     #[arg(allow_negative_numbers = true)]
     pub threads: Option<usize>,
+    /// If a GPU fails, let the other devices or the CPU finish its work [default for auto and all]
+    #[arg(long, overrides_with = "no_failover")]
+    pub failover: bool,
+    /// If a GPU fails, end with an error [default for other devices, and always for verify]
+    #[arg(long, overrides_with = "failover")]
+    pub no_failover: bool,
 }

@@ -118,10 +118,10 @@ fn lock(path: &Path) -> io::Result<Option<Handle>> {
     match file.try_lock() {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => return Ok(None),
-        Err(TryLockError::Error(error)) if error.kind() == io::ErrorKind::Unsupported => {
+        // Each file system says so with a code of its own, such as ENOLCK for NFS and 524 for DVS.
+        Err(TryLockError::Error(_)) => {
             console::warn("this file system has no locks: start no other run on the same name");
         }
-        Err(TryLockError::Error(error)) => return Err(error),
     }
     // Its last owner may have renamed it between our opening and our locking.
     let locked = Handle::from_file(file)?;

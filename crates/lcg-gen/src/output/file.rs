@@ -136,7 +136,7 @@ fn write_part(writer: &Writer, part: File, path: &Path) -> Result<Checksum> {
     let mut overlay = Overlay::new(part.try_clone().to("write", &name)?);
     let mut put = |bytes: &[u8]| overlay.write(bytes).map(ControlFlow::Continue).to("write", &name);
     let (checksum, synced) =
-        while_syncing(&part, || writer.emit(true, writer.progress(), &mut put));
+        while_syncing(&part, || writer.emit(true, writer.progress(), &mut put))?;
     let checksum = checksum?;
     synced.to("write", &name)?;
     if found > 0 {
@@ -148,18 +148,19 @@ fn write_part(writer: &Writer, part: File, path: &Path) -> Result<Checksum> {
 }
 
 /// Keeps the disk busy during `work`, which leaves little for the last sync to wait for.
-fn while_syncing<R>(file: &File, work: impl FnOnce() -> R) -> (R, io::Result<()>) {
+fn while_syncing<R>(file: &File, work: impl FnOnce() -> R) -> Result<(R, io::Result<()>)> {
     const PAUSE: Duration = Duration::from_millis(100);
     thread::scope(|scope| {
         let (working, done) = mpsc::channel::<()>();
-        let syncer = scope.spawn(move || {
+        let syncer = thread::Builder::new().spawn_scoped(scope, move || {
             while done.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
                 file.sync_data()?;
             }
             Ok(())
         });
+        let syncer = syncer.to("start", "a thread")?;
         let result = work();
         drop(working);
-        (result, syncer.join().expect("syncing cannot panic"))
+        Ok((result, syncer.join().expect("syncing cannot panic")))
     })
 }

@@ -64,14 +64,6 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     written.to("write", path.display())
 }
 
-/// Makes a limit on file size give an error, as a full disk does, and not a core dump.
-#[cfg(unix)]
-pub fn survive_size_limit() -> Result<()> {
-    let caught =
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    caught.map(drop).to("catch", "SIGXFSZ")
-}
-
 /// `{shard}` needs a shard, and the ranks of a launcher need `{shard}`.
 fn check_name(path: &Path, shard: Option<Shard>, is_launched: bool) -> Result<()> {
     let (name, is_numbered) = (path.display(), shard::has_placeholder(path));

@@ -27,7 +27,7 @@ pub fn compare(args: &VerifyArgs) -> Result<Findings> {
     let has_range = args.stream.range != RangeArgs::default();
     let records = paths.iter().map(|path| if has_flags { Ok(None) } else { record_of(path) });
     let records = records.collect::<Result<Vec<_>>>()?;
-    let hardware = Hardware::new(&args.stream.devices)?;
+    let hardware = Hardware::new(&args.stream.devices)?.strict();
 
     if has_flags || has_range && records.iter().all(Option::is_none) {
         return Ok(report(&from_flags(&paths, args, &hardware)?, Vec::new(), Vec::new()));

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use crate::args::VerifyArgs;
 use crate::console;
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, refuse};
 
 /// What was found, for people and for programs.
 struct Findings {
@@ -32,6 +32,9 @@ struct Findings {
 }
 
 pub fn run(args: &VerifyArgs) -> Result<()> {
+    if args.stream.devices.failover {
+        refuse!("verify is there to find a GPU that fails, and never hides one: drop --failover");
+    }
     let compare = if args.files.is_empty() { layouts::compare } else { files::compare };
     let mut findings = compare(args)?;
     let checksum = findings.checksum;

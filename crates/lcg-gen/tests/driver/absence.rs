@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use stand_in::{Cue, Event, Installation, Setup};
+use stand_in::{Cue, Installation, Run, Setup};
 
 use crate::{assert_failed, command, on_the_cpu, output, run};
 
@@ -49,7 +49,7 @@ fn without_a_visible_gpu_only_a_count_falls_back_to_the_cpu() {
 #[test]
 fn a_gpu_that_is_too_old_is_named_and_the_others_work() {
     let setup = Setup { old_gpu: Some(0), ..Setup::gpus(2) };
-    for layout in ["1", "all"] {
+    for layout in ["1", "all --no-failover"] {
         let run = run(&setup, &format!("--devices {layout}"));
         assert_failed(&run, 3, &["cuda:0: the Stand-in 0 is too old", "compute capability 7.0"]);
     }
@@ -67,20 +67,28 @@ fn a_long_job_chooses_the_gpus_that_work() {
     let crash = Cue::Crash { gpu: 1, kernel: 0 };
     let setup = Setup { old_gpu: Some(0), ..Setup::gpus(2) }.with(crash);
     for job in ["stats -n 1e15", "sums -n 1 --terms 1e15", "sums -n 1e9 --terms 1e6 -o /dev/null"] {
-        assert_failed(&run(&setup, job), 3, &["cuda:1", "illegal memory access"]);
+        let Run { status, stderr, .. } = run(&setup, &format!("{job} --no-failover"));
+        let [warning, error] = Vec::from_iter(stderr.lines())[..] else { panic!("{stderr}") };
+        assert!(warning.starts_with("warning: cuda:0: the Stand-in 0 is too old"), "{warning}");
+        assert!(status == Some(3) && error.starts_with("error: cuda:1: "), "{error}");
     }
-    let mut rank = command("sums -n 1e9 --terms 1e6 --shard auto -o {shard}.bin");
+    let mut rank = command("sums -n 1e9 --terms 1e6 --no-failover --shard auto -o {shard}.bin");
     let folder = tempfile::tempdir().unwrap();
     let run = setup.run(rank.envs([("PMI_RANK", "1"), ("PMI_SIZE", "2")]).current_dir(&folder));
     assert_failed(&run, 3, &["cuda:1", "illegal memory access"]);
 }
 
 #[test]
-fn a_rank_whose_gpu_is_too_old_uses_the_cpu() {
-    let mut rank = Command::new("sh");
-    rank.args(["-c", r#""$0" -n 1e15 --shard auto | head"#, env!("CARGO_BIN_EXE_lcg-gen")]);
-    rank.envs([("PMI_RANK", "0"), ("PMI_SIZE", "2")]);
-    let run = Setup { old_gpu: Some(0), ..Setup::gpus(2) }.run(&mut rank);
-    assert_eq!(run.log.0, [Event::Initialized]);
-    assert_eq!(output(run), on_the_cpu(""));
+fn a_rank_that_cannot_use_its_gpu_says_so_and_uses_the_cpu() {
+    for (setup, cause) in [
+        (Setup { old_gpu: Some(0), ..Setup::gpus(2) }, "cuda:0: the Stand-in 0 is too old"),
+        (Setup::gpus(2).with(Cue::Exclude { gpu: 0 }), "exclusive mode"),
+        (Setup { installation: Installation::Stub, ..Setup::gpus(2) }, "is a stub"),
+    ] {
+        let mut rank = Command::new("sh");
+        rank.args(["-c", r#""$0" -n 1e15 --shard auto | head"#, env!("CARGO_BIN_EXE_lcg-gen")]);
+        let run = setup.run(rank.envs([("PMI_RANK", "0"), ("PMI_SIZE", "2")]));
+        assert!(run.log.started().is_empty() && run.stderr.contains(cause), "{}", run.stderr);
+        assert_eq!(output(run), on_the_cpu(""));
+    }
 }

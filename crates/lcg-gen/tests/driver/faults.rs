@@ -3,13 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use stand_in::{Cue, Event, Resource, Run, Setup};
+use stand_in::{Cue, Event, Resource, Setup};
 
-use crate::{assert_failed, command, on_the_cpu, output, run};
-
-fn run_in(folder: impl AsRef<Path>, setup: &Setup, arguments: &str) -> Run {
-    setup.run(command(arguments).current_dir(folder))
-}
+use crate::{assert_failed, on_the_cpu, output, run, run_in};
 
 #[track_caller]
 fn assert_no_result(folder: &Path) {

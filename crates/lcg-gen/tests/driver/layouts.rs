@@ -104,6 +104,29 @@ fn the_ranks_on_a_node_get_different_gpus() {
 }
 
 #[test]
+fn a_rank_of_srun_gets_its_share_of_its_own_node() {
+    // The GPUs that rank 1 of a node sees, what Slurm tells it, and the GPUs that it starts.
+    for (visible, node, tasks, granted, share) in [
+        (4, "0", "2,4", ("GPUS_ON_NODE", "4"), &[2, 3][..]),
+        (2, "0", "2", ("GPUS_ON_NODE", "4"), &[0, 1]),
+        (4, "1", "1,4", ("GPUS_PER_TASK", ""), &[1]),
+        (4, "2", "2(x3),4", ("GPUS_PER_TASK", ""), &[2, 3]),
+        (4, "3", "2(x3),4", ("GPUS_PER_TASK", ""), &[1]),
+        (4, "2", "1,4(x2)", ("GPUS_PER_TASK", ""), &[1]),
+        (2, "0", "2", ("GPUS_PER_TASK", "2"), &[0, 1]),
+        (2, "0", "4", ("GPUS_PER_TASK", "a100:2"), &[0, 1]),
+        (2, "0", "2", ("GPUS_PER_TASK", "a100:1,v100:1"), &[0, 1]),
+        (4, "0", "2", ("GPUS_PER_TASK", "2"), &[2, 3]),
+    ] {
+        let mut rank = command("-n 9999 --shard auto -o /dev/null --devices all");
+        let ranks = [("PROCID", "1"), ("STEP_NUM_TASKS", "9"), ("LOCALID", "1"), ("NODEID", node)];
+        let shares = [("STEP_TASKS_PER_NODE", tasks), granted];
+        rank.envs(ranks.iter().chain(&shares).map(|(name, it)| (format!("SLURM_{name}"), it)));
+        assert_eq!(Setup::gpus(visible).run(&mut rank).log.started(), share, "{rank:?}");
+    }
+}
+
+#[test]
 fn devices_lists_each_gpu() {
     let report = json(&output(run(&Setup { memory: 1 << 30, ..Setup::gpus(2) }, "devices --json")));
     let gpu = |device, name| serde_json::json!({ "device": device, "name": name, "memory_bytes": 1 << 30 });

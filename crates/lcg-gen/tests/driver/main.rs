@@ -2,10 +2,13 @@
 #![cfg(target_os = "linux")]
 
 mod absence;
+mod failover;
 mod faults;
 mod layouts;
+mod limits;
 mod verify;
 
+use std::path::Path;
 use std::process::Command;
 
 use stand_in::{Run, Setup};
@@ -18,6 +21,10 @@ fn command(arguments: &str) -> Command {
 
 fn run(setup: &Setup, arguments: &str) -> Run {
     setup.run(&mut command(arguments))
+}
+
+fn run_in(folder: impl AsRef<Path>, setup: &Setup, arguments: &str) -> Run {
+    setup.run(command(arguments).current_dir(folder))
 }
 
 /// The standard output of a run that must succeed.

@@ -24,7 +24,8 @@ pub fn run(report: &Report) -> Result<()> {
     let ids = (&shuffled[..], &rig.gpu.upload(&shuffled)?);
     let name = rig.gpu.name();
 
-    let mut table = Table::new(&["Kernel, type and ids", "Step", "parlcg", "Philox", "Ratio", "Target"]);
+    let mut table =
+        Table::new(&["Kernel, type and ids", "Step", "parlcg", "Philox", "Ratio", "Target"]);
     for ours in [("Rust", brownian::PTX), ("C++", BY_HEADER.ptx()?)] {
         kernel_rows::<f32>(&rig, &mut table, ours, ids, 1.0 / 1.1)?;
         kernel_rows::<f64>(&rig, &mut table, ours, ids, 1.0)?;

@@ -7,12 +7,16 @@ import numpy as np
 from numpy.random import Generator
 
 from . import _host, _native
-from ._host import Devices
+from ._host import Devices, Hardware
 from ._numpy_call import LARGE, MethodCall, is_small
 
 
 def default_rng(
-    seed: Any = None, devices: Devices = None, *, threads: int | None = None
+    seed: Any = None,
+    devices: Devices = None,
+    *,
+    threads: int | None = None,
+    failover: bool | None = None,
 ) -> "ParallelGenerator":
     """Returns a generator with the values of `numpy.random.default_rng(seed)`, made faster.
 
@@ -23,11 +27,13 @@ def default_rng(
         seed: Anything that NumPy takes. A generator or bit generator is shared, not copied.
         devices: Those that fill host arrays, as for a `Stream`. An array on a GPU is filled there.
         threads: The most CPU threads to use.
+        failover: Whether other devices finish the work of a GPU that fails, as for a `Stream`.
     """
-    if isinstance(seed, ParallelGenerator) and devices is None and threads is None:
+    is_chosen = not (devices is None and threads is None and failover is None)
+    if isinstance(seed, ParallelGenerator) and not is_chosen:
         return seed
-    rng = ParallelGenerator(np.random.default_rng(seed).bit_generator, devices, threads)
-    if devices is not None or threads is not None:
+    rng = ParallelGenerator(np.random.default_rng(seed).bit_generator, devices, threads, failover)
+    if is_chosen:
         rng._find_devices()
     return rng
 
@@ -39,16 +45,21 @@ class ParallelGenerator(Generator):
     """
 
     def __init__(
-        self, bit_generator: Any, devices: Devices = None, threads: int | None = None
+        self,
+        bit_generator: Any,
+        devices: Devices = None,
+        threads: int | None = None,
+        failover: bool | None = None,
     ) -> None:
         super().__init__(bit_generator)
-        self._wanted = (devices, threads)
+        # A plain tuple, since pickles hold it.
+        self._wanted = (devices, threads, failover)
         # Found on first use, since a pickle may be loaded on another machine.
         self._devices: _native.Devices | None = None
 
     def _find_devices(self) -> _native.Devices:
         if self._devices is None:
-            self._devices = _host.choose(*self._wanted)
+            self._devices = _host.choose(Hardware(*self._wanted))
         return self._devices
 
     def random(self, size: Any = None, dtype: Any = np.float64, out: Any = None) -> Any:
@@ -127,7 +138,7 @@ def _are_small(first: Any, second: Any = None) -> bool:
 
 
 def _revive(
-    kind: type[ParallelGenerator], source: Any, seeds: Any, wanted: tuple[Devices, int | None]
+    kind: type[ParallelGenerator], source: Any, seeds: Any, wanted: tuple[Any, ...]
 ) -> ParallelGenerator:
     """Rebuilds a copied generator. Before 2.0, NumPy's copies lose the seeds that `spawn` needs."""
     if seeds is not None and source._seed_seq is not seeds:

@@ -14,8 +14,6 @@ from numpy.typing import NDArray
 from . import _native
 from ._arguments import Shape, dtype_name
 
-Ids = NDArray[np.uint64] | None
-
 
 class Place(NamedTuple):
     """Where an array lies, and the CUDA stream that orders the work on it."""
@@ -118,14 +116,6 @@ def least(array: Any) -> int:
         return int(array.min())
 
 
-def upload(ids: NDArray[np.uint64], like: Any) -> Any:
-    """Queues a copy of `ids` to the library and the GPU of `like`."""
-    if is_tensor(like):
-        return sys.modules["torch"].tensor(ids.view(np.int64), device=like.device)
-    with like.device:
-        return sys.modules["cupy"].asarray(ids)
-
-
 def wait(array: Any) -> None:
     """Waits for the current stream of the array's library and GPU."""
     if is_tensor(array):
@@ -163,25 +153,24 @@ def fill_numpy(rng: _native.NumpyRng, method: Any, out: Any) -> None:
     rng.fill_gpu(method, out.numel() if is_tensor(out) else out.size, place_of(out))
 
 
-def fill(values: _native.Values, first: int, ids: Ids, width: int, out: Any) -> None:
-    """Queues the writing of `width` values, or of that many for each of `ids`."""
+def fill(values: _native.Values, first: int, ids: Any, width: int, out: Any) -> None:
+    """Queues the writing of `width` values, or of that many for each of `ids` beside `out`."""
     place = place_of(out)
-    copy = None if ids is None else upload(ids, like=out)
-    _native.fill_gpu(values, first, None if copy is None else _listed(copy), width, place)
+    _native.fill_gpu(values, first, None if ids is None else _lent(ids), width, place)
 
 
 def draw(draws: _native.Draws, ids: Any, steps_taken: int, out: Any) -> None:
     """Queues the writing of a row for each item. `ids` is a range, or has the `home` of `out`."""
     place = place_of(out)
-    if is_tensor(ids):
-        # Its memory is then not reused while the kernel reads it, whichever stream made it.
-        ids.record_stream(sys.modules["torch"].cuda.current_stream(ids.device))
-    named = (ids.start, ids.step, len(ids)) if isinstance(ids, range) else _listed(ids)
+    named = (ids.start, ids.step, len(ids)) if isinstance(ids, range) else _lent(ids)
     _native.draw_gpu(draws, named, steps_taken, math.prod(out.shape), place)
 
 
-def _listed(ids: Any) -> tuple[int, int]:
-    """Returns the address and the count of contiguous ids."""
+def _lent(ids: Any) -> tuple[int, int]:
+    """Returns the address and the count of contiguous ids, for a kernel to read."""
+    if is_tensor(ids):
+        # Its memory is then not reused while the kernel reads it, whichever stream made it.
+        ids.record_stream(sys.modules["torch"].cuda.current_stream(ids.device))
     return address(ids), math.prod(ids.shape)
 
 

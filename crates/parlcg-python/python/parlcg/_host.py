@@ -1,7 +1,7 @@
 """Filling host memory."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,14 @@ PIECE = 256 << 20
 _BYTES_PER_JUMP = 128
 
 
+class Hardware(NamedTuple):
+    """What the caller has said about the making of values in host memory."""
+
+    devices: Devices = None
+    threads: int | None = None
+    failover: bool | None = None
+
+
 def devices_text(devices: Devices) -> str:
     """Returns `devices` as the library reads it."""
     if devices is None:
@@ -30,10 +38,13 @@ def refuse_others(devices: Devices, ordinal: int, subject: str) -> None:
         raise ValueError(f"{subject} on cuda:{ordinal}, which will do the work: omit devices")
 
 
-def choose(devices: Devices, threads: int | None) -> _native.Devices:
+def choose(hardware: Hardware) -> _native.Devices:
     """Finds the devices, and warns the caller of a method if they are fewer than it asked for."""
+    devices, threads, failover = hardware
+    if not (failover is None or isinstance(failover, bool | np.bool_)):
+        raise TypeError(f"failover must be True, False or None, not {failover!r}")
     threads = None if threads is None else whole("threads", threads, 1, 2**32 - 1)
-    chosen = _native.Devices(devices_text(devices), threads)
+    chosen = _native.Devices(devices_text(devices), threads, failover)
     if note := chosen.note():
         warn(note)
     return chosen

@@ -12,6 +12,25 @@ from ._arguments import Shape, dtype_name, whole
 LARGEST_ID = 2**64 - 1
 
 
+class GpuCopies:
+    """Some ids, in each library and on each GPU that has needed them."""
+
+    def __init__(self) -> None:
+        self._by_home: dict[str, Any] = {}
+
+    def keep(self, copy: Any) -> None:
+        """Waits for a copy on a GPU, since later calls may be queued on other streams."""
+        _gpu.wait(copy)
+        self._by_home[_gpu.home(copy)] = copy
+
+    def beside(self, ids: NDArray[np.uint64], out: Any) -> Any:
+        """Returns `ids` where `out` is. Only the first call for such an `out` waits."""
+        if (home := _gpu.home(out)) not in self._by_home:
+            # PyTorch can do little with uint64, and an int64 has the same bits.
+            self.keep(_gpu.beside(ids.view(np.int64), like=out))
+        return self._by_home[home]
+
+
 def one(identity: Any) -> int:
     """Returns an id as an `int`."""
     return whole("an id", identity, 0, LARGEST_ID)

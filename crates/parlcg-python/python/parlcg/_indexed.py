@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from . import _gpu, _host, _native, _request, _varying
 from ._arguments import Shape, Size, first_index, shape_of, whole
 from ._checker import Checker
-from ._host import Devices
+from ._host import Devices, Hardware
+from ._ids import GpuCopies
 from ._methods import Methods
 from ._options import Options, agreed, refuse_unknown
 
@@ -22,10 +23,12 @@ if TYPE_CHECKING:
 class Indexed(Methods):
     """What a `Stream` and a `Selection` share."""
 
-    __slots__ = ("_checker", "_first_row", "_generator", "_ids", "_rows")
+    __slots__ = ("_checker", "_copies", "_first_row", "_generator", "_ids", "_rows")
     _checker: Checker
     _generator: _native.Generator
     _ids: NDArray[np.uint64] | None
+    _copies: GpuCopies
+    """Only a selection has these."""
     _first_row: int
     """The least id."""
     _rows: int
@@ -58,12 +61,12 @@ class Indexed(Methods):
         out: Any = None,
         devices: Devices = None,
         threads: int | None = None,
+        failover: bool | None = None,
         **unknown: object,
     ) -> Any:
         refuse_unknown(request.method, unknown)
         leading, varies = self._leading(), request.varies()
-        ids = None if self._ids is None else self._ids.reshape(-1)
-        each = shape_of(size)
+        each, hardware = shape_of(size), Hardware(devices, threads, failover)
         if out is not None:
             dtype, each = agreed(out, dtype, leading, None if size is None else each)
         elif size is None and varies:
@@ -73,12 +76,10 @@ class Indexed(Methods):
 
             def draw(words: _request.Request, count: int, to: Any) -> None:
                 first = whole("offset", offset) * count
-                self._make(words, None, offset=first, out=to, devices=devices, threads=threads)
+                self._make(words, None, offset=first, out=to, **hardware._asdict())
 
             shape = leading + each
-            return _varying.make(
-                request, dtype, shape, draw, out=out, ids=None, devices=devices, threads=threads
-            )
+            return _varying.make(request, dtype, shape, draw, out=out, ids=None, hardware=hardware)
 
         values = request.values(self._generator, dtype)
         first = first_index(offset, self._rows * width)
@@ -88,14 +89,15 @@ class Indexed(Methods):
 
         if (ordinal := _gpu.ordinal(out)) is not None:
             _host.refuse_others(devices, ordinal, "out is")
+            ids = None if self._ids is None else self._copies.beside(self._ids, out)
             _gpu.fill(values, first, ids, width, out)
             return out
 
-        chosen = _host.choose(devices, threads)
+        chosen = _host.choose(hardware)
         array = np.empty(leading + each, dtype) if out is None else out
         flat = _host.flatten(array)
-        if ids is None:
+        if self._ids is None:
             _host.fill(chosen, values, first, flat)
         elif flat.size > 0:
-            _host.gather(chosen, values, first, ids, flat)
+            _host.gather(chosen, values, first, self._ids.reshape(-1), flat)
         return array.item() if out is None and size is None and not leading else array

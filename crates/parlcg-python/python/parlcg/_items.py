@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _gpu, _host, _ids, _varying
 from ._arguments import Shape, Size, shape_of, whole
-from ._host import Devices
+from ._host import Devices, Hardware
 from ._methods import Methods
 from ._options import agreed, refuse_unknown
 from ._request import Request
@@ -28,13 +28,13 @@ class Items(Methods):
     """
 
     __module__ = "parlcg"
-    __slots__ = ("_ids", "_key", "_lock", "_shape", "_steps_taken", "_uploads")
+    __slots__ = ("_copies", "_ids", "_key", "_lock", "_shape", "_steps_taken")
 
     def __init__(self, key: "Key", ids: Any, *, steps_taken: SupportsIndex = 0) -> None:
         self._key = key
         self._steps_taken = whole("steps_taken", steps_taken, 0, _MOST_STEPS)
         self._ids, self._shape = _ids.kept(ids)
-        self._uploads: dict[str, Any] = {}
+        self._copies = _ids.GpuCopies()
         # Calls release the GIL, and two at once would draw the same values.
         self._lock = threading.RLock()
 
@@ -65,6 +65,7 @@ class Items(Methods):
         out: Any = None,
         devices: Devices = None,
         threads: int | None = None,
+        failover: bool | None = None,
         **unknown: object,
     ) -> Any:
         if "offset" in unknown:
@@ -77,8 +78,9 @@ class Items(Methods):
         elif size is None and varies:
             shape = _varying.natural_shape(request, self._shape)
         dtype, width = request.choose(dtype), self._width(shape)
+        hardware = Hardware(devices, threads, failover)
         if varies:
-            return self._vary(request, dtype, shape, out, devices, threads)
+            return self._vary(request, dtype, shape, out, hardware)
         request.check_end(width)
         draws = request.draws(self._key._key, dtype)
         # A permutation takes only its key, however many of its elements are wanted.
@@ -92,31 +94,21 @@ class Items(Methods):
                 out = _gpu.empty(shape, dtype, like=self._ids) if out is None else out
                 _gpu.draw(draws, self._ids_beside(out), start, out)
             else:
-                chosen = _host.choose(devices, threads)
+                chosen = _host.choose(hardware)
                 out = np.empty(shape, dtype) if out is None else out
                 flat = _host.flatten(out)
                 _host.draw(chosen, draws, self._ids, start, flat, whole_rows=request.permutes())
             self._steps_taken = start + steps
         return out.item() if is_scalar and ordinal is None else out
 
-    def _vary(
-        self,
-        request: Request,
-        dtype: str,
-        shape: Shape,
-        out: Any,
-        devices: Devices,
-        threads: int | None,
-    ) -> Any:
+    def _vary(self, request: Request, dtype: str, shape: Shape, out: Any, hardware: Hardware) -> Any:
         def draw(words: Request, _count: int, to: Any) -> None:
-            self._make(words, None, out=to, devices=devices, threads=threads)
+            self._make(words, None, out=to, **hardware._asdict())
 
         with self._lock:
             start, ids = self._steps_taken, self._ids
             try:
-                return _varying.make(
-                    request, dtype, shape, draw, out=out, ids=ids, devices=devices, threads=threads
-                )
+                return _varying.make(request, dtype, shape, draw, out=out, ids=ids, hardware=hardware)
             except BaseException:
                 self._steps_taken = start
                 raise
@@ -144,10 +136,5 @@ class Items(Methods):
 
     def _ids_beside(self, out: Any) -> Any:
         """Returns the ids as the GPU of `out` can read them."""
-        if not isinstance(self._ids, np.ndarray):
-            return self._ids
-        if (home := _gpu.home(out)) not in self._uploads:
-            self._uploads[home] = _gpu.upload(self._ids, like=out)
-            # Later calls may be queued on other streams.
-            _gpu.wait(out)
-        return self._uploads[home]
+        is_on_host = isinstance(self._ids, np.ndarray)
+        return self._copies.beside(self._ids, out) if is_on_host else self._ids

@@ -10,7 +10,7 @@ from dask.base import tokenize
 
 from . import _varying
 from ._arguments import Size, first_index, shape_of, whole
-from ._blocks import Blocks, VaryingBlocks
+from ._blocks import Cutter, VaryingCutter
 from ._options import refuse_unknown
 from ._parameters import is_array
 from ._request import Request
@@ -68,7 +68,7 @@ def lazy(
     arrays = filter(is_array, request.numbers) if varies else []
     token = tokenize(repr(stream), request.distribution, request.numbers, dtype, first, chunks)
     array: da.Array = da.map_blocks(
-        (VaryingBlocks if varies else Blocks)(stream, request, dtype, first, chunks),
+        (VaryingCutter if varies else Cutter)(stream, request, dtype, first, shape),
         *(da.broadcast_to(da.asarray(it), shape).rechunk(chunks) for it in arrays),
         name=f"parlcg-{request.method}-{token}",
         chunks=chunks,

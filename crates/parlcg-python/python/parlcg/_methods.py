@@ -53,13 +53,16 @@ class Methods(Distributions):
             devices: What fills host memory, such as `2`, `"all"` or `"cuda:0,cpu"`; by default
                 the CPU. It changes no value.
             threads: The most CPU threads to use; by default one for each core.
+            failover: Whether the other devices, or the CPU, finish the work of a GPU that fails.
+                By default they do for `"all"`.
 
         Raises:
             TypeError, ValueError: An argument is wrong. Nothing has been written.
             RuntimeError: A GPU is missing or has failed.
 
         Warns:
-            RuntimeWarning: A stream's values repeat, or run into the next substream.
+            RuntimeWarning: A stream's values repeat or run into the next substream, or a GPU has
+                failed and others have done its work.
         """
         return self._make(_request.RANDOM, size, dtype=dtype, out=out, **keywords)
 

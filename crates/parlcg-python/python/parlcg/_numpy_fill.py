@@ -99,5 +99,5 @@ def _sample_agrees(source_type: type, method: NumpyMethod) -> bool:
     numpy_method = getattr(np.random.Generator(theirs), method.name)
     expected = numpy_method(*method.parameters, size=_SAMPLE_SIZE, **options)
     values = np.empty(_SAMPLE_SIZE, dtype)
-    fill(ours, NumpyRequest(method), _native.Devices("cpu", 1), values)
+    fill(ours, NumpyRequest(method), _host.choose(_host.Hardware("cpu", threads=1)), values)
     return bool(np.array_equal(values, expected) and ours.state == theirs.state)

@@ -16,6 +16,7 @@ class Keywords(TypedDict, total=False):
     offset: SupportsIndex
     devices: Devices
     threads: int | None
+    failover: bool | None
 
 
 class Options(Keywords, total=False):

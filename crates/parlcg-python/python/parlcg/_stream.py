@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
-from . import _ids, _native, _numpy
+from . import _gpu, _ids, _native, _numpy
 from ._arguments import LARGEST, SMALLEST, whole, wholes
 from ._checker import Checker
 from ._indexed import Indexed
@@ -140,6 +140,9 @@ class Stream(Indexed):
         `size` is then the shape that each id gets, and id i gets row i of the whole array.
         `Key.items`, which is what a simulation needs, reads `size` as the full shape instead.
 
+        The ids are checked and copied now. A fill on a GPU then never waits, unless it is the first
+        there and the ids came from elsewhere.
+
         >>> stream, ids = Stream(seed=1), [907, 4]
         >>> bool((stream.take(ids).normal(size=3) == stream.normal(size=(1000, 3))[ids]).all())
         True
@@ -170,7 +173,9 @@ class Selection(Indexed):
     __slots__ = ("_stream",)
 
     def __init__(self, stream: Stream, ids: Any) -> None:
-        ids = _ids.on_host(ids)
+        given, ids, self._copies = ids, _ids.on_host(ids), _ids.GpuCopies()
+        if _gpu.ordinal(given) is not None:
+            self._copies.keep(_gpu.widened(given))
         self._stream, self._generator = stream, stream._generator
         self._ids, self._checker = ids, stream._checker
         self._first_row, self._rows = (int(ids.min()), int(ids.max()) + 1) if ids.size else (0, 0)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from . import _gpu, _host, _native, _request
 from ._arguments import Shape
-from ._host import Devices
+from ._host import Hardware
 from ._parameters import is_array
 from ._request import Request
 
@@ -58,8 +58,7 @@ def make(
     *,
     out: Any,
     ids: Any,
-    devices: Devices,
-    threads: int | None,
+    hardware: Hardware,
 ) -> Any:
     """Returns the values. `draw_words` takes what `words_of` gives, and an array to fill."""
     check_shape(request, shape)
@@ -69,7 +68,7 @@ def make(
     if like is None:
         out = np.empty(shape, dtype) if out is None else out
         # The devices that were asked for draw the words, and speak for themselves.
-        cpu, flat = _host.choose("cpu", threads), _host.flatten(out)
+        cpu, flat = _host.choose(Hardware("cpu", hardware.threads)), _host.flatten(out)
         call = checked_on_host(request, dtype, shape, cpu, flat)
         # Words that fit go where their values will.
         fits = each * np.dtype(words_dtype).itemsize == flat.itemsize
@@ -82,7 +81,7 @@ def make(
         raise ValueError(f"an argument is in {_gpu.home(like)}, so out must be too: move one")
     out = _gpu.empty(shape, dtype, like) if out is None else out
     place = _gpu.place_of(out)
-    _host.refuse_others(devices, place.ordinal, "the arrays are")
+    _host.refuse_others(hardware.devices, place.ordinal, "the arrays are")
     wide = list(zip(request.numbers, _wide_dtypes(request, dtype), strict=True))
     # These own the memory that the call names.
     held = [_gpu.broadcast(it, its, out) if its else it for it, its in wide]

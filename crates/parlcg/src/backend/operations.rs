@@ -22,6 +22,8 @@ impl Backend {
     pub const MAX_IDS: u64 = Workspace::MAX_IDS;
     /// The most terms that the CPU and a GPU take in one [`Backend::total`].
     pub const MAX_TERMS: (u64, u64) = (Window::TOTAL_TERMS, Workspace::MAX_TERMS);
+    /// The memory that a GPU needs beyond the values of a part.
+    pub const OVERHEAD: usize = Workspace::OVERHEAD;
     /// The most bytes that any device takes in one [`Backend::start`].
     pub const MAX_BUFFERED: usize = Slot::BYTES;
 

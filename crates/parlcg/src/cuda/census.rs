@@ -1,16 +1,16 @@
 //! Finding the NVIDIA driver and its GPUs.
 
-use std::error::Error as _;
 use std::sync::LazyLock;
 
-use cudarc::driver::sys::{self, CUresult};
+use cudarc::driver::sys::CUresult;
 
-use super::driver::{check, query};
+use super::driver::{call, query};
+use super::library::{Missing, library};
 use crate::{Error, Result};
 
 /// CUDA 11.8, the first that reads our PTX.
 const OLDEST_DRIVER: i32 = 11_080;
-const LIBRARY: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
+const NONE_VISIBLE: &str = "the NVIDIA driver sees no GPU; check CUDA_VISIBLE_DEVICES";
 
 /// What a search for GPUs found.
 pub enum Census {
@@ -21,21 +21,27 @@ pub enum Census {
     Broken(Error),
 }
 
-/// Searches once. Only after [`Census::Gpus`] may the driver be called: cudarc panics without one.
+/// Searches once. Only after [`Census::Gpus`] may the driver be called.
 pub fn census() -> &'static Census {
-    static CENSUS: LazyLock<Census> = LazyLock::new(|| search().unwrap_or_else(Census::Broken));
+    static CENSUS: LazyLock<Census> = LazyLock::new(|| match library() {
+        Ok(_) => count_gpus().unwrap_or_else(Census::Broken),
+        Err(Missing::Absent(reason)) => Census::Absent(reason),
+        Err(Missing::Damaged(cause)) => Census::Broken(Error::device(format!(
+            "the NVIDIA driver does not load ({cause}); reinstall it, or use the CPU"
+        ))),
+    });
     &CENSUS
 }
 
-fn search() -> Result<Census> {
-    // SAFETY: loading the driver runs only its own initialisers, and no call below needs a context.
+fn count_gpus() -> Result<Census> {
+    const NO_DEVICE: Option<u32> = Some(CUresult::CUDA_ERROR_NO_DEVICE as u32);
+    // SAFETY: no call below needs a context.
     unsafe {
-        if !sys::is_culib_present() {
-            return Ok(missing_library());
-        }
-        match sys::cuInit(0) {
-            CUresult::CUDA_ERROR_NO_DEVICE => return Ok(Census::Absent(NONE_VISIBLE)),
-            result => check("cuInit", result)?,
+        match call!(cuInit(0)) {
+            Err(error) if error.cuda_code() == NO_DEVICE => {
+                return Ok(Census::Absent(NONE_VISIBLE));
+            }
+            started => started?,
         }
         let version: i32 = query!(cuDriverGetVersion())?;
         if version < OLDEST_DRIVER {
@@ -48,21 +54,5 @@ fn search() -> Result<Census> {
         }
         let count: i32 = query!(cuDeviceGetCount())?;
         Ok(if count > 0 { Census::Gpus(count as usize) } else { Census::Absent(NONE_VISIBLE) })
-    }
-}
-
-const NONE_VISIBLE: &str = "the NVIDIA driver sees no GPU; check CUDA_VISIBLE_DEVICES";
-
-/// Tells a driver that is not there from one that does not load.
-fn missing_library() -> Census {
-    // SAFETY: loading the driver runs only its own initialisers.
-    let error = unsafe { libloading::Library::new(LIBRARY) }.err();
-    let cause = error.as_ref().and_then(|error| error.source()).map(ToString::to_string);
-    // The loader starts with the bare name only if it found no such file.
-    match cause.filter(|cause| cfg!(target_os = "linux") && !cause.starts_with(LIBRARY)) {
-        Some(cause) => Census::Broken(Error::device(format!(
-            "the NVIDIA driver does not load ({cause}); reinstall it, or use the CPU"
-        ))),
-        None => Census::Absent("no NVIDIA driver is installed"),
     }
 }

@@ -28,14 +28,16 @@ impl Gpu {
             return Ok(());
         }
         let (address, queue) = (out.as_device_ptr().as_raw(), cuda_stream.as_inner().cast());
-        let (mut of_memory, mut of_queue): (CUcontext, CUcontext) = Default::default();
-        let attribute = CUpointer_attribute::CU_POINTER_ATTRIBUTE_CONTEXT;
-        // SAFETY: the buffer and stream are live, and each call writes one context.
+        let (mut ordinal, mut context): (i32, CUcontext) = (-1, CUcontext::default());
+        // Memory from a stream-ordered pool has no context.
+        let mut attribute = CUpointer_attribute::CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL;
+        let mut answer = (&raw mut ordinal).cast();
+        // SAFETY: the buffer and stream are live, and each call writes one value of its type.
         self.queue.context.with(|| unsafe {
-            call!(cuPointerGetAttribute((&raw mut of_memory).cast(), attribute, address))?;
-            call!(cuStreamGetCtx(queue, &raw mut of_queue))
+            call!(cuPointerGetAttributes(1, &raw mut attribute, &raw mut answer, address))?;
+            call!(cuStreamGetCtx(queue, &raw mut context))
         })?;
-        let own = [of_memory, of_queue].iter().all(|&it| self.queue.context.is(it));
+        let own = usize::try_from(ordinal) == Ok(self.ordinal()) && self.queue.context.is(context);
         require!(own, "the buffer and the CUDA stream must both be cuda:{}'s", self.ordinal());
         // SAFETY: the memory is this GPU's and is borrowed mutably. Freeing it waits for the GPU,
         // and any bits that another stream sees too early are still values.

@@ -1,6 +1,7 @@
 //! The exact sum of values that are in a GPU's memory.
 
 use std::ffi::c_void;
+use std::ops::Range;
 
 use cudarc::driver::sys::CUstream;
 use parlcg_core::internal::{digits, merged};
@@ -13,12 +14,13 @@ use super::grid::Grid;
 use super::pinned::Pinned;
 use super::ptx::Variant;
 use super::slot::Slot;
+use super::watchdog::cut;
 use crate::error::require;
 use crate::lock::lock;
 use crate::{Merge, Result, Sum, Value};
 
 /// A kernel counts its values in 32 bits.
-const VALUES_PER_LAUNCH: usize = 1 << 31;
+const VALUES_PER_LAUNCH: u64 = 1 << 31;
 /// Each thread clears and merges a whole [`Sum`], which takes fewer values than this to repay.
 const VALUES_PER_THREAD: u32 = 256;
 
@@ -54,9 +56,9 @@ impl Gpu {
         let spare = lock(&self.resident.spare_slots).pop();
         let scratch = spare.map_or_else(|| Pinned::new(&self.queue.context, Slot::BYTES), Ok)?;
         let mut sum = Sum::new();
-        for done in (0..count).step_by(VALUES_PER_LAUNCH) {
-            let values = address + (done * size_of::<T>()) as u64;
-            let count = (count - done).min(VALUES_PER_LAUNCH) as u32;
+        let longest = self.resident.properties.rows_per_launch(1).min(VALUES_PER_LAUNCH);
+        for Range { start, end } in cut(count as u64, longest) {
+            let (values, count) = (address + start * size_of::<T>() as u64, (end - start) as u32);
             // SAFETY: these are some of the caller's values, and the scratch is a slot's memory.
             let part =
                 unsafe { self.launch_exact_sum::<T>(values, count, &scratch, cuda_stream.cast()) };

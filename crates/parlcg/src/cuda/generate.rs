@@ -2,14 +2,12 @@
 
 use std::ffi::c_void;
 
-use parlcg_core::internal::Window;
-
 use super::buffer::DeviceBuffer;
 use super::gpu::Gpu;
-use super::launch::{Launcher, Totals};
+use super::launch::Launcher;
 use crate::error::require;
-use crate::stream::{Summation, check_gather_lengths};
-use crate::{AnyStream, Float, Result, Stream, Value, ValueType};
+use crate::stream::check_gather_lengths;
+use crate::{AnyStream, Result, Stream, Value, ValueType};
 
 impl Gpu {
     /// Queues the filling of `out` with the values from index `first` on.
@@ -145,33 +143,6 @@ impl Gpu {
         let launcher = Launcher { queue: cuda_stream.cast(), ..self.launcher() };
         // SAFETY: by the contract.
         unsafe { launcher.gather(stream, (ids, id_count as u64), (address, width as u64)) }
-    }
-
-    /// Queues [`Devices::sums`](crate::Devices::sums) into this GPU's memory, for up to 2^24 terms
-    /// a sum. A warp, or part of one, makes and adds each sum's terms, and writes it once.
-    ///
-    /// # Errors
-    /// If `terms` is zero or exceeds 2^24, the terms run past the last index or are too large or
-    /// small to add, `out` is another GPU's, or the launch fails.
-    pub fn sums<T: Float>(
-        &self,
-        stream: &Stream<T>,
-        first: u128,
-        terms: u64,
-        out: &mut DeviceBuffer<f64>,
-    ) -> Result<()> {
-        const SUMS_PER_LAUNCH: u64 = 1 << 30;
-        let job = Summation::new(stream, first, terms, out.len())?;
-        let fits = terms <= Window::TOTAL_TERMS;
-        require!(fits, "a GPU adds up to 2^24 terms in place, not {terms}: use Devices::sums");
-        let (address, sums) = (self.claim(out)?, out.len() as u64);
-        for done in (0..sums).step_by(SUMS_PER_LAUNCH as usize) {
-            let part = job.part(done * terms..sums.min(done + SUMS_PER_LAUNCH) * terms);
-            let totals = Totals::Rounded(address + done * size_of::<f64>() as u64);
-            // SAFETY: these sums lie within the buffer, whose other uses wait for this queue.
-            unsafe { self.launcher().sums(&part, terms as u32, totals) }?;
-        }
-        Ok(())
     }
 }
 

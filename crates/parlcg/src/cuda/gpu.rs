@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::census::{Census, census};
 use super::context::Current;
+use super::driver::call;
 use super::launch::Launcher;
+use super::properties::Properties;
 use super::queue::Queue;
 use super::resident::Resident;
 use crate::{Error, Result};
@@ -80,6 +82,35 @@ impl Gpu {
     /// If that work failed.
     pub fn synchronize(&self) -> Result<()> {
         self.queue.synchronize()
+    }
+
+    /// This GPU within the limits of a GeForce RTX 2060 that drives a display. So tests reach code
+    /// that a larger one never runs.
+    #[doc(hidden)]
+    pub fn posing_as_turing(&self) -> Result<Self> {
+        let properties = Properties {
+            multiprocessors: 30,
+            shared_memory_per_block: 64 << 10,
+            has_watchdog: true,
+            ..self.resident.properties.clone()
+        };
+        let resident = Resident::new(self.ordinal(), properties, &self.queue.context)?;
+        Ok(Self { queue: resident.queue.clone(), resident })
+    }
+
+    /// Checks that the GPU still works, and has `bytes` of memory free.
+    pub(crate) fn check_room(&self, bytes: usize) -> Result<()> {
+        let (mut free, mut total, name) = (0, 0, format!("cuda:{}", self.ordinal()));
+        // SAFETY: the context is current. After a fatal error this fails, as every call does.
+        let ask = || unsafe { call!(cuMemGetInfo_v2(&raw mut free, &raw mut total)) };
+        self.queue.context.with(ask).map_err(|error| error.about(&name))?;
+        if free < bytes {
+            let (free, needed) = (free >> 20, bytes.div_ceil(1 << 20));
+            return Err(Error::device(format!(
+                "{name}: out of memory: {free} MiB are free, and the job needs {needed}"
+            )));
+        }
+        Ok(())
     }
 
     /// Checks that the GPU exists without starting it, and returns how many do.

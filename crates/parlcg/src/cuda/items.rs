@@ -1,7 +1,6 @@
 //! Drawing from a key's items into GPU memory.
 
 use std::ffi::c_void;
-use std::sync::Arc;
 
 use super::buffer::DeviceBuffer;
 use super::generate::check_alignment;
@@ -63,7 +62,7 @@ impl Gpu {
                 ids => ids,
             };
             if let IdList::Gpu { queue: Some(queue), .. } = ids {
-                let own = queue == Arc::as_ptr(&self.queue).addr();
+                let own = queue == self.queue.id();
                 require!(
                     own,
                     "the ids belong to another GPU or worker: upload them where they are used"
@@ -104,7 +103,7 @@ impl Gpu {
 
 impl<'a> From<&'a DeviceBuffer<u64>> for Ids<'a> {
     fn from(ids: &'a DeviceBuffer<u64>) -> Self {
-        let queue = Some(Arc::as_ptr(&ids.memory.queue).addr());
+        let queue = Some(ids.memory.queue.id());
         Self(IdList::Gpu { address: ids.address(), count: ids.len() as u64, queue })
     }
 }

@@ -1,5 +1,6 @@
 //! Launching the kernels that generate values.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use cudarc::driver::sys::CUstream;
@@ -69,14 +70,14 @@ impl Launcher<'_> {
         // Values before the first 16-byte boundary get a launch of their own.
         let size = stream.value_size() as u64;
         let head = span.count.min(address.wrapping_neg() % 16 / size);
-        for (skipped, count) in [(0, head), (head, span.count - head)] {
-            if count > 0 {
-                let (first, address) = (span.index(skipped), address + skipped * size);
-                // SAFETY: this is part of the caller's memory, aligned if it has a whole group.
-                with_widths!(stream.profile(), W, B => with_origin!(stream, first, W, it => unsafe {
-                    self.fill_from::<_, W, B>(stream, it, count, address)
-                }))?;
-            }
+        let rest = self.gpu.properties.launches(span.count - head, 1);
+        let rest = rest.map(|it| head + it.start..head + it.end);
+        for Range { start, end } in (head > 0).then_some(0..head).into_iter().chain(rest) {
+            let (first, address) = (span.index(start), address + start * size);
+            // SAFETY: this is part of the caller's memory, aligned if it has a whole group.
+            with_widths!(stream.profile(), W, B => with_origin!(stream, first, W, it => unsafe {
+                self.fill_from::<_, W, B>(stream, it, end - start, address)
+            }))?;
         }
         Ok(())
     }
@@ -140,11 +141,15 @@ impl Launcher<'_> {
     pub unsafe fn gather(
         self,
         stream: &AnyStream,
-        ids: (u64, u64),
-        values: (u64, u64),
+        (ids, entries): (u64, u64),
+        (values, width): (u64, u64),
     ) -> Result<()> {
-        // SAFETY: by the contract.
-        with_origin!(stream, 0, origin => unsafe { self.gather_from(stream, origin, ids, values) })
+        self.gpu.properties.launches(entries, width).try_for_each(|Range { start, end }| {
+            let ids = (ids + start * size_of::<u64>() as u64, end - start);
+            let values = (values + start * width * stream.value_size() as u64, width);
+            // SAFETY: these are some of the caller's ids, and their values.
+            with_origin!(stream, 0, it => unsafe { self.gather_from(stream, it, ids, values) })
+        })
     }
 
     unsafe fn gather_from<F: Family, W: Word>(

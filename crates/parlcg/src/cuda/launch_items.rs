@@ -17,8 +17,13 @@ impl Launcher<'_> {
     /// The queue must be live, ids on a GPU must be readable by this one, and `address` must be
     /// aligned for the values, with room for them.
     pub unsafe fn draw(self, draws: &Draws, address: u64) -> Result<()> {
-        // SAFETY: by the contract.
-        with_widths!(draws.mapping.profile(), W, B => unsafe { self.draw_as::<W, B>(draws, address) })
+        self.gpu.properties.launches(draws.ids.count(), draws.width).try_for_each(|rows| {
+            let address = address + rows.start * draws.row_bytes() as u64;
+            // SAFETY: these are some of the caller's rows.
+            with_widths!(draws.mapping.profile(), W, B => unsafe {
+                self.draw_as::<W, B>(&draws.part(rows), address)
+            })
+        })
     }
 
     unsafe fn draw_as<W: Word, B: Word>(self, draws: &Draws, address: u64) -> Result<()> {

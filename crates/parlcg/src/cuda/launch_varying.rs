@@ -1,5 +1,7 @@
 //! Launching the kernels for values with parameters of their own.
 
+use std::ops::Range;
+
 use parlcg_kernel::{Constants, MOST_PARAMETERS, Vary};
 
 use super::allocation::Allocation;
@@ -17,23 +19,38 @@ impl Launcher<'_> {
     /// # Safety
     /// The queue must be live, and the plan's arrays readable by this GPU.
     pub unsafe fn check(self, plan: &Plan) -> Result<Option<Refusal>> {
-        let spare = lock(&self.gpu.spare_verdicts).pop();
+        for positions in self.gpu.properties.launches(plan.job.count, 1) {
+            // SAFETY: these are some of the caller's parameters.
+            if let Some(refusal) = unsafe { self.check_in_one_launch(plan, positions) }? {
+                return Ok(Some(refusal));
+            }
+        }
+        Ok(None)
+    }
+
+    unsafe fn check_in_one_launch(
+        self,
+        plan: &Plan,
+        positions: Range<u64>,
+    ) -> Result<Option<Refusal>> {
+        let (start, spare) = (positions.start, lock(&self.gpu.spare_verdicts).pop());
         let verdict =
             spare.map_or_else(|| Allocation::new(&self.gpu.queue, size_of::<u64>()), Ok)?;
         let _current = self.gpu.queue.context.enter()?;
         // SAFETY: the verdict is a `u64` that nothing else uses, and the position is in the arrays.
         unsafe {
             call!(cuMemsetD8Async(verdict.address, u8::MAX, verdict.bytes, self.queue))?;
-            self.launch_varying(plan, true, 0, verdict.address)?;
+            self.launch_varying(plan, positions, true, 0, verdict.address)?;
             let position = self.read(verdict.address)?;
             lock(&self.gpu.spare_verdicts).push(verdict);
             if position == u64::MAX {
                 return Ok(None);
             }
-            let mut elements = [0; MOST_PARAMETERS];
-            for (element, array) in elements.iter_mut().zip(addresses(plan)?).filter(|it| it.1 != 0)
-            {
-                *element = self.read(array + position * size_of::<u64>() as u64)?;
+            let (position, mut elements) = (start + position, [0; MOST_PARAMETERS]);
+            for (element, address) in elements.iter_mut().zip(addresses(plan, position)?) {
+                if address != 0 {
+                    *element = self.read(address)?;
+                }
             }
             let refusal =
                 (plan.check)(&plan.job, &elements.each_ref().map(std::slice::from_ref), 0..1);
@@ -46,12 +63,23 @@ impl Launcher<'_> {
     /// # Safety
     /// As for [`Launcher::check`]. The words must be there too, and `out` must have room.
     pub unsafe fn apply(self, plan: &Plan, words: u64, out: u64) -> Result<()> {
-        // SAFETY: by the contract.
-        unsafe { self.launch_varying(plan, false, words, out) }
+        self.gpu.properties.launches(plan.job.count, 1).try_for_each(|positions| {
+            let words = words + positions.start * plan.word_size() as u64;
+            let out = out + positions.start * plan.profile.value_type.size() as u64;
+            // SAFETY: these are some of the caller's values.
+            unsafe { self.launch_varying(plan, positions, false, words, out) }
+        })
     }
 
-    unsafe fn launch_varying(self, plan: &Plan, checks: bool, words: u64, out: u64) -> Result<()> {
-        let (job, arrays) = (plan.job, addresses(plan)?);
+    unsafe fn launch_varying(
+        self,
+        plan: &Plan,
+        Range { start, end }: Range<u64>,
+        checks: bool,
+        words: u64,
+        out: u64,
+    ) -> Result<()> {
+        let (job, arrays) = (Vary { count: end - start, ..plan.job }, addresses(plan, start)?);
         let (normal, staging) = self.normal_table(plan.profile, if checks { 0 } else { job.count });
         let (path, staging, checks) = (job.signature, staging as u32, checks.into());
         let constants = Constants { path, staging, checks, ..Constants::default() };
@@ -86,12 +114,14 @@ impl Launcher<'_> {
     }
 }
 
-/// The address of each parameter's array, or 0.
-fn addresses(plan: &Plan) -> Result<[u64; MOST_PARAMETERS]> {
+/// The address of each array's element at `position`, or 0 for a parameter that has no array.
+fn addresses(plan: &Plan, position: u64) -> Result<[u64; MOST_PARAMETERS]> {
     let mut addresses = [0; MOST_PARAMETERS];
     for (own, array) in addresses.iter_mut().zip(plan.arrays) {
         match array.map(|it| it.location) {
-            Some(Location::Gpu { address, .. }) => *own = address,
+            Some(Location::Gpu { address, .. }) => {
+                *own = address + position * size_of::<u64>() as u64
+            }
             Some(Location::Host(_)) => {
                 return Err(Error::parameter("the parameters are on the host: upload them first"));
             }

@@ -19,6 +19,7 @@ mod launch;
 mod launch_items;
 mod launch_numpy;
 mod launch_varying;
+mod library;
 mod numpy;
 mod pinned;
 mod properties;
@@ -26,8 +27,10 @@ mod ptx;
 mod queue;
 mod resident;
 mod slot;
+mod sums;
 mod tables;
 mod varying;
+mod watchdog;
 mod workspace;
 
 pub use argument::KernelArgument;

@@ -11,13 +11,14 @@ use crate::{Error, Result};
 const OLDEST_CAPABILITY: i32 = 7;
 
 /// Asking for these starts nothing on it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Properties {
     pub device: sys::CUdevice,
     pub name: String,
     pub memory: usize,
     pub multiprocessors: u32,
     pub shared_memory_per_block: u32,
+    pub has_watchdog: bool,
 }
 
 impl Properties {
@@ -47,6 +48,7 @@ impl Properties {
                 shared_memory_per_block: number(
                     CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
                 )?,
+                has_watchdog: number(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT)? != 0,
             })
         }
     }

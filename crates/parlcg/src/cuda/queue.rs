@@ -28,6 +28,11 @@ impl Queue {
         Ok(Arc::new(Self { context: context.clone(), handle }))
     }
 
+    /// Tells this queue from all others, for as long as it lives.
+    pub fn id(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
     pub fn synchronize(&self) -> Result<()> {
         // SAFETY: the stream is live, and its context is current.
         self.context.with(|| unsafe { call!(cuStreamSynchronize(self.handle)) })

@@ -53,8 +53,17 @@ impl Resident {
         // SAFETY: by the contract.
         let properties = unsafe { Properties::of(ordinal) }?;
         // SAFETY: as above.
-        let queue = Queue::new(&Arc::new(unsafe { Context::retain(properties.device) }?))?;
-        let resident = Self {
+        let context = Arc::new(unsafe { Context::retain(properties.device) }?);
+        Ok(entry.insert(Self::new(ordinal, properties, &context)?).clone())
+    }
+
+    pub fn new(
+        ordinal: usize,
+        properties: Properties,
+        context: &Arc<Context>,
+    ) -> Result<Arc<Self>> {
+        let queue = Queue::new(context)?;
+        Ok(Arc::new(Self {
             ordinal,
             properties,
             normal_f32: Allocation::copy_of(&queue, normal::pieces::<f32>())?,
@@ -68,8 +77,7 @@ impl Resident {
             spare_slots: Mutex::default(),
             kernels: Mutex::default(),
             compiler: Mutex::default(),
-        };
-        Ok(entry.insert(Arc::new(resident)).clone())
+        }))
     }
 
     /// Compiles `variant` on its first use, for launches with `shared_bytes`.

@@ -1,7 +1,6 @@
 //! Values with parameters of their own, in GPU memory.
 
 use std::ffi::c_void;
-use std::sync::Arc;
 
 use super::allocation::Allocation;
 use super::buffer::DeviceBuffer;
@@ -73,7 +72,7 @@ impl Gpu {
                     held.push(copy);
                 }
                 Location::Gpu { queue, .. } => require!(
-                    queue.is_none_or(|it| it == Arc::as_ptr(&self.queue).addr()),
+                    queue.is_none_or(|it| it == self.queue.id()),
                     "the parameters belong to another GPU or worker: upload them where they are used"
                 ),
             }
@@ -126,7 +125,7 @@ macro_rules! impl_from {
     ($($element:ty),+) => {$(
         impl<'a> From<&'a DeviceBuffer<$element>> for PerValue<'a> {
             fn from(buffer: &'a DeviceBuffer<$element>) -> Self {
-                let queue = Some(Arc::as_ptr(&buffer.memory.queue).addr());
+                let queue = Some(buffer.memory.queue.id());
                 let location = Location::Gpu { address: buffer.address(), queue };
                 Array { element_type: <$element>::TYPE, len: buffer.len(), location }.into()
             }

@@ -27,6 +27,8 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    /// The memory that it takes beyond its values.
+    pub const OVERHEAD: usize = SCRATCH_BYTES;
     /// The most ids that [`Workspace::gather`] takes.
     pub const MAX_IDS: u64 = (SCRATCH_BYTES / size_of::<u64>()) as u64;
     /// The most terms that [`Workspace::total`] takes.
@@ -99,12 +101,20 @@ impl Workspace {
     pub fn sums(&mut self, job: &Summation, terms: u64) -> Result<()> {
         let address = self.reserve(job.span.count.div_ceil(terms) as usize * size_of::<f64>())?;
         // SAFETY: the sums fit.
-        unsafe { self.gpu.launcher().sums(job, terms as u32, Totals::Rounded(address)) }
+        unsafe { self.gpu.write_sums(job, terms, address) }
     }
 
     /// The sum of all the terms of `job`.
     pub fn total(&mut self, job: &Summation) -> Result<Sum> {
         assert!(job.span.count <= Self::MAX_TERMS);
+        let mut sum = Sum::new();
+        for terms in self.gpu.resident.properties.launches(job.span.count, 1) {
+            self.add_in_one_launch(&job.part(terms), &mut sum)?;
+        }
+        Ok(sum)
+    }
+
+    fn add_in_one_launch(&mut self, job: &Summation, sum: &mut Sum) -> Result<()> {
         let terms = job.span.count.div_ceil(PARTIALS as u64).max(1 << 12);
         let mut totals = vec![0i128; job.span.count.div_ceil(terms) as usize];
         self.reserve(0)?;
@@ -113,11 +123,10 @@ impl Workspace {
             self.gpu.launcher().sums(job, terms as u32, Totals::Exact(self.scratch()))?;
             self.gpu.queue.download(self.scratch(), &mut totals)?;
         }
-        let mut sum = Sum::new();
         for addable in totals.chunks((Window::TOTAL_TERMS / terms) as usize) {
-            job.window.spill(addable.iter().sum(), &mut sum);
+            job.window.spill(addable.iter().sum(), sum);
         }
-        Ok(sum)
+        Ok(())
     }
 
     /// Copies the values from `position` on to `out`.

@@ -1,13 +1,12 @@
 //! Threads that take the parts of a job from one queue, and the loop that each runs.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
 use std::{iter, panic, thread};
 
+use super::backlog::Backlog;
 use super::list::Devices;
 use super::part::{Grain, Part};
 use crate::backend::Backend;
-use crate::lock::lock;
 use crate::{Device, Error, Gpu, Result};
 
 /// One of the threads that share a job, with its device selected.
@@ -42,7 +41,7 @@ pub trait Task<O> {
     fn begin(&mut self, backend: &mut Backend, part: &mut Part<O>) -> Result<()>;
 
     /// Completes the oldest part that is under way.
-    fn commit(&mut self, _: Part<O>) -> Result<()> {
+    fn commit(&mut self, _: &Part<O>) -> Result<()> {
         Ok(())
     }
 
@@ -64,38 +63,47 @@ impl<O, S, F: Fn(&mut S, &mut Backend, &mut Part<O>) -> Result<()>> Task<O> for 
     }
 }
 
-/// What is left of a job; `None` once it is abandoned.
-struct Backlog<'a, O>(Mutex<Option<Part<'a, O>>>);
-
-impl<'a, O> Backlog<'a, O> {
-    /// The next part for `seat`.
-    fn take(&self, seat: &mut Seat<'a, O>) -> Option<Part<'a, O>> {
-        let mut rest = lock(&self.0);
-        let rest = rest.as_mut()?;
-        seat.first.take().or_else(|| rest.take(seat.part_len))
-    }
-
-    /// Runs `body`, and abandons the job if that fails or panics.
-    fn guard<R, E>(&self, body: impl FnOnce() -> Result<R, E>) -> Result<R, E> {
-        let outcome = panic::catch_unwind(panic::AssertUnwindSafe(body));
-        if !matches!(outcome, Ok(Ok(_))) {
-            *lock(&self.0) = None;
-        }
-        outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
-    }
-}
-
 /// A worker's place in a job.
 struct Seat<'a, O> {
     device: Device,
     part_len: u64,
     /// Dealt in advance, so that every device takes part however slowly it starts.
     first: Option<Part<'a, O>>,
+    under_way: VecDeque<Part<'a, O>>,
+}
+
+impl<'a, O> Seat<'a, O> {
+    fn new((device, part_len): (Device, u64), first: Option<Part<'a, O>>) -> Self {
+        Self { device, part_len, first, under_way: VecDeque::new() }
+    }
+
+    /// The splitter's loop: takes a part, has it done, and commits it.
+    fn take_parts(
+        &mut self,
+        backlog: &Backlog<'a, O>,
+        backend: &mut Backend,
+        task: &mut impl Task<O>,
+    ) -> Result<()> {
+        loop {
+            while task.wants_part(backend, self.under_way.len())
+                && let Some(mut part) = backlog.take(&mut self.first, self.part_len)
+            {
+                let begun = task.begin(backend, &mut part);
+                self.under_way.push_back(part);
+                begun?;
+            }
+            let Some(oldest) = self.under_way.front() else { return backend.wait() };
+            task.commit(oldest)?;
+            self.under_way.pop_front();
+        }
+    }
 }
 
 impl Devices {
     /// Has `work` done for each part of `job`, with a state from `init` for each worker. Workers
     /// have threads of their own, but a lone one uses the caller's.
+    ///
+    /// A part for which `work` fails may be redone, so it must then have left the state as it was.
     pub(super) fn run<O: Send, S: Send>(
         &self,
         job: Part<O>,
@@ -104,11 +112,10 @@ impl Devices {
         work: impl Fn(&mut S, &mut Backend, &mut Part<O>) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
         let new_task = |worker: &Worker| Ok(Stepping(init(worker)?, &work));
-        if let [(device, part_len)] = self.seats(job.len(), grain)[..] {
-            let seat = Seat { device, part_len, first: None };
-            return Ok(vec![self.serve(seat, &Backlog(Mutex::new(Some(job))), new_task)?]);
-        }
-        self.run_beside(job, grain, || &new_task, || Ok(()))
+        self.until_done(job, |devices, backlog| match devices.seats(backlog.len(), grain)[..] {
+            [seat] => devices.serve(Seat::new(seat, None), backlog, new_task).map(Vec::from_iter),
+            _ => devices.run_beside(backlog, grain, || &new_task, || Ok(())),
+        })
     }
 
     /// [`Devices::run`], for a job whose workers have no state.
@@ -121,13 +128,13 @@ impl Devices {
         self.run(job, grain, |_| Ok(()), |(), backend, part| work(backend, part)).map(drop)
     }
 
-    /// Runs a task for each worker, and meanwhile `own_work` on the caller's thread.
+    /// Runs one crew, with a task for each worker, and meanwhile `own_work` on the caller's thread.
     ///
     /// `for_worker` gives each a closure that makes its task on its own thread. Every such closure
     /// is dropped by the time that its worker ends, even if it was never called.
     pub(super) fn run_beside<'a, O: Send, T: Task<O, Yield: Send>, E: From<Error>, N>(
         &self,
-        mut job: Part<'a, O>,
+        backlog: &Backlog<'a, O>,
         grain: Grain,
         mut for_worker: impl FnMut() -> N,
         own_work: impl FnOnce() -> Result<(), E>,
@@ -135,42 +142,46 @@ impl Devices {
     where
         N: FnOnce(&Worker) -> Result<T> + Send,
     {
-        let seats = self.seats(job.len(), grain).into_iter();
-        let deal = |(device, part_len)| {
-            Some((Seat { device, part_len, first: Some(job.take(part_len)?) }, for_worker()))
+        let deal = |seat @ (_, part_len)| {
+            Some((Seat::new(seat, Some(backlog.take(&mut None, part_len)?)), for_worker()))
         };
-        let dealt: Vec<_> = seats.map_while(deal).collect();
+        let dealt: Vec<_> = self.seats(backlog.len(), grain).into_iter().map_while(deal).collect();
         drop(for_worker);
-        let backlog = &Backlog(Mutex::new(Some(job)));
         thread::scope(|scope| {
             let start_worker = |(seat, new_task): (Seat<'a, O>, N)| {
                 let thread = thread::Builder::new().name(format!("parlcg {}", seat.device));
-                let serve = move || backlog.guard(|| self.serve(seat, backlog, new_task));
-                thread.spawn_scoped(scope, serve)
+                thread.spawn_scoped(scope, move || self.serve(seat, backlog, new_task))
             };
             let threads = backlog.guard(|| dealt.into_iter().map(start_worker).collect());
-            let threads: Vec<_> = threads.map_err(|error: std::io::Error| {
-                Error::device(format!(
-                    "cannot start a thread: {error}; use fewer threads or devices"
-                ))
-            })?;
+            let threads: Vec<_> = threads.map_err(Error::no_thread)?;
             let own = backlog.guard(own_work);
             let ended: Vec<_> = threads.into_iter().map(|thread| thread.join()).collect();
             let ended: thread::Result<Vec<_>> = ended.into_iter().collect();
             let results = ended.unwrap_or_else(|payload| panic::resume_unwind(payload));
-            own.and_then(|()| Ok(results.into_iter().collect::<Result<_>>()?))
+            own.and_then(|()| {
+                Ok(results.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?)
+            })
         })
     }
 
-    /// Selects a device on this thread, and has it do parts until none is left.
+    /// Selects a device on this thread, and has it do parts until none is left or the crew halts.
+    /// A GPU that does not start has no yield.
     fn serve<'a, O, T: Task<O>>(
         &self,
         mut seat: Seat<'a, O>,
         backlog: &Backlog<'a, O>,
         new_task: impl FnOnce(&Worker) -> Result<T>,
-    ) -> Result<T::Yield> {
-        let (device, backend) = (seat.device, Backend::open(seat.device, self.cpu)?);
-        take_parts(backend, || backlog.take(&mut seat), new_task).map_err(|it| it.about(device))
+    ) -> Result<Option<T::Yield>> {
+        let (device, mut backend, mut task) = (seat.device, None, None);
+        let outcome = backlog.guard(|| {
+            let backend = backend.insert(Backend::open(device, self.cpu)?);
+            new_task(&Worker { gpu: backend.gpu().cloned() })
+                .and_then(|new| seat.take_parts(backlog, backend, task.insert(new)))
+                .map_err(|error| error.about(device))
+        });
+        backlog.give_back(seat.under_way.into_iter().chain(seat.first));
+        outcome.or_else(|error| self.survive(backlog, device, error))?;
+        Ok(task.map(Task::end))
     }
 
     /// The device and part length of each worker of a job of `items` items.
@@ -188,27 +199,5 @@ impl Devices {
             .take(items.try_into().unwrap_or(usize::MAX))
             .map(|it| (it, share.min(longest(it))))
             .collect()
-    }
-}
-
-/// The splitter's loop: takes a part, has it done, and commits it.
-fn take_parts<'a, O: 'a, T: Task<O>>(
-    mut backend: Backend,
-    mut next_part: impl FnMut() -> Option<Part<'a, O>>,
-    new_task: impl FnOnce(&Worker) -> Result<T>,
-) -> Result<T::Yield> {
-    let mut task = new_task(&Worker { gpu: backend.gpu().cloned() })?;
-    let mut under_way = VecDeque::new();
-    loop {
-        while task.wants_part(&backend, under_way.len())
-            && let Some(mut part) = next_part()
-        {
-            task.begin(&mut backend, &mut part)?;
-            under_way.push_back(part);
-        }
-        match under_way.pop_front() {
-            Some(part) => task.commit(part)?,
-            None => return backend.wait().map(|()| task.end()),
-        }
     }
 }

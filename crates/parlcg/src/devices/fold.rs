@@ -6,6 +6,7 @@ use super::chunk::Chunk;
 use super::crew::Worker;
 use super::list::Devices;
 use super::part::{Grain, Part};
+use crate::backend::Backend;
 use crate::stream::Span;
 use crate::{Checksum, Result, Stream, Value};
 
@@ -40,7 +41,8 @@ impl Devices {
     /// ```
     ///
     /// # Errors
-    /// If [`Stream::count`] refuses the range, a device fails, or a closure returns an error.
+    /// If [`Stream::count`] refuses the range, a device fails, or a closure returns an error. There
+    /// is no [failover](Devices::with_failover), because `step` cannot be replayed.
     pub fn fold<T: Value, S: Send>(
         &self,
         stream: &Stream<T>,
@@ -48,7 +50,7 @@ impl Devices {
         init: impl Fn(&Worker) -> Result<S> + Sync,
         step: impl Fn(&mut S, Chunk<'_, T>) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
-        self.fold_span(stream, stream.any().span(range)?, init, step)
+        self.clone().with_failover(false).fold_span(stream, stream.any().span(range)?, init, step)
     }
 
     pub(super) fn fold_span<T: Value, S: Send>(
@@ -58,7 +60,7 @@ impl Devices {
         init: impl Fn(&Worker) -> Result<S> + Sync,
         step: impl Fn(&mut S, Chunk<'_, T>) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
-        let devices = self.for_job(span.count);
+        let devices = self.for_chunks(span.count);
         let grain = Grain::of_bytes(size_of::<T>(), CPU_CHUNK, GPU_CHUNK / devices.sharing());
         devices.run(Part::counting(span.count), grain, init, |state, backend, part| {
             let span = span.part(part.items.clone());
@@ -77,7 +79,13 @@ impl Devices {
         range: impl RangeBounds<u128>,
     ) -> Result<Checksum> {
         let add = |sum: &mut Checksum, chunk: Chunk<T>| chunk.checksum().map(|it| *sum = *sum + it);
-        Ok(self.fold(stream, range, |_| Ok(Checksum::default()), add)?.into_iter().sum())
+        let span = stream.any().span(range)?;
+        Ok(self.fold_span(stream, span, |_| Ok(Checksum::default()), add)?.into_iter().sum())
+    }
+
+    /// These devices, for a job that makes `values` values in chunks that stay on them.
+    pub(super) fn for_chunks(&self, values: u64) -> Self {
+        self.for_job(values, GPU_CHUNK + Backend::OVERHEAD)
     }
 
     /// A power of two that is at least the most workers on one GPU, who divide its memory.

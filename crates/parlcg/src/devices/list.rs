@@ -1,7 +1,9 @@
 //! The devices that were asked for.
 
 use std::fmt;
+use std::sync::Arc;
 
+use super::failover::Warner;
 use crate::error::require;
 use crate::{Cpu, Device, Gpu, Result};
 
@@ -17,8 +19,9 @@ use crate::{Cpu, Device, Gpu, Result};
 /// | `all` | Every GPU, or the CPU if there is none. |
 /// | `cuda:0,cuda:1,cpu` | Exactly these, or an error. An entry may repeat. |
 ///
-/// If a device fails or a closure panics, the other threads stop after their current part, and the
-/// call returns that error or resumes that panic.
+/// With `auto` and `all`, the other devices finish the work of a GPU that fails; see
+/// [`Devices::with_failover`]. Otherwise, or if a closure fails or panics, the other threads stop
+/// after their current part, and the call returns that error or resumes that panic.
 ///
 /// ```
 /// use parlcg::{Devices, Rand48, Standard, Stream, prelude::*};
@@ -35,6 +38,9 @@ pub struct Devices {
     pub(super) request: Request,
     pub(super) cpu: Cpu,
     pub(super) note: Option<String>,
+    /// `None` leaves it to the request.
+    pub(super) failover: Option<bool>,
+    pub(super) warner: Option<Arc<Warner>>,
 }
 
 /// How much of a list was the caller's own choice.
@@ -97,7 +103,7 @@ pub fn check_count(count: usize) -> Result<()> {
 /// The CPU alone.
 impl From<Cpu> for Devices {
     fn from(cpu: Cpu) -> Self {
-        Self { list: vec![Device::Cpu], request: Request::Named, cpu, note: None }
+        Self { list: vec![Device::Cpu], request: Request::Named, cpu, ..Self::default() }
     }
 }
 

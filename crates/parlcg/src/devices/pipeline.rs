@@ -1,9 +1,11 @@
 //! Delivering chunks in order, through a bounded number of buffers.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::mem;
 use std::ops::{Range, RangeBounds};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 
+use super::backlog::Backlog;
 use super::crew::{Task, Worker};
 use super::fold::CPU_CHUNK;
 use super::list::Devices;
@@ -57,28 +59,18 @@ impl Devices {
         mut consume: impl FnMut(u128, &[T], P) -> Result<(), E>,
     ) -> Result<(), E> {
         let (span, prepare) = (stream.any().span(range)?, &prepare);
-        let (sender, receiver) = mpsc::channel();
-        let for_worker = move || {
-            let (line, pool) = (Line(Some(sender.clone())), Pool::new());
-            let courier = Courier { stream, span, prepare, line, pool, leases: VecDeque::new() };
-            move |_: &Worker| Ok(courier)
-        };
-        let in_order = move || {
-            let (mut early, mut due) = (BTreeMap::new(), 0);
-            // A failed worker sends `None`, and its own result says why.
-            for delivery in receiver.into_iter().map_while(|it: Option<Delivery<T, P>>| it) {
-                early.insert(delivery.items.start, delivery);
-                while let Some(Delivery { items, lease, prepared }) = early.remove(&due) {
-                    consume(span.index(due), lease.buffer.values(), prepared)?;
-                    due = items.end;
-                }
-            }
-            Ok(())
-        };
         let grain = Grain::of_bytes(size_of::<T>(), CPU_CHUNK, Backend::MAX_BUFFERED);
-        self.for_host()
-            .run_beside(Part::counting(span.count), grain, for_worker, in_order)
-            .map(drop)
+        let mut inbox = Inbox { early: BTreeMap::new(), due: 0 };
+        let mut consume = |at, values: &[T], prepared| consume(span.index(at), values, prepared);
+        let crew = |devices: &Self, backlog: &Backlog<()>| {
+            let (sender, receiver) = mpsc::channel();
+            let for_worker = move || {
+                let (line, pool, leases) = (Line(sender.clone()), Pool::new(), VecDeque::new());
+                move |_: &Worker| Ok(Courier { stream, span, prepare, line, pool, leases })
+            };
+            devices.run_beside(backlog, grain, for_worker, || inbox.empty(receiver, &mut consume))
+        };
+        self.for_host().until_done(Part::counting(span.count), crew).map(drop)
     }
 }
 
@@ -88,8 +80,53 @@ struct Delivery<T, P> {
     prepared: P,
 }
 
-/// A worker's line to the consumer. If it is dropped while open, the consumer stops waiting.
-struct Line<T, P>(Option<Sender<Option<Delivery<T, P>>>>);
+/// The chunks that wait for earlier ones. It outlasts a crew, so no chunk is prepared twice.
+struct Inbox<T, P> {
+    early: BTreeMap<u64, Delivery<T, P>>,
+    due: u64,
+}
+
+impl<T: Value, P> Inbox<T, P> {
+    /// Consumes in order what a crew sends, until all its workers have ended.
+    fn empty<E>(
+        &mut self,
+        lines: Receiver<Option<Delivery<T, P>>>,
+        consume: &mut impl FnMut(u64, &[T], P) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // If `consume` fails or panics these are dropped, which wakes the workers that lent them.
+        let (mut early, mut is_ending) = (mem::take(&mut self.early), false);
+        for message in lines {
+            is_ending |= message.is_none();
+            early.extend(message.map(|delivery| (delivery.items.start, delivery)));
+            while let Some(Delivery { items, lease, prepared }) = early.remove(&self.due) {
+                consume(self.due, lease.buffer.values(), prepared)?;
+                self.due = items.end;
+            }
+            // The chunk that is due may now have to wait for the next crew.
+            if is_ending {
+                early.values_mut().for_each(|delivery| delivery.lease.buy_out());
+            }
+        }
+        self.early = early;
+        Ok(())
+    }
+}
+
+/// A worker's line to the consumer. It sends `None` when the worker ends, however it does.
+struct Line<T, P>(Sender<Option<Delivery<T, P>>>);
+
+impl<T, P> Line<T, P> {
+    fn send(&self, message: Option<Delivery<T, P>>) {
+        // A consumer that has gone has halted the crew.
+        let _ = self.0.send(message);
+    }
+}
+
+impl<T, P> Drop for Line<T, P> {
+    fn drop(&mut self) {
+        self.send(None);
+    }
+}
 
 /// Makes a worker's chunks, and sends them down its line.
 struct Courier<'a, T, P, F> {
@@ -119,27 +156,13 @@ impl<T: Value, P, F: Fn(u128, &[T]) -> P> Task<()> for Courier<'_, T, P, F> {
         backend.start(self.stream, self.span.part(part.items.clone()), &mut lease.buffer)
     }
 
-    fn commit(&mut self, Part { items, .. }: Part) -> Result<()> {
+    fn commit(&mut self, Part { items, .. }: &Part) -> Result<()> {
         let mut lease = self.leases.pop_front().expect("each part under way has a lease");
         lease.buffer.finish()?;
         let prepared = (self.prepare)(self.span.index(items.start), lease.buffer.values());
-        if let Some(sender) = &self.line.0 {
-            // A consumer that has gone abandons the job.
-            let _ = sender.send(Some(Delivery { items, lease, prepared }));
-        }
+        self.line.send(Some(Delivery { items: items.clone(), lease, prepared }));
         Ok(())
     }
 
-    fn end(mut self) {
-        self.line.0 = None;
-    }
-}
-
-impl<T, P> Drop for Line<T, P> {
-    fn drop(&mut self) {
-        if let Some(sender) = &self.0 {
-            // The consumer may have gone already.
-            let _ = sender.send(None);
-        }
-    }
+    fn end(self) {}
 }

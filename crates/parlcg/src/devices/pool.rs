@@ -16,14 +16,14 @@ pub struct Pool<T> {
 /// A buffer that goes back to its pool when dropped.
 pub struct Lease<T> {
     pub buffer: Buffer<T>,
-    home: Sender<Buffer<T>>,
+    home: Option<Sender<Buffer<T>>>,
 }
 
 impl<T> Pool<T> {
     pub fn new() -> Self {
         let (home, free) = mpsc::channel();
         for _ in 0..BUFFERS {
-            drop(Lease { buffer: Buffer::default(), home: home.clone() });
+            drop(Lease { buffer: Buffer::default(), home: Some(home.clone()) });
         }
         Self { home, free }
     }
@@ -31,13 +31,25 @@ impl<T> Pool<T> {
     /// A free buffer, waiting for one if `wait`.
     pub fn lend(&self, wait: bool) -> Option<Lease<T>> {
         let buffer = if wait { self.free.recv().ok() } else { self.free.try_recv().ok() }?;
-        Some(Lease { buffer, home: self.home.clone() })
+        Some(Lease { buffer, home: Some(self.home.clone()) })
+    }
+}
+
+impl<T> Lease<T> {
+    /// Keeps the buffer, and gives the pool an empty one, so that its worker need not wait.
+    pub fn buy_out(&mut self) {
+        self.send_home(Buffer::default());
+    }
+
+    fn send_home(&mut self, buffer: Buffer<T>) {
+        // If the worker has ended, the buffer is freed instead.
+        let _ = self.home.take().map(|home| home.send(buffer));
     }
 }
 
 impl<T> Drop for Lease<T> {
     fn drop(&mut self) {
-        // If the worker has ended, the buffer is freed instead.
-        let _ = self.home.send(mem::take(&mut self.buffer));
+        let buffer = mem::take(&mut self.buffer);
+        self.send_home(buffer);
     }
 }

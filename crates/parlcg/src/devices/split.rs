@@ -29,7 +29,8 @@ impl Devices {
     /// ```
     ///
     /// # Errors
-    /// If `items` runs backwards, a device fails, or a closure returns an error.
+    /// If `items` runs backwards, a device fails, or a closure returns an error. There is no
+    /// [failover](Devices::with_failover), because `work` cannot be replayed.
     pub fn split<S: Send>(
         &self,
         items: Range<u64>,
@@ -75,7 +76,7 @@ impl Devices {
         init: impl Fn(&Worker) -> Result<S> + Sync,
         work: impl Fn(&mut S, &mut Part<O>) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
-        let devices = self.for_job(job.len().saturating_mul(32));
+        let devices = self.for_job(job.len().saturating_mul(32), 0).with_failover(false);
         // The cost of an item is unknown, so parts are shares of the job. A core takes hundreds of
         // times as long as a GPU, and must not hold it up at the end.
         let gpus = devices.gpus().count() as u64;

@@ -61,7 +61,7 @@ impl Devices {
         let span = stream.any().span(range)?;
         require!(span.count > 0, "statistics need at least 1 value");
         // The values are made twice, because the bins and the fixed point depend on the extremes.
-        let devices = self.for_job(span.count.saturating_mul(4));
+        let devices = self.for_chunks(span.count.saturating_mul(4));
         let widen =
             |all: &mut Extremes<T>, it: Chunk<T>| it.store.extremes().map(|it| all.merge(&it));
         let extremes = devices.fold_span(stream, span, |_| Ok(Extremes::default()), widen)?;

@@ -70,9 +70,11 @@ impl Devices {
         let ledger = Mutex::new(Ledger { terms, open: HashMap::new(), out });
         self.for_each_part(Part::counting(job.span.count), TERMS, |backend, Part { items, .. }| {
             for row in items.start / terms..items.end.div_ceil(terms) {
-                let run = job.part(items.start.max(row * terms)..items.end.min((row + 1) * terms));
+                let run = job.part(items.start..items.end.min((row + 1) * terms));
                 let sum = backend.total::<T>(&run)?;
                 lock(&ledger).enter(row as usize, &sum, run.span.count)?;
+                // If the device fails now, only the rest is redone.
+                items.start += run.span.count;
             }
             Ok(())
         })

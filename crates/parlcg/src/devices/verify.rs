@@ -92,11 +92,13 @@ impl<T: Value> Verifier<T> {
     /// Makes the range on `devices`, and compares it with the first run.
     ///
     /// # Errors
-    /// If a device fails outright. Wrong values are in the [`Outcome`].
+    /// If a device fails outright, whatever [`Devices::with_failover`] says. Wrong values are in the [`Outcome`].
     pub fn run(&mut self, devices: &Devices) -> Result<Outcome<T>> {
-        let devices = devices.for_job(self.span.count);
+        let devices = devices.for_chunks(self.span.count).with_failover(false);
         for &device in devices.list() {
-            Backend::open(device, devices.cpu)?.prepare(&self.stream)?;
+            Backend::open(device, devices.cpu)?
+                .prepare(&self.stream)
+                .map_err(|it| it.about(device))?;
         }
         let started = Instant::now();
         let surveys = self.survey(&devices)?;

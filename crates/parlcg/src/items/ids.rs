@@ -57,14 +57,17 @@ impl IdList<'_> {
         }
     }
 
-    /// The ids at `positions`, which must not be on a GPU.
+    /// The ids at `positions`.
     pub fn part(&self, Range { start, end }: Range<u64>) -> Self {
         match *self {
             Self::Host(ids) => Self::Host(&ids[start as usize..end as usize]),
             Self::Range(range) => {
                 Self::Range(IdRange { first: range.id(start), count: end - start, ..range })
             }
-            Self::Gpu { .. } => unreachable!("a GPU's ids are not shared out"),
+            Self::Gpu { address, queue, .. } => {
+                let address = address + start * size_of::<u64>() as u64;
+                Self::Gpu { address, count: end - start, queue }
+            }
         }
     }
 }

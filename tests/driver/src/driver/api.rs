@@ -79,11 +79,13 @@ export! {
 
     fn cuDeviceGetAttribute(value: Out<i32>, attribute: i32, ordinal: i32) {
         const MULTIPROCESSOR_COUNT: i32 = 16;
+        const KERNEL_EXEC_TIMEOUT: i32 = 17;
         const COMPUTE_CAPABILITY_MAJOR: i32 = 75;
         const MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: i32 = 97;
         let gpu = device(ordinal)?;
         give(value, match attribute {
             MULTIPROCESSOR_COUNT => gpu.multiprocessors() as i32,
+            KERNEL_EXEC_TIMEOUT => SETUP.has_watchdog.into(),
             COMPUTE_CAPABILITY_MAJOR if SETUP.old_gpu == Some(gpu.ordinal) => 6,
             COMPUTE_CAPABILITY_MAJOR => 7,
             MAX_SHARED_MEMORY_PER_BLOCK_OPTIN => gpu.shared_memory() as i32,
@@ -97,6 +99,7 @@ export! {
 
     fn cuDevicePrimaryCtxRetain(context: Out<u64>, ordinal: i32) {
         let gpu = device(ordinal)?;
+        cues::before_start(gpu)?;
         Event::Started(gpu.ordinal).record();
         gpu.destroyed.store(false, Ordering::Relaxed);
         give(context, gpu.context())
@@ -119,7 +122,9 @@ export! {
         give(context, popped.ok_or_else(|| misuse!("no context is current"))?.context())
     }
 
-    fn cuStreamCreate(stream: Out<u64>, _: u32) {
+    fn cuStreamCreate(stream: Out<u64>, flags: u32) {
+        const NON_BLOCKING: u32 = 1;
+        demand!(flags == NON_BLOCKING, "a stream would wait for the program's default stream");
         give(stream, Gpu::working()?.streams.insert(new_handle(), Stream::default()))
     }
 
@@ -142,6 +147,10 @@ export! {
         // Its work still runs, but nobody hears how it went.
         let _ = gpu.synchronize(stream, Ok(()));
         gpu.release(&gpu.streams, stream)
+    }
+
+    fn cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) {
+        give(free, Gpu::working()?.free_memory()).and(give(total, SETUP.memory))
     }
 
     fn cuMemAlloc_v2(address: Out<u64>, len: usize) {
@@ -188,6 +197,7 @@ export! {
     fn cuModuleLoadData(module: Out<u64>, ptx: *const c_char) {
         // SAFETY: PTX is a C string.
         let ptx = unsafe { CStr::from_ptr(ptx) }.to_string_lossy();
+        cues::while_compiling()?;
         give(module, Gpu::working()?.modules.insert(new_handle(), Module::parse(&ptx)?))
     }
 

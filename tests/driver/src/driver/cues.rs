@@ -2,11 +2,14 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::gpu::Gpu;
-use super::{Code, SETUP, Status};
+use super::gpu::{GPUS, Gpu};
+use super::{Code, SETUP, Status, demand};
 use crate::{Cue, Event};
+
+/// The code of the call at which a GPU dies.
+pub const FATAL: Code = Code::Unknown;
 
 /// The pieces of queued work that have begun and ended, on all GPUs.
 static BEGUN: AtomicUsize = AtomicUsize::new(0);
@@ -14,8 +17,46 @@ static ENDED: AtomicUsize = AtomicUsize::new(0);
 
 pub fn before_call() -> Status {
     static CALLS: AtomicUsize = AtomicUsize::new(0);
-    let cue = Cue::Refuse { call: CALLS.fetch_add(1, Ordering::Relaxed) };
-    fail_on(cue, Code::Unknown)
+    let call = CALLS.fetch_add(1, Ordering::Relaxed);
+    fail_on(Cue::Refuse { call }, Code::Newer).and(fail_on(Cue::Die { call }, FATAL))
+}
+
+pub fn before_start(gpu: &Gpu) -> Status {
+    fail_on(Cue::Exclude { gpu: gpu.ordinal }, Code::DeviceUnavailable)
+}
+
+/// The bytes of `gpu` that other processes leave.
+pub fn available_memory(gpu: &Gpu) -> usize {
+    let left = |cue: &Cue| match *cue {
+        Cue::Crowd { gpu: crowded, free } if crowded == gpu.ordinal => Some(free),
+        _ => None,
+    };
+    SETUP.cues.iter().find_map(left).unwrap_or(SETUP.memory)
+}
+
+pub fn while_compiling() -> Status {
+    static MODULES: AtomicUsize = AtomicUsize::new(0);
+    let (cue, launches) =
+        (Cue::Dawdle { module: MODULES.fetch_add(1, Ordering::Relaxed) }, launches());
+    if SETUP.cues.contains(&cue) {
+        Event::Cued(cue).record();
+        let started = Instant::now();
+        while self::launches() == launches {
+            demand!(started.elapsed().as_secs() < 60, "no launch came during a compilation");
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+    Ok(())
+}
+
+fn launches() -> usize {
+    GPUS.iter().map(|gpu| gpu.kernels_queued.load(Ordering::Relaxed)).sum()
+}
+
+/// Ends a kernel that has made too many `values` for a watchdog, on as many `multiprocessors`.
+pub fn watch(values: u64, multiprocessors: usize) -> Status {
+    let is_long = SETUP.has_watchdog && values > (multiprocessors as u64) << 20;
+    if is_long { Err(Code::LaunchTimeout) } else { Ok(()) }
 }
 
 pub fn before_kernel(gpu: &Gpu) -> Status {

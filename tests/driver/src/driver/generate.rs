@@ -6,7 +6,7 @@ use parlcg_kernel::{Destination, Fill, Gather, Sums, ThreadLadder, with_widths};
 use super::launch::{Job, Launch};
 use super::pasted::Pasted;
 use super::target::Target;
-use super::{Status, items, misuse};
+use super::{Status, cues, items, misuse};
 
 /// The kernel whose name has these parts. It takes the code path that is written in its PTX,
 /// whatever its arguments say, as the real one does.
@@ -79,8 +79,11 @@ fn sums<F: Family, W: Word, T: Real>(pasted: Pasted, launch: &mut Launch) -> Sta
     sums.origin.obey(&pasted.constants);
     let (rounded, exact): (u64, u64) = (launch.arguments.take()?, launch.arguments.take()?);
     let out = launch.gpu.region(if rounded == 0 { exact } else { rounded }, 0)?;
-    let threads = launch.threads;
+    let (threads, multiprocessors) = (launch.threads, launch.gpu.multiprocessors());
     Ok(Box::new(move || {
+        // No sum is shared among multiprocessors.
+        let busy = multiprocessors.min(sums.count as usize);
+        cues::watch(u64::from(sums.count) * u64::from(sums.terms), busy)?;
         let mut totals = vec![0; sums.count as usize];
         for thread in 0..threads {
             sums.run::<T>(&ladder, thread, &pasted.constants, pasted.sample(), |sum, share| {

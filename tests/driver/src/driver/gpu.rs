@@ -19,6 +19,7 @@ pub struct Gpu {
     pub pinned: Registry<Pinned>,
     pub streams: Registry<Stream>,
     pub modules: Registry<Module>,
+    pub kernels_queued: AtomicUsize,
     pub kernels_run: AtomicUsize,
     /// Addresses start again after a reset, so that a stale one is soon somebody else's.
     pub next_address: AtomicU64,
@@ -51,6 +52,7 @@ impl Gpu {
             pinned: Registry::new(Resource::PinnedMemory),
             streams: Registry::new(Resource::Stream),
             modules: Registry::new(Resource::Module),
+            kernels_queued: AtomicUsize::new(0),
             kernels_run: AtomicUsize::new(0),
             next_address: AtomicU64::new(first_address(ordinal)),
             default_stream: Arc::default(),
@@ -89,7 +91,9 @@ impl Gpu {
     /// The current GPU, for a call that asks something new of it.
     pub fn working() -> Status<&'static Self> {
         let gpu = Self::current()?;
-        gpu.health().and_then(|()| cues::before_call()).map(|()| gpu)
+        let status = gpu.health().and_then(|()| cues::before_call());
+        gpu.crashed.fetch_or(status == Err(cues::FATAL), Ordering::Relaxed);
+        status.map(|()| gpu)
     }
 
     pub fn context(&self) -> u64 {

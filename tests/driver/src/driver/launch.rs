@@ -56,6 +56,7 @@ impl Gpu {
         demand!(launch.arguments.are_all_taken(), "{} has more parameters", module.kernel);
 
         Event::launched(self.ordinal).record();
+        self.kernels_queued.fetch_add(1, Ordering::Relaxed);
         self.enqueue(stream, move || {
             let _in_use = module;
             cues::before_kernel(self).and_then(|()| job())

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::gpu::{GPUS, Gpu};
 use super::registry::new_handle;
-use super::{Code, SETUP, Status, demand, misuse};
+use super::{Code, Status, cues, demand, misuse};
 
 pub struct Block {
     id: u64,
@@ -47,9 +47,13 @@ impl Region {
 }
 
 impl Gpu {
+    pub fn free_memory(&self) -> usize {
+        cues::available_memory(self).saturating_sub(self.memory.total(|block| block.len))
+    }
+
     pub fn allocate(&self, len: usize) -> Status<u64> {
         demand!(len > 0, "an allocation is empty");
-        if len > SETUP.memory.saturating_sub(self.memory.total(|block| block.len)) {
+        if len > self.free_memory() {
             return Err(Code::OutOfMemory);
         }
         let with_gap = (len as u64 + 1).next_multiple_of(256);

@@ -28,17 +28,21 @@ static SETUP: LazyLock<Setup> = LazyLock::new(|| {
 type Status<T = ()> = Result<T, Code>;
 
 /// The failures among the values of `CUresult`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Code {
     InvalidValue = 1,
     OutOfMemory = 2,
     StubLibrary = 34,
+    DeviceUnavailable = 46,
     NoDevice = 100,
     NotFound = 500,
     IllegalAddress = 700,
+    LaunchTimeout = 702,
     ContextIsDestroyed = 709,
     SystemDriverMismatch = 803,
     Unknown = 999,
+    /// No header has this yet.
+    Newer = 12_345,
 }
 
 /// Records a broken rule, and gives the code to return.

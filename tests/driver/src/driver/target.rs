@@ -39,7 +39,7 @@ impl Target {
             let alignment = if has_groups { 16 } else { size as u64 };
             demand!(self.address.is_multiple_of(alignment), "a kernel's stores are misaligned");
             cues::corrupt(self.gpu, &mut bytes[..end], size);
-            Ok(())
+            cues::watch((end / size) as u64, self.gpu.multiprocessors())
         })
     }
 }

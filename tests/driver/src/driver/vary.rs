@@ -8,7 +8,7 @@ use parlcg_kernel::{Constants, Destination, Drawn, MOST_PARAMETERS, Vary, drawn_
 use super::launch::{Job, Launch};
 use super::pasted::check_normal_table;
 use super::target::Target;
-use super::{Status, misuse};
+use super::{Status, cues, misuse};
 
 pub fn job(sampler: &str, launch: &mut Launch) -> Status<Job> {
     macro_rules! consider {
@@ -37,7 +37,9 @@ fn vary<S: Parametric>(launch: &mut Launch) -> Status<Job> {
     check_normal_table(launch, &S::PROFILE, normal)?;
     if checks == 1 {
         let verdict = launch.gpu.region(launch.arguments.take()?, size_of::<u64>())?;
+        let multiprocessors = launch.gpu.multiprocessors();
         return Ok(Box::new(move || {
+            cues::watch(job.count, multiprocessors)?;
             let arrays = read_arrays();
             let search = |it| job.first_refused::<S>((it, threads), |a, b| element(&arrays, a, b));
             verdict.write(&[(0..threads).filter_map(search).fold(verdict.words()[0], u64::min)])

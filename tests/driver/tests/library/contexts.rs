@@ -45,9 +45,9 @@ fn the_callers_context_is_restored_however_a_job_ends() {
     Setup::gpus(3).with(Cue::Crash { gpu: 2, kernel: 0 }).test(|| {
         let check = || {
             let before = current();
-            for layout in ["cuda:0", "cuda:1", "cuda:2", "all"].map(devices) {
+            for layout in ["cuda:0", "cuda:1", "cuda:2", "3", "all"] {
                 for job in JOBS {
-                    assert_eq!(job(&layout).is_ok(), !layout.to_string().contains("cuda:2"));
+                    assert_eq!(job(&devices(layout)).is_err(), matches!(layout, "cuda:2" | "3"));
                     assert_eq!(current(), before, "{layout}");
                 }
             }

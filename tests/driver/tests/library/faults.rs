@@ -76,6 +76,6 @@ fn a_gpu_works_on_after_running_out_of_memory() {
             "out of memory",
         );
         drop(hoard);
-        JOBS.iter().for_each(|job| job(&devices("1")).unwrap());
+        JOBS.iter().for_each(|job| _ = job(&devices("1")).unwrap());
     });
 }

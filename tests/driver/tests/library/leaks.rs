@@ -50,7 +50,7 @@ fn queue_a_fill(worker: &Worker) -> Result<DeviceBuffer<f64>> {
 fn jobs_that_finish_leak_nothing() {
     assert_no_leak(Setup::gpus(2), || {
         for layout in ["1", "2", "21"] {
-            JOBS.iter().for_each(|job| job(&devices(layout)).unwrap());
+            JOBS.iter().for_each(|job| _ = job(&devices(layout)).unwrap());
         }
     });
 }

@@ -26,7 +26,7 @@ fn jobs_give_the_same_values_after_a_reset() {
             let mut values = Vec::<f64>::new();
             devices("1").for_each_chunk(&normals, 0..999, |_, chunk| values.extend(chunk)).unwrap();
             assert_same(&values, &serial(&normals, 0, 999), "in a new context");
-            JOBS.iter().for_each(|job| job(&devices("2")).unwrap());
+            JOBS.iter().for_each(|job| _ = job(&devices("2")).unwrap());
             reset(retains);
         }
     });

@@ -81,7 +81,7 @@ fn text_names_these_gpus_without_starting_them() {
 fn a_small_job_never_touches_the_driver() {
     Setup::gpus(2).test(|| {
         for layout in ["auto", "cpu"] {
-            JOBS.iter().for_each(|job| job(&devices(layout)).unwrap());
+            JOBS.iter().for_each(|job| _ = job(&devices(layout)).unwrap());
         }
         assert_eq!(Log::so_far().0, []);
     });
