@@ -5,6 +5,7 @@ import importlib
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ import parlcg
 STREAM = parlcg.Stream(seed=1)
 WEIGHTS = np.arange(1.0, 1001.0) / 500_500
 SCALARS: list[tuple[str, tuple[float, ...]]] = [
+    ("exponential", (1.0,)),
     ("lognormal", (0.0, 1.0)),
     ("gamma", (2.5,)),
     ("gamma", (0.5,)),
@@ -29,12 +31,13 @@ SCALARS: list[tuple[str, tuple[float, ...]]] = [
     ("geometric", (0.1,)),
 ]
 ARRAY, CHOICE, PERMUTATION = "poisson(e^-3 to e^7)", "choice(1000, p)", "permutation"
+INTEGERS = "integers(1000)"
 Calls = dict[str, Callable[[], Any]]
 
 
 def calls(rng: Any, means: Any, weights: Any, **keywords: Any) -> Calls:
     """Returns a call for each row, from anything with NumPy's methods."""
-    count = len(means)
+    count, integers = len(means), rng.integers if hasattr(rng, "integers") else rng.randint
 
     def scalar(name: str, numbers: tuple[float, ...]) -> Callable[[], Any]:
         return lambda: getattr(rng, name)(*numbers, size=count, **typed(name))
@@ -46,6 +49,7 @@ def calls(rng: Any, means: Any, weights: Any, **keywords: Any) -> Calls:
 
     found = {f"{it}({', '.join(map(str, its))})": scalar(it, its) for it, its in SCALARS}
     return found | {
+        INTEGERS: lambda: integers(1000, size=count, dtype="int64", **keywords),
         ARRAY: lambda: rng.poisson(means, **keywords),
         CHOICE: lambda: rng.choice(len(weights), count, p=weights, **keywords),
         PERMUTATION: lambda: rng.permutation(count, **keywords),
@@ -59,6 +63,8 @@ def torch_calls(means: Any) -> Calls:
     out = torch.empty_like(means)
     full = {it: torch.full_like(means, it) for it in (0.3, 0.5, 2.5, 4, 20, 1000)}
     return {
+        "exponential(1.0)": out.exponential_,
+        INTEGERS: lambda: out.view(torch.int64).random_(1000),
         "lognormal(0.0, 1.0)": lambda: out.log_normal_(0, 1),
         "gamma(2.5)": lambda: torch._standard_gamma(full[2.5]),
         "gamma(0.5)": lambda: torch._standard_gamma(full[0.5]),
@@ -111,6 +117,7 @@ def on_gpu(count: int) -> None:
     old, new = calls(cupy.random, means, weights), calls(cupy.random.default_rng(1), means, weights)
     new = {it: new[it] for it in new if hasattr(cupy.random.Generator, it.partition("(")[0])}
     ours = calls(STREAM, means, WEIGHTS, out=cupy.empty(count, "int64"))
+    new["exponential(1.0)"] = partial(cupy.random.default_rng(1).standard_exponential, count)
     columns = [[ours], [old, new], [torch_calls(means)]]
 
     def time_of(call: Callable[[], Any]) -> float:

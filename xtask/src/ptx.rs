@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use proc_macro2::{TokenStream, TokenTree};
-use regex::Regex;
+use regex::{Captures, Regex};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 use xshell::{Cmd, Shell, cmd};
@@ -80,7 +80,8 @@ impl Kernels {
             .context("building PTX needs the rust-src component: rustup component add rust-src")?;
         let assembly = shell.read_file(assembly)?;
         ensure!(!assembly.contains(".extern .func"), "{package} calls a function that it lacks");
-        Ok(self.header(shell)? + &tidy(&assembly))
+        let ptx = tidy(&assembly);
+        Ok(self.header(shell)? + &if self.is_whole { ptx } else { with_constants_in_memory(&ptx) })
     }
 
     /// Marks the PTX as generated, and from what.
@@ -148,6 +149,26 @@ fn tidy(assembly: &str) -> String {
         in_function &= line != "}";
     }
     shared + &functions
+}
+
+/// Moves the long constants of `f64` arithmetic to constant memory. The driver keeps what it reads
+/// from there out of a loop, but spends two instructions on such a literal each time round.
+fn with_constants_in_memory(ptx: &str) -> String {
+    let arithmetic = Regex::new(r"(?m)^((?:add|mul)\.rn\.f64 %\w+, %\w+,) 0d(\w{8})(\w{8});");
+    let mut literals = Vec::new();
+    let ptx = arithmetic.expect("the pattern is valid").replace_all(ptx, |found: &Captures| {
+        let (whole, [operation, high, low]) = found.extract();
+        if low == "00000000" {
+            return whole.to_owned();
+        }
+        let literal = format!("0x{high}{low}");
+        let place = literals.iter().position(|it| *it == literal).unwrap_or(literals.len());
+        literals.extend((place == literals.len()).then_some(literal));
+        format!("{{ .reg .f64 k; ld.const.f64 k, [literals+{}]; {operation} k; }}", 8 * place)
+    });
+    let table =
+        format!(".const .align 8 .b64 literals[] = {{{}}};\n.visible ", literals.join(", "));
+    ptx.replacen(".visible ", &table, 1)
 }
 
 #[cfg(test)]

@@ -10,8 +10,9 @@ use rand::RngExt;
 use rand::rngs::{SmallRng, Xoshiro256PlusPlus};
 use rand_distr::StandardNormal;
 
+use crate::mkl::{self, Mkl, Routine};
 use crate::report::{Report, Table, against};
-use crate::timing::{gb_per_second, side_by_side};
+use crate::timing::{gb_per_second, seconds, side_by_side};
 
 const IN_CACHE: usize = 256 << 10;
 const PASSES: usize = 200;
@@ -19,9 +20,74 @@ const PASSES: usize = 200;
 pub fn run(report: &Report) -> Result<()> {
     let model = model();
     report.table("bulk", &format!("GB/s on one core of {model}."), &bulk()?)?;
-    report.table("single", "Nanoseconds a value, on the same core.", &single()?)?;
-    let caption = format!("GB/s into 2 GiB, with {} threads.", Cpu::new().threads());
-    report.table("cores", &caption, &all_cores()?)
+    let (simd, threads) = (Cpu::new().simd(), Cpu::new().threads());
+    if let Some(mkl) = Mkl::load() {
+        let caption = format!("GB/s on the same core, with {simd}, against oneMKL's fastest way.");
+        report.table("mkl", &caption, &against_mkl(&mkl)?)?;
+    }
+    report.table("single", "Nanoseconds a value, on the same core, in scalar code.", &single()?)?;
+    let caption = format!("GB/s into 2 GiB, with {threads} threads and {simd}.");
+    report.table("cores", &caption, &all_cores()?)?;
+    report.table(
+        "split",
+        "Microseconds for a `Devices::split` with nothing to do.",
+        &empty_split()?,
+    )
+}
+
+fn against_mkl(mkl: &Mkl) -> Result<Table> {
+    fn cells<T: Value + From<u8>>(
+        mkl: &Mkl,
+        stream: &Stream<T>,
+        routine: &Routine,
+    ) -> Result<[String; 4]> {
+        let mut values = vec![T::default(); IN_CACHE / size_of::<T>()];
+        let rate = |seconds| gb_per_second(IN_CACHE * PASSES, seconds);
+        let mut best = (0.0, "");
+        for (name, generator) in mkl::GENERATORS {
+            for &method in routine.1 {
+                let theirs =
+                    rate(seconds(|| mkl.fill((generator, routine, method), &mut values, PASSES))?);
+                best = if theirs > best.0 { (theirs, name) } else { best };
+            }
+        }
+        let len = values.len();
+        let mut pass = |pass: usize| stream.fill((pass * len) as u128, black_box(&mut values));
+        let ours = rate(seconds(|| Ok((0..PASSES).try_for_each(&mut pass)?))?);
+        check(stream, (PASSES - 1) * len, &values)?;
+        let verdict = if ours < best.0 { " **lost**" } else { "" };
+        let ratio = format!("{:.2}{verdict}", ours / best.0);
+        Ok([format!("{ours:.1}"), format!("{:.1}", best.0), best.1.into(), ratio])
+    }
+    let mut table = Table::new(&["`pcg64dxsm`", "parlcg", "oneMKL", "Its generator", "Ratio"]);
+    let rng = || Pcg64Dxsm::seed_from_u64(1);
+    table.row("f64", cells::<f64>(mkl, &Stream::new(rng(), Standard::new()), &mkl::UNIFORM_F64)?);
+    table.row(
+        "Normal f32",
+        cells::<f32>(mkl, &Stream::new(rng(), Normal::standard()), &mkl::NORMAL_F32)?,
+    );
+    table.row(
+        "Normal f64",
+        cells::<f64>(mkl, &Stream::new(rng(), Normal::standard()), &mkl::NORMAL_F64)?,
+    );
+    Ok(table)
+}
+
+/// One call after another, as in a time-step loop.
+fn empty_split() -> Result<Table> {
+    const CALLS: u32 = 2000;
+    let mut table = Table::new(&["Threads", "1,000 items", "1,000,000 items", "Target"]);
+    let all = Cpu::new().threads();
+    for threads in [2, 4, 8].into_iter().filter(|&it| it < all).chain([all]) {
+        let devices = Devices::default().with_cpu(Cpu::new().with_threads(threads)?);
+        let cell = |items: u64| {
+            let split = |_| devices.split(0..items, |_| Ok(()), |(), _| Ok(())).map(drop);
+            let time = seconds(|| Ok((0..CALLS).try_for_each(split)?))?;
+            anyhow::Ok(format!("{:.1}", time * 1e6 / f64::from(CALLS)))
+        };
+        table.row(&threads.to_string(), [cell(1000)?, cell(1_000_000)?, "under 20".into()]);
+    }
+    Ok(table)
 }
 
 pub fn model() -> String {
@@ -190,7 +256,7 @@ fn all_cores() -> Result<Table> {
     let [all_time, memset_time] =
         side_by_side([&mut || Ok(all.fill(&stream, 0, &mut values)?), &mut memset])?;
     check(&stream, 0, &values)?;
-    let one_time = crate::timing::seconds(|| Ok(one.fill(&stream, 0, &mut values)?))?;
+    let one_time = seconds(|| Ok(one.fill(&stream, 0, &mut values)?))?;
 
     let [all, memset, one] = [all_time, memset_time, one_time].map(|it| gb_per_second(BYTES, it));
     let mut table = Table::new(&["`pcg64dxsm` f64 against", "parlcg", "Peer", "Ratio", "Target"]);

@@ -6,6 +6,8 @@ mod distributions;
 #[allow(unsafe_code)]
 mod gpu;
 mod keys;
+#[allow(unsafe_code)]
+mod mkl;
 mod report;
 mod timing;
 
@@ -44,7 +46,7 @@ enum Part {
     Keys,
     /// Through the splitter, and start-up
     Splitter,
-    /// The CPU, against rand
+    /// The CPU, against rand, and against oneMKL if libmkl_rt.so is on the library path
     Cpu,
     /// Each distribution on one core, and on a GPU against cuRAND
     Distributions,

@@ -93,7 +93,9 @@ pub mod internal {
         StateOf,
     };
     pub use crate::generator::Running;
-    pub use crate::key::{ITEM_JUMPS, ItemJumps, ItemZero, item_words, path_words};
+    pub use crate::key::{
+        ITEM_JUMPS, ItemJumps, ItemZero, STEP_JUMPS, StepJumps, item_words, path_words,
+    };
     pub use crate::math::{exp, normal, polynomial};
     pub use crate::reduce::expansion::Expansions;
     pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};

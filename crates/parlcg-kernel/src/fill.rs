@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use parlcg_core::internal::{Cursor, Family, JumpOf, Ladder, Recurrence, Walk, Word};
+use parlcg_core::internal::{Cursor, Family, JumpOf, Ladder, Recurrence, StepJumps, Walk, Word};
 
 use crate::{Origin, ThreadLadder};
 
@@ -76,16 +76,22 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
     }
 
     /// [`Fill::run`] for a launch so short that passing a ladder takes longer than squaring.
+    /// `table` spares the default generator even that.
     #[inline(always)]
     pub fn run_short(
         &self,
+        table: &StepJumps,
         thread: u32,
         sample: impl Fn(W) -> B,
         destination: &mut impl Destination<B>,
     ) {
         let Origin { words, start } = &self.origin;
-        let recurrence = words.family.recurrence();
-        let state = recurrence.repeat(&self.group_jump, thread.into(), start.state);
+        // A step of that generator gives 64 bits.
+        let steps = thread * (Self::GROUP as u32 * W::BITS / u64::BITS);
+        let state = match words.family.skip(words.reading.rule, table, steps, start.state) {
+            Some(state) if words.walk != Walk::Strided => state,
+            _ => words.family.recurrence().repeat(&self.group_jump, thread.into(), start.state),
+        };
         self.run_from(Cursor { state, ..*start }, thread, sample, destination);
     }
 

@@ -5,16 +5,37 @@ use std::sync::{Mutex, mpsc};
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use parlcg::{Cpu, Ids, Items};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::exception;
 use crate::key::Draws;
 use crate::values::Values;
 
-#[derive(FromPyObject)]
-enum HostIds<'py> {
+pub enum HostIds<'py> {
     /// The first, the step and the count.
     Range(u64, i128, u64),
     Listed(PyReadonlyArray1<'py, u64>),
+}
+
+/// By hand, because the derived one makes an exception for each variant that it passes over.
+impl<'py> FromPyObject<'_, 'py> for HostIds<'py> {
+    type Error = PyErr;
+
+    fn extract(ids: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        if ids.is_exact_instance_of::<PyTuple>() {
+            return ids.extract().map(|(first, step, count)| Self::Range(first, step, count));
+        }
+        Ok(Self::Listed(ids.extract()?))
+    }
+}
+
+impl HostIds<'_> {
+    pub fn read(&self) -> PyResult<Ids<'_>> {
+        match self {
+            &Self::Range(first, step, count) => Ids::stepped(first, step, count).map_err(exception),
+            Self::Listed(list) => Ok(list.as_slice()?.into()),
+        }
+    }
 }
 
 /// The devices that share a job.
@@ -87,14 +108,8 @@ impl Devices {
         steps_taken: u64,
         mut out: PyReadwriteArray1<u8>,
     ) -> PyResult<()> {
-        let ids = match &ids {
-            &HostIds::Range(first, step, count) => {
-                Ids::stepped(first, step, count).map_err(exception)?
-            }
-            HostIds::Listed(list) => list.as_slice()?.into(),
-        };
         let (py, out) = (out.py(), out.as_slice_mut()?);
-        let mut items = Items::resume(draws.key, ids, steps_taken);
+        let mut items = Items::resume(draws.key, ids.read()?, steps_taken);
         self.run(py, |it| it.draw_bytes(&mut items, &draws.distribution, draws.value_type, out))
     }
 }

@@ -10,7 +10,7 @@ use crate::values::typed_distribution;
 /// A key, which does not remember its seed or path.
 #[pyclass(frozen, eq, hash, module = "parlcg._native")]
 #[derive(PartialEq, Hash)]
-pub struct Key(parlcg::Key);
+pub struct Key(pub parlcg::Key);
 
 #[derive(FromPyObject)]
 pub enum Part {

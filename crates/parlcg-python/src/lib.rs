@@ -6,6 +6,7 @@
 mod cuda;
 #[allow(unsafe_code)]
 mod cuda_sum;
+mod few;
 mod generator;
 mod host;
 mod key;
@@ -32,6 +33,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<sum::Sum>()?;
     module.add_class::<values::Values>()?;
     module.add_function(wrap_pyfunction!(cuda_sum::sum_gpu, module)?)?;
+    module.add_function(wrap_pyfunction!(few::few_draws, module)?)?;
+    module.add_function(wrap_pyfunction!(few::few_values, module)?)?;
     module.add_function(wrap_pyfunction!(host::fill_lines, module)?)?;
     module.add_function(wrap_pyfunction!(key::item_spawn_key, module)?)?;
     module.add_function(wrap_pyfunction!(varying::whole_parameters, module)?)?;

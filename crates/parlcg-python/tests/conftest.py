@@ -12,7 +12,9 @@ def built(package, suffix):
     """Builds a package, and returns the path of its file that ends so."""
     build = ["cargo", "build", "--locked", f"--package={package}", "--message-format=json"]
     lines = subprocess.check_output(build, cwd=Path(__file__).parent).splitlines()
-    (path,) = (it for x in lines for it in json.loads(x).get("filenames", ()) if it.endswith(suffix))
+    (path,) = (
+        it for x in lines for it in json.loads(x).get("filenames", ()) if it.endswith(suffix)
+    )
     return path
 
 

@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use std::{fmt, io};
+use std::fmt;
 
 use parlcg_core::{ParameterError, SumError};
 
@@ -74,7 +74,7 @@ impl Error {
         Self::new(ErrorKind::Device, cause)
     }
 
-    pub(crate) fn no_thread(cause: io::Error) -> Self {
+    pub(crate) fn no_thread(cause: impl fmt::Display) -> Self {
         Self::device(format!("cannot start a thread: {cause}; use fewer threads or devices"))
     }
 }

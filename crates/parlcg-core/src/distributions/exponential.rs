@@ -109,4 +109,14 @@ impl<T: Float> Sampler for Exponential<T> {
     fn bound(&self) -> Option<f64> {
         Some(magnitude_at_ends(self))
     }
+
+    #[inline(always)]
+    fn path(&self) -> u32 {
+        (self.scale == T::from_f64(1.0)).into()
+    }
+
+    #[inline(always)]
+    fn with_path(self, path: u32) -> Self {
+        if path == 1 { Self { scale: T::from_f64(1.0) } } else { self }
+    }
 }

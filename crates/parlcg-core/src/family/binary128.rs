@@ -2,9 +2,10 @@
 
 use super::field::Field;
 use super::{Definition, Family, Reading};
-use crate::Lcg;
 use crate::arithmetic::{Affine, Congruence, Word, Wrapping};
 use crate::choice::choice;
+use crate::key::{ItemZero, StepJumps};
+use crate::{Lcg, Pcg64Dxsm};
 
 /// The multiplier of the DXSM permutation, which is also that of `pcg64dxsm`'s step.
 pub const DXSM_MULTIPLIER: u64 = 0xDA94_2042_E4DD_58B5;
@@ -84,6 +85,12 @@ impl Family for Binary128 {
             self.recurrence.step.multiplier = DXSM_MULTIPLIER.into();
         }
         self
+    }
+
+    #[inline(always)]
+    fn skip(&self, rule: Self::Rule, table: &StepJumps, steps: u32, state: u128) -> Option<u128> {
+        let start = Pcg64Dxsm { state, increment: self.recurrence.step.increment };
+        (rule == Binary128Rule::Dxsm).then(|| ItemZero::new(start).state_after(table, steps))
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ mod binary128;
 mod binary64;
 mod definition;
 mod field;
+mod mersenne;
 mod modular;
 mod mrg;
 mod rules;

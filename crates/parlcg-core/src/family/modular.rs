@@ -1,6 +1,6 @@
 //! Moduli that are not powers of two.
 
-use super::{Definition, Family, Reading};
+use super::{Definition, Family, Reading, mersenne};
 use crate::Lcg;
 use crate::arithmetic::{Affine, Congruence, Divisor, Limb, Ring, Word, power_of_two};
 use crate::choice::choice;
@@ -17,6 +17,8 @@ choice! {
         Digits,
         /// The bits of the `f64` nearest to x/m.
         Quotient,
+        /// The same as `Digits`, where m is 2^31 - 1.
+        MersenneDigits,
     }
 }
 
@@ -43,7 +45,11 @@ const fn spanning(width: u32, modulus: u128) -> (Reading<ModularRule>, Divisor<u
         leading *= modulus;
         steps += 1;
     }
-    let rule = if steps == 1 { ModularRule::Fraction } else { ModularRule::Digits };
+    let rule = match steps {
+        1 => ModularRule::Fraction,
+        _ if modulus == mersenne::MODULUS as u128 => ModularRule::MersenneDigits,
+        _ => ModularRule::Digits,
+    };
     (Reading::new(rule, steps), Divisor::<u64>::new(leading as u64))
 }
 
@@ -67,6 +73,14 @@ impl<L: Limb> Modular<L> {
                 let aligned = (u128::from(leading) << 64 | u128::from(ring.fraction(x)))
                     << (scale.shift() % 64);
                 W::from_high(scale.div_rem((aligned >> 64) as u64, aligned as u64).0)
+            }
+            ModularRule::MersenneDigits => {
+                let digit = |x: L| u32::from_low(x >> 1);
+                let (first, second) = (digit(x), digit(next()));
+                match W::BITS {
+                    32 => W::from_low(mersenne::fraction_32(first, second)),
+                    _ => W::from_high(mersenne::fraction_64(first, second, digit(next()))),
+                }
             }
             ModularRule::Quotient => {
                 // Scaled up, a small x still yields 62 bits of quotient. Setting the lowest stands
@@ -125,6 +139,16 @@ macro_rules! impl_modular {
                 next: impl FnMut() -> $limb,
             ) -> W {
                 self.read(reading, next)
+            }
+
+            #[inline(always)]
+            fn knowing(mut self, rule: ModularRule) -> Self {
+                if rule == ModularRule::MersenneDigits {
+                    // The products in a division by it then become shifts.
+                    self.recurrence.ring =
+                        const { Divisor::<$limb>::new(mersenne::MODULUS as $limb) };
+                }
+                self
             }
         }
     };

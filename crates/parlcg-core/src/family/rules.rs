@@ -3,6 +3,7 @@
 use super::sequence::Sequence;
 use crate::arithmetic::{Recurrence, Word};
 use crate::choice::Choice;
+use crate::key::StepJumps;
 
 /// A recurrence, with the rules that turn its states into words.
 pub trait Family: Eq + Copy + core::fmt::Debug + Send + Sync + 'static {
@@ -25,6 +26,18 @@ pub trait Family: Eq + Copy + core::fmt::Debug + Send + Sync + 'static {
     #[inline(always)]
     fn knowing(self, _rule: Self::Rule) -> Self {
         self
+    }
+
+    /// The state after fewer than 2^24 `steps`, if `rule` implies the multiplier of `table`.
+    #[inline(always)]
+    fn skip(
+        &self,
+        _rule: Self::Rule,
+        _table: &StepJumps,
+        _steps: u32,
+        _state: StateOf<Self>,
+    ) -> Option<StateOf<Self>> {
+        None
     }
 
     /// Whether a stream of `u32` uses both halves of this rule's 64-bit word, as NumPy does.

@@ -25,17 +25,25 @@ pub const QUARTER_INVERSE: u128 = {
 pub type ItemJumps = [[u128; 256]; 8];
 
 /// The one such table.
-pub static ITEM_JUMPS: ItemJumps = {
+pub static ITEM_JUMPS: ItemJumps = jumps_by_byte(JUMPED_STEPS);
+
+/// The same for each byte of a number of steps below 2^24.
+pub type StepJumps = [[u128; 256]; 3];
+
+/// With this, the threads of a short fill reach their first values without squaring.
+pub static STEP_JUMPS: StepJumps = jumps_by_byte(1);
+
+const fn jumps_by_byte<const PLACES: usize>(steps: u128) -> [[u128; 256]; PLACES] {
     let (mut unit, mut bit) = (0, u128::BITS);
     while bit > 0 {
         bit -= 1;
         unit = compose(unit, unit);
-        if JUMPED_STEPS >> bit & 1 == 1 {
+        if steps >> bit & 1 == 1 {
             unit = compose(unit, QUARTER);
         }
     }
-    let (mut table, mut place) = ([[0; 256]; 8], 0);
-    while place < 8 {
+    let (mut table, mut place) = ([[0; 256]; PLACES], 0);
+    while place < PLACES {
         let mut byte = 1;
         while byte < 256 {
             table[place][byte] = compose(table[place][byte - 1], unit);
@@ -45,7 +53,7 @@ pub static ITEM_JUMPS: ItemJumps = {
         place += 1;
     }
     table
-};
+}
 
 /// The B of two jumps together, since (1 + 4·B)·(1 + 4·C) is 1 + 4·(B + C + 4·B·C).
 const fn compose(first: u128, second: u128) -> u128 {
@@ -81,14 +89,25 @@ impl ItemZero {
     pub fn state_of(&self, table: &ItemJumps, mut id: u64) -> u128 {
         let mut state = self.state;
         for place in table {
-            let scaled = (state << 2).wrapping_add(self.shifted_origin);
-            state = place[id as u8 as usize].wrapping_mul(scaled).wrapping_add(state);
+            state = self.jump(place[id as u8 as usize], state);
             id >>= 8;
             if id == 0 {
                 break;
             }
         }
         state
+    }
+
+    /// Item 0's state after `steps` more steps. `table` is [`STEP_JUMPS`], or a copy.
+    #[inline(always)]
+    pub fn state_after(&self, table: &StepJumps, steps: u32) -> u128 {
+        let entry = |place: usize| table[place][(steps >> (8 * place)) as u8 as usize];
+        self.jump(entry(2), self.jump(entry(1), self.jump(entry(0), self.state)))
+    }
+
+    #[inline(always)]
+    fn jump(&self, entry: u128, state: u128) -> u128 {
+        entry.wrapping_mul((state << 2).wrapping_add(self.shifted_origin)).wrapping_add(state)
     }
 
     /// The generator at a state of this sequence.

@@ -1,6 +1,8 @@
 //! The entry points that generate: one of each for every family and pair of widths.
 
-use parlcg_core::internal::{Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, Word};
+use parlcg_core::internal::{
+    Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, StepJumps, Word,
+};
 
 use super::entry::{DeviceMemory, kernel, ladder, sampler};
 use super::{thread, warp};
@@ -33,11 +35,12 @@ unsafe fn fill<F: Family, W: Word, B: Word>(
 unsafe fn short<F: Family, W: Word, B: Word>(
     sampling: Sampling,
     mut fill: Fill<F, W, B>,
+    table: *const StepJumps,
     values: *mut B,
 ) {
-    // SAFETY: this is the start of the kernel.
-    let sample = unsafe { prepare(sampling, &mut fill.origin) };
-    fill.run_short(thread(), sample, &mut DeviceMemory(values));
+    // SAFETY: this is the start of the kernel, and the host passes the table.
+    let (sample, table) = unsafe { (prepare(sampling, &mut fill.origin), &*table) };
+    fill.run_short(table, thread(), sample, &mut DeviceMemory(values));
 }
 
 #[inline(always)]
@@ -119,8 +122,9 @@ fills_and_gathers!(Binary128, binary128: u128 => u128);
 /// Exports `short` for the one family whose ladder is large and whose squaring is quick.
 macro_rules! short_fills {
     ($($W:ident => $B:ident),+) => {$(
-        kernel!(short::<Binary128, $W, $B>(job: Fill<Binary128, $W, $B>, values: *mut $B)
-            as binary128 $W $B);
+        kernel!(short::<Binary128, $W, $B>(
+            job: Fill<Binary128, $W, $B>, table: *const StepJumps, values: *mut $B
+        ) as binary128 $W $B);
     )+};
 }
 short_fills!(u32 => u32, u64 => u32, u64 => u64, u128 => u64, u128 => u128);

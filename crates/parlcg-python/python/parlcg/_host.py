@@ -88,6 +88,11 @@ def gather(
         devices.gather(values, first, ids[start : start + step], width, piece)
 
 
+def named(ids: range | NDArray[np.uint64]) -> tuple[int, int, int] | NDArray[np.uint64]:
+    """Returns ids as the library takes them."""
+    return (ids.start, ids.step, len(ids)) if isinstance(ids, range) else ids.reshape(-1)
+
+
 def draw(
     devices: _native.Devices,
     draws: _native.Draws,
@@ -105,8 +110,7 @@ def draw(
     height = max(1, PIECE // (rows[0].nbytes + _BYTES_PER_JUMP))
     width = rows.shape[1] if whole_rows else PIECE // out.itemsize
     for top in range(0, len(ids), height):
-        some = ids[top : top + height]
-        named = (some.start, some.step, len(some)) if isinstance(some, range) else some
+        some = named(ids[top : top + height])
         for left in range(0, rows.shape[1], width):
             piece = rows[top : top + height, left : left + width].reshape(-1).view(np.uint8)
-            devices.draw(draws, named, steps_taken + left * draws.steps_each, piece)
+            devices.draw(draws, some, steps_taken + left * draws.steps_each, piece)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _gpu, _host, _native, _request, _varying
-from ._arguments import Shape, Size, first_index, shape_of, whole
+from ._arguments import Shape, Size, dtype_name, first_index, shape_of, whole
 from ._checker import Checker
 from ._host import Devices, Hardware
 from ._ids import GpuCopies
@@ -64,6 +64,15 @@ class Indexed(Methods):
         failover: bool | None = None,
         **unknown: object,
     ) -> Any:
+        if out is devices is threads is failover is self._ids is None and not unknown:
+            name = request.dtypes[0] if dtype is None else dtype_name(dtype)
+            if quiet := self._checker.quiet.get((request.method, name)):
+                given = () if size is None else size
+                few = _native.few_values(
+                    self._generator, request, quiet[0], given, offset, quiet[1]
+                )
+                if few is not None:
+                    return few.item() if size is None else few
         refuse_unknown(request.method, unknown)
         leading, varies = self._leading(), request.varies()
         each, hardware = shape_of(size), Hardware(devices, threads, failover)

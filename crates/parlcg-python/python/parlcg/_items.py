@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 
-from . import _gpu, _host, _ids, _varying
+from . import _gpu, _host, _ids, _native, _varying
 from ._arguments import Shape, Size, shape_of, whole
 from ._host import Devices, Hardware
 from ._methods import Methods
 from ._options import agreed, refuse_unknown
-from ._request import Request
+from ._request import RUST_NAMES, Request
 
 if TYPE_CHECKING:
     from ._key import Key
@@ -28,12 +28,13 @@ class Items(Methods):
     """
 
     __module__ = "parlcg"
-    __slots__ = ("_copies", "_ids", "_key", "_lock", "_shape", "_steps_taken")
+    __slots__ = ("_copies", "_ids", "_key", "_lock", "_named", "_shape", "_steps_taken")
 
     def __init__(self, key: "Key", ids: Any, *, steps_taken: SupportsIndex = 0) -> None:
         self._key = key
         self._steps_taken = whole("steps_taken", steps_taken, 0, _MOST_STEPS)
         self._ids, self._shape = _ids.kept(ids)
+        self._named = None if _gpu.ordinal(self._ids) is not None else _host.named(self._ids)
         self._copies = _ids.GpuCopies()
         # Calls release the GIL, and two at once would draw the same values.
         self._lock = threading.RLock()
@@ -68,10 +69,29 @@ class Items(Methods):
         failover: bool | None = None,
         **unknown: object,
     ) -> Any:
+        is_scalar = size is None and out is None and not self._shape
+        if (
+            out is devices is threads is failover is None
+            and self._named is not None
+            and not unknown
+        ):
+            type_name = RUST_NAMES[request.dtypes[0] if dtype is None else request.choose(dtype)]
+            given = self._shape if size is None else size
+            with self._lock:
+                if few := _native.few_draws(
+                    self._key._key,
+                    request,
+                    type_name,
+                    given,
+                    self._named,
+                    self._shape,
+                    self._steps_taken,
+                ):
+                    out, self._steps_taken = few
+                    return out.item() if is_scalar else out
         if "offset" in unknown:
             raise TypeError("items take no offset, since they move on: use a child for each step")
         refuse_unknown(request.method, unknown)
-        is_scalar = size is None and out is None and not self._shape
         shape, varies = self._result_shape(size), request.varies()
         if out is not None:
             dtype, shape = agreed(out, dtype, (), None if size is None else shape)
@@ -101,14 +121,18 @@ class Items(Methods):
             self._steps_taken = start + steps
         return out.item() if is_scalar and ordinal is None else out
 
-    def _vary(self, request: Request, dtype: str, shape: Shape, out: Any, hardware: Hardware) -> Any:
+    def _vary(
+        self, request: Request, dtype: str, shape: Shape, out: Any, hardware: Hardware
+    ) -> Any:
         def draw(words: Request, _count: int, to: Any) -> None:
             self._make(words, None, out=to, **hardware._asdict())
 
         with self._lock:
             start, ids = self._steps_taken, self._ids
             try:
-                return _varying.make(request, dtype, shape, draw, out=out, ids=ids, hardware=hardware)
+                return _varying.make(
+                    request, dtype, shape, draw, out=out, ids=ids, hardware=hardware
+                )
             except BaseException:
                 self._steps_taken = start
                 raise

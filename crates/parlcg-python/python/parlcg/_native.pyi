@@ -22,6 +22,8 @@ __all__ = [
     "check_gpu",
     "check_host",
     "draw_gpu",
+    "few_draws",
+    "few_values",
     "fill_gpu",
     "fill_lines",
     "item_spawn_key",
@@ -106,6 +108,23 @@ class Sum:
     def merged(self, other: Sum) -> Sum: ...
     def value(self) -> float: ...
 
+def few_values(
+    rng: Generator,
+    request: tuple[Any, ...],
+    type_name: str,
+    size: object,
+    offset: object,
+    limits: tuple[int, int],
+) -> NDArray[Any] | None: ...
+def few_draws(
+    key: Key,
+    request: tuple[Any, ...],
+    type_name: str,
+    size: object,
+    ids: tuple[int, int, int] | NDArray[np.uint64],
+    leading: tuple[int, ...],
+    steps_taken: int,
+) -> tuple[NDArray[Any], int] | None: ...
 def sum_gpu(type_name: str, count: int, place: Place) -> Sum: ...
 def item_spawn_key(path: tuple[str | int, ...], id: int) -> list[int]: ...
 def draw_gpu(

@@ -96,7 +96,8 @@ impl Launcher<'_> {
         unsafe {
             if is_short::<F>(count) {
                 let job = Fill::<F, W, B>::short(origin, count, grid.threads());
-                return function.launch(self.queue, grid, &[&sampling, &job, &address]);
+                let table = self.gpu.step_jumps.address;
+                return function.launch(self.queue, grid, &[&sampling, &job, &table, &address]);
             }
             let (job, ladder) = Fill::<F, W, B>::new(origin, count, grid.threads());
             function.launch(self.queue, grid, &[&sampling, &ladder, &job, &address])

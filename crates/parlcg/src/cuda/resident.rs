@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use parlcg_core::internal::numpy::ZIGGURATS;
-use parlcg_core::internal::{ITEM_JUMPS, normal};
+use parlcg_core::internal::{ITEM_JUMPS, STEP_JUMPS, normal};
 
 use super::allocation::Allocation;
 use super::context::Context;
@@ -24,6 +24,7 @@ pub struct Resident {
     pub normal_f32: Allocation,
     pub normal_f64: Allocation,
     pub item_jumps: Allocation,
+    pub step_jumps: Allocation,
     pub tables: Tables,
     /// Each has room for the position that a check of parameters finds.
     pub spare_verdicts: Mutex<Vec<Allocation>>,
@@ -69,6 +70,7 @@ impl Resident {
             normal_f32: Allocation::copy_of(&queue, normal::pieces::<f32>())?,
             normal_f64: Allocation::copy_of(&queue, normal::pieces::<f64>())?,
             item_jumps: Allocation::copy_of(&queue, &ITEM_JUMPS)?,
+            step_jumps: Allocation::copy_of(&queue, &STEP_JUMPS)?,
             ziggurats: Allocation::copy_of(&queue, std::slice::from_ref(&ZIGGURATS))?,
             queue,
             tables: Tables::default(),

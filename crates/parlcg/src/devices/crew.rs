@@ -16,6 +16,8 @@ pub struct Worker {
 }
 
 impl Worker {
+    pub(super) const CPU: Self = Self { gpu: None };
+
     /// The worker's GPU, with a CUDA stream of its own; `None` on the CPU.
     pub fn gpu(&self) -> Option<&Gpu> {
         self.gpu.as_ref()
@@ -153,7 +155,7 @@ impl Devices {
                 thread.spawn_scoped(scope, move || self.serve(seat, backlog, new_task))
             };
             let threads = backlog.guard(|| dealt.into_iter().map(start_worker).collect());
-            let threads: Vec<_> = threads.map_err(Error::no_thread)?;
+            let threads: Vec<_> = threads.map_err(|it: std::io::Error| Error::no_thread(it))?;
             let own = backlog.guard(own_work);
             let ended: Vec<_> = threads.into_iter().map(|thread| thread.join()).collect();
             let ended: thread::Result<Vec<_>> = ended.into_iter().collect();
@@ -185,7 +187,7 @@ impl Devices {
     }
 
     /// The device and part length of each worker of a job of `items` items.
-    fn seats(&self, items: u64, grain: Grain) -> Vec<(Device, u64)> {
+    pub(super) fn seats(&self, items: u64, grain: Grain) -> Vec<(Device, u64)> {
         let cpus = self.list.len() - self.gpus().count();
         let useful = usize::try_from(items / grain.per_thread).unwrap_or(usize::MAX);
         let more_threads =

@@ -22,6 +22,7 @@ mod pool;
 mod split;
 mod stats;
 mod sums;
+mod team;
 mod varying;
 mod verify;
 

@@ -1,6 +1,8 @@
 //! The kernels that generate, run one thread after another.
 
-use parlcg_core::internal::{Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, Word};
+use parlcg_core::internal::{
+    Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, STEP_JUMPS, Word,
+};
 use parlcg_kernel::{Destination, Fill, Gather, Sums, ThreadLadder, with_widths};
 
 use super::launch::{Job, Launch};
@@ -45,12 +47,15 @@ fn fill<F: Family, W: Word, B: Word>(
 ) -> Status<Job> {
     let mut fill: Fill<F, W, B> = launch.arguments.take()?;
     fill.origin.obey(&pasted.constants);
+    if ladder.is_none() {
+        launch.take_table(&STEP_JUMPS)?;
+    }
     let (values, threads) = (Target::take(launch)?, launch.threads);
     Ok(Box::new(move || {
         values.store(size_of::<B>(), &|memory| {
             (0..threads).for_each(|thread| match &ladder {
                 Some(ladder) => fill.run(ladder, thread, pasted.sample(), memory),
-                None => fill.run_short(thread, pasted.sample(), memory),
+                None => fill.run_short(&STEP_JUMPS, thread, pasted.sample(), memory),
             });
         })
     }))

@@ -1,20 +1,19 @@
 //! The kernels that draw from a key's items.
 
-use bytemuck::cast_slice;
 use parlcg_core::internal::{ITEM_JUMPS, Word};
 use parlcg_kernel::{AnyRows, ColumnLadder, Destination, IdRange, RangeRows, Shuffles};
 
 use super::launch::{Job, Launch};
 use super::pasted::Pasted;
 use super::target::Target;
-use super::{Status, demand, misuse};
+use super::{Status, misuse};
 
 pub fn job<W: Word, B: Word>(job: &str, pasted: Pasted, launch: &mut Launch) -> Status<Job> {
     let (ladder, threads): (ColumnLadder, _) = (launch.arguments.take()?, launch.threads);
     match job {
         "range" => {
             let rows: RangeRows<W, B> = launch.arguments.take()?;
-            take_table(launch)?;
+            launch.take_table(&ITEM_JUMPS)?;
             let target = Target::take(launch)?;
             Ok(Box::new(move || {
                 target.store(size_of::<B>(), &|memory| {
@@ -26,7 +25,7 @@ pub fn job<W: Word, B: Word>(job: &str, pasted: Pasted, launch: &mut Launch) -> 
         }
         "rows" => {
             let rows: AnyRows<W> = launch.arguments.take()?;
-            take_table(launch)?;
+            launch.take_table(&ITEM_JUMPS)?;
             let (ids, target) = (take_ids(launch)?, Target::take(launch)?);
             Ok(Box::new(move || {
                 let id = &*ids();
@@ -44,7 +43,7 @@ pub fn job<W: Word, B: Word>(job: &str, pasted: Pasted, launch: &mut Launch) -> 
 
 pub fn shuffles<B: Word>(launch: &mut Launch) -> Status<Job> {
     let (job, threads): (Shuffles, _) = (launch.arguments.take()?, launch.threads);
-    take_table(launch)?;
+    launch.take_table(&ITEM_JUMPS)?;
     let (ids, target) = (take_ids(launch)?, Target::take(launch)?);
     Ok(Box::new(move || {
         let id = &*ids();
@@ -67,12 +66,4 @@ fn take_ids(launch: &mut Launch) -> Status<impl FnOnce() -> IdOfRow + use<>> {
         let list = list.map(|it| it.words());
         Box::new(move |row| list.as_ref().map_or(range.id(row), |it| it[row as usize]))
     })
-}
-
-/// Checks the table on the device, so that the host's can take its place.
-fn take_table(launch: &mut Launch) -> Status {
-    let table = launch.gpu.region(launch.arguments.take()?, 0)?;
-    let is_there = |bytes: &mut [u8]| bytes.starts_with(cast_slice(ITEM_JUMPS.as_flattened()));
-    demand!(table.with(is_there), "the items' jumps are not on the GPU");
-    Ok(())
 }

@@ -22,6 +22,17 @@ pub struct Launch<'a> {
     pub arguments: Arguments<'a>,
 }
 
+impl Launch<'_> {
+    /// Checks a table of jumps on the device, so that the host's can take its place.
+    pub fn take_table(&mut self, jumps: &[[u128; 256]]) -> Status {
+        let table = self.gpu.region(self.arguments.take()?, 0)?;
+        let is_there =
+            |bytes: &mut [u8]| bytes.starts_with(bytemuck::cast_slice(jumps.as_flattened()));
+        demand!(table.with(is_there), "the jumps are not on the GPU");
+        Ok(())
+    }
+}
+
 impl Gpu {
     /// # Safety
     /// `arguments` must be those of the kernel.
