@@ -27,6 +27,17 @@ const RELEASED: &[(&str, usize, &str)] = &[
         3_356,
         "16defa40c610cae30be1d06bb1bd413f42385605299147ad96e8063e729e8c44",
     ),
+    (
+        "../crates/parlcg-core/src/math/tables.rs",
+        223_156,
+        "9f18a83ebced5759d70681e9501bb3d8f6892ae1bc06be3c410740b50588f48e",
+    ),
+    (
+        "data/checksums.txt",
+        79_663,
+        "7ba3b8cbfd48e29c3bc4d46c89f53041133a27949f3e44b6e7ec7092ac769c2f",
+    ),
+    ("data/keys.txt", 28_460, "b69a12c89e809516068213225a5b7c70932a4f9ee19ea484e9f76f9699ad4f85"),
 ];
 
 #[test]

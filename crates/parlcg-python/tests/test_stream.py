@@ -117,8 +117,9 @@ def test_the_docstrings_are_true(module):
     assert (failed, attempted > 0) == (0, True)
 
 
-def test_the_manual_is_true():
-    manual = Path(__file__).parents[3] / "docs/python.md"
+@pytest.mark.parametrize("page", ["python", "porting"])
+def test_the_manual_is_true(page):
+    manual = Path(__file__).parents[3] / f"docs/{page}.md"
     examples = manual.read_text().replace("```", "")
     test = doctest.DocTestParser().get_doctest(examples, {}, manual.name, str(manual), 0)
     failed, attempted = doctest.DocTestRunner().run(test)

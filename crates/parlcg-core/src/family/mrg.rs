@@ -33,14 +33,13 @@ impl Component {
         self.modulus.wrapping_neg()
     }
 
-    /// The residue of `sum` - gap, for a sum below 3·2^64. Callers add the gap for free.
+    /// The residue of `high`·2^32 + `low` - gap, for parts below 2^34. Callers add the gap for free.
     #[inline(always)]
-    fn reduce(self, sum: u128) -> u32 {
-        let (gap, limb) = (self.gap(), |place: u32| (sum >> (32 * place)) as u32);
-        let folded = u64::from(limb(1)) * u64::from(gap) + u64::from(limb(0));
-        let high = (folded >> 32) as u32 + limb(2) * gap;
+    fn reduce(self, high: u64, low: u64) -> u32 {
+        let gap = self.gap();
+        let folded = high * u64::from(gap) + low;
         // With the gap included, this carries exactly when the sum is at least the modulus.
-        let (sum, carried) = (folded as u32).overflowing_add(high * gap);
+        let (sum, carried) = (folded as u32).overflowing_add((folded >> 32) as u32 * gap);
         if carried { sum } else { sum.wrapping_sub(gap) }
     }
 
@@ -48,7 +47,8 @@ impl Component {
     fn dot(self, row: Triple, column: Triple) -> u32 {
         let addends = [self.gap().into(), 0, 0];
         let product = |i: usize| u64::from(row[i]) * u64::from(column[i]) + addends[i];
-        self.reduce(u128::from(product(0)) + u128::from(product(1)) + u128::from(product(2)))
+        let (high, low) = (|i| product(i) >> 32, |i| product(i) & 0xFFFF_FFFF);
+        self.reduce(high(0) + high(1) + high(2), low(0) + low(1) + low(2))
     }
 
     #[inline(always)]
@@ -96,7 +96,7 @@ impl Component {
             u64::from(self.weights[i].unsigned_abs()) * u64::from(factor)
         };
         let sum = term(0) + term(1) + term(2) + u64::from(self.gap());
-        [triple[1], triple[2], self.reduce(sum.into())]
+        [triple[1], triple[2], self.reduce(sum >> 32, sum & 0xFFFF_FFFF)]
     }
 
     fn matrix(self) -> Matrix {

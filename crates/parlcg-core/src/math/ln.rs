@@ -4,7 +4,7 @@ use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 use super::polynomial::{polynomial, table_for};
 use super::tables::{ATANH_F32, ATANH_F64, LOGARITHM_F32, LOGARITHM_F64};
-use crate::arithmetic::Word;
+use crate::arithmetic::{Word, power_of_two};
 use crate::value::Real;
 
 /// No [`exponential_quantile`] is as large.
@@ -14,16 +14,16 @@ pub const EXPONENTIAL_REACH: f64 = 45.06;
 #[inline(always)]
 pub fn exponential_quantile<F: Real>(word: F::Bits) -> F {
     let constant = F::from_f64;
-    // The bits of p. Scaling through the exponent is as exact as a product, and spares one.
-    let width = F::Bits::from_low(F::Bits::BITS) << F::FRACTION_BITS;
-    let probability = |word| (F::from_unsigned(word) + constant(0.5)).to_word().wrapping_sub(width);
+    let probability = |word| {
+        (F::from_unsigned(word) + constant(0.5)) * constant(power_of_two(-(F::Bits::BITS as i32)))
+    };
     // Write 1 - p as (1 + f) / 2^halvings, with 1 + f from √½ to √2.
-    let rest = probability(!word);
+    let rest = probability(!word).to_word();
     let below_root_two = constant(2.0 * FRAC_1_SQRT_2).to_word().wrapping_sub(1.into());
     let halvings = below_root_two.wrapping_sub(rest) >> F::FRACTION_BITS;
     let f = if halvings == 0.into() {
         // Rounding 1 - p has lost the digits of a small p.
-        F::from_word(probability(word).wrapping_add(constant(-0.0).to_word()))
+        -probability(word)
     } else {
         F::from_word(rest.wrapping_add(halvings << F::FRACTION_BITS)) - constant(1.0)
     };
