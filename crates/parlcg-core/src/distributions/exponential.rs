@@ -103,7 +103,9 @@ impl<T: Float> Sampler for Exponential<T> {
 
     #[inline(always)]
     fn sample(&self, word: T::Bits, _: &impl Context) -> T {
-        exponential_quantile::<T>(word) * self.scale
+        let standard = exponential_quantile::<T>(word);
+        // A GPU's compiler keeps a product by 1.
+        if self.path() == 1 { standard } else { standard * self.scale }
     }
 
     fn bound(&self) -> Option<f64> {
