@@ -144,3 +144,24 @@ fn a_split_slice_hands_out_each_element_once_with_its_position() {
         }
     }
 }
+
+/// Its threads stand by between calls, so each call must find them free, whatever came before.
+#[test]
+fn splits_may_nest_and_change_their_threads() {
+    let total = |threads, inner: &(dyn Fn(u64) -> u64 + Sync)| {
+        let all_started = std::sync::Barrier::new(threads);
+        let init = |_: &_| {
+            all_started.wait();
+            Ok(0)
+        };
+        let add = |sum: &mut u64, items: std::ops::Range<u64>| {
+            *sum += items.map(inner).sum::<u64>();
+            Ok(())
+        };
+        let devices = Devices::from(Cpu::new().with_threads(threads).unwrap());
+        devices.split(0..10, init, add).unwrap().iter().sum::<u64>()
+    };
+    for threads in [2, 2, 5, 1, 3] {
+        assert_eq!(total(threads, &|outer| total(2, &|inner| outer * inner)), 45 * 45);
+    }
+}

@@ -2,7 +2,9 @@
 
 use parlcg::Law;
 use parlcg::ValueType::{F32, F64, I32, U32, U64};
-use parlcg_core::internal::{Engine, Family, Plain, Real, Running, Window, Word, Words};
+use parlcg_core::internal::{
+    Engine, Family, Plain, Real, Running, STEP_JUMPS, Window, Word, Words,
+};
 use parlcg_core::with_engine;
 use parlcg_kernel::{Constants, Destination, Fill, Gather, Origin, Sums, THREAD_BITS, WARP};
 use parlcg_tests::{Case, Subject, around, assert_same, bits, reference, with_stream};
@@ -85,6 +87,20 @@ fn check_fill<F: Family, W: Word, B: Word>(launch: Launch<F, W, B>) {
             let context = format_args!("{context}, {count} on {threads} threads");
             assert_same(&memory.written(), &expected[..count], context);
         }
+    }
+    for (tiles, tile_bits, rounds) in [(1, 0, 1), (5, 2, 3), (7, 5, 2)] {
+        let (fill, ladder) = Fill::in_tiles(origin, tile_bits, rounds);
+        let count = group * ((tiles * rounds) << tile_bits) as usize;
+        let mut memory = Memory(vec![None; count]);
+        (0..tiles << tile_bits).for_each(|thread| fill.run(&ladder, thread, sample, &mut memory));
+        assert_same(
+            &memory.written(),
+            &expected[..count],
+            format_args!("{context}, {tiles} tiles"),
+        );
+        let mut memory = Memory(vec![None; count]);
+        (0..tiles << tile_bits).for_each(|it| fill.run_short(&STEP_JUMPS, it, sample, &mut memory));
+        assert_same(&memory.written(), &expected[..count], format_args!("{context}, by the table"));
     }
 }
 

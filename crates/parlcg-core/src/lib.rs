@@ -90,12 +90,10 @@ pub mod internal {
     pub use crate::engine::{AnyEngine, Engine};
     pub use crate::family::{
         Binary64, Binary128, Binary128Rule, Family, JumpOf, Modular32, Modular64, Mrg, Output,
-        StateOf,
+        STEP_JUMPS, StateOf, StepJumps,
     };
     pub use crate::generator::Running;
-    pub use crate::key::{
-        ITEM_JUMPS, ItemJumps, ItemZero, STEP_JUMPS, StepJumps, item_words, path_words,
-    };
+    pub use crate::key::{ITEM_JUMPS, ItemJumps, ItemZero, item_words, path_words};
     pub use crate::math::{exp, normal, polynomial};
     pub use crate::reduce::expansion::Expansions;
     pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};

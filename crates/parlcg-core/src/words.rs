@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use crate::arithmetic::{Recurrence, Word};
 use crate::choice::choice;
 use crate::engine::Engine;
-use crate::family::{Family, JumpOf, Output, Reading, StateOf, read_word};
+use crate::family::{Family, JumpOf, Output, Reading, StateOf, StepJumps, read_word};
 
 choice! {
     /// How to get from one value to the next.
@@ -104,6 +104,18 @@ impl<F: Family, W: Word> Words<F, W> {
         let Self { family, reading, .. } = *self;
         let hop = Hop { jump: family.recurrence().one_step(), and_a_half: false };
         Words { family, reading, walk: Walk::Consecutive, hop, word: PhantomData }
+    }
+
+    /// The cursor `values` values on, by a few products with entries of `table`. That serves the
+    /// consecutive words of `pcg64dxsm` and `pcg64`, in whole steps of which there are under 2^32.
+    #[inline(always)]
+    pub fn skip(&self, table: &StepJumps, values: u64, cursor: Cursor<F>) -> Option<Cursor<F>> {
+        // A step of those gives 64 bits.
+        let bits = u128::from(values) * u128::from(W::BITS);
+        let is_whole = self.walk != Walk::Strided && bits.is_multiple_of(64);
+        let steps = u32::try_from(bits / 64).ok().filter(|_| is_whole)?;
+        let state = self.family.skip(self.reading.rule, table, steps, cursor.state)?;
+        Some(Cursor { state, ..cursor })
     }
 
     /// The distance of `values` values.

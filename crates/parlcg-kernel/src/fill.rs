@@ -2,9 +2,17 @@
 
 use core::marker::PhantomData;
 
-use parlcg_core::internal::{Cursor, Family, JumpOf, Ladder, Recurrence, StepJumps, Walk, Word};
+use parlcg_core::internal::{
+    Cursor, Family, Hop, JumpOf, Ladder, Recurrence, StepJumps, Walk, Word,
+};
 
-use crate::{Origin, ThreadLadder};
+use crate::Origin;
+
+/// A fill has at most 2^`FILL_THREAD_BITS` threads.
+pub const FILL_THREAD_BITS: usize = 24;
+
+/// The jumps from thread 0's first value to any other thread's, one for each bit of its number.
+pub type FillLadder<F> = Ladder<Hop<F>, FILL_THREAD_BITS>;
 
 /// Where one thread's values go. Positions count values from the start of the launch.
 pub trait Destination<W: Word> {
@@ -17,6 +25,8 @@ pub trait Destination<W: Word> {
 
 /// Thread t jumps to the t-th group of 16 bytes, stores it, and leaps by the width of the grid.
 /// So a warp's stores are adjacent, and a leap costs no more than a step.
+///
+/// With [`Fill::in_tiles`], each block does that within a tile of its own.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Fill<F: Family, W: Word, B: Word> {
@@ -24,7 +34,9 @@ pub struct Fill<F: Family, W: Word, B: Word> {
     pub origin: Origin<F, W>,
     group_jump: JumpOf<F>,
     leap: JumpOf<F>,
+    /// The threads that share a tile, and the bits of a thread's number that count within it.
     threads: u32,
+    tile_bits: u32,
     /// Every thread stores this many groups.
     rounds: u32,
     /// Threads below this one store another group. It stores the values after the last group.
@@ -38,10 +50,22 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
     pub const GROUP: u64 = 128 / B::BITS as u64;
 
     /// The arguments for `threads` threads to store `count` values, fewer than 2^32 groups each.
-    pub fn new(origin: Origin<F, W>, count: u64, threads: u32) -> (Self, ThreadLadder<F>) {
+    pub fn new(origin: Origin<F, W>, count: u64, threads: u32) -> (Self, FillLadder<F>) {
         let words = &origin.words;
         let ladder = Ladder::reaching(words, words.hop(Self::GROUP.into()), threads.into());
         (Self::short(origin, count, threads), ladder)
+    }
+
+    /// The arguments for any number of blocks of 2^`tile_bits` threads, to store `rounds` groups each.
+    pub fn in_tiles(origin: Origin<F, W>, tile_bits: u32, rounds: u32) -> (Self, FillLadder<F>) {
+        let (words, tile) = (&origin.words, (u64::from(rounds) << tile_bits) * Self::GROUP);
+        let (fill, mut ladder) = Self::new(origin, tile, 1 << tile_bits);
+        let among_tiles: FillLadder<F> = Ladder::new(words, words.hop(tile.into()));
+        ladder.0[tile_bits as usize..]
+            .iter_mut()
+            .zip(among_tiles.0)
+            .for_each(|(own, it)| *own = it);
+        (Self { tile_bits, ..fill }, ladder)
     }
 
     /// [`Fill::new`] for [`Fill::run_short`], which needs no ladder.
@@ -55,6 +79,7 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
             leap: recurrence.power(&group_jump, if ever_leaps { threads.into() } else { 0 }),
             origin: origin.in_pairs(),
             threads,
+            tile_bits: FILL_THREAD_BITS as u32,
             rounds: u32::try_from(groups / u64::from(threads)).expect("too few threads"),
             tail_thread: (groups % u64::from(threads)) as u32,
             tail_values: (count % Self::GROUP) as u32,
@@ -66,7 +91,7 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
     #[inline(always)]
     pub fn run(
         &self,
-        ladder: &ThreadLadder<F>,
+        ladder: &FillLadder<F>,
         thread: u32,
         sample: impl Fn(W) -> B,
         destination: &mut impl Destination<B>,
@@ -75,8 +100,8 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
         self.run_from(ladder.climb(words, thread.into(), *start), thread, sample, destination);
     }
 
-    /// [`Fill::run`] for a launch so short that passing a ladder takes longer than squaring.
-    /// `table` spares the default generator even that.
+    /// [`Fill::run`] with no ladder. It finds the thread's first value in `table` if it can, and
+    /// otherwise squares, which is quicker than passing a ladder if the launch is short.
     #[inline(always)]
     pub fn run_short(
         &self,
@@ -86,13 +111,22 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
         destination: &mut impl Destination<B>,
     ) {
         let Origin { words, start } = &self.origin;
-        // A step of that generator gives 64 bits.
-        let steps = thread * (Self::GROUP as u32 * W::BITS / u64::BITS);
-        let state = match words.family.skip(words.reading.rule, table, steps, start.state) {
-            Some(state) if words.walk != Walk::Strided => state,
-            _ => words.family.recurrence().repeat(&self.group_jump, thread.into(), start.state),
+        let squared = || {
+            let state = words.family.recurrence().repeat(
+                &self.group_jump,
+                self.first_group(thread).into(),
+                start.state,
+            );
+            Cursor { state, ..*start }
         };
-        self.run_from(Cursor { state, ..*start }, thread, sample, destination);
+        let skipped = words.skip(table, self.first_group(thread) * Self::GROUP, *start);
+        self.run_from(skipped.unwrap_or_else(squared), thread, sample, destination);
+    }
+
+    #[inline(always)]
+    fn first_group(&self, thread: u32) -> u64 {
+        let in_earlier_tiles = thread >> self.tile_bits << self.tile_bits;
+        u64::from(in_earlier_tiles) * u64::from(self.rounds) + u64::from(thread - in_earlier_tiles)
     }
 
     #[inline(always)]
@@ -104,7 +138,7 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
         destination: &mut impl Destination<B>,
     ) {
         let words = &self.origin.words;
-        let mut position = u64::from(thread) * Self::GROUP;
+        let mut position = self.first_group(thread) * Self::GROUP;
         let rounds = self.rounds + u32::from(thread < self.tail_thread);
         let high_half = cursor.high_half;
         cursor.state = words.family.recurrence().march(

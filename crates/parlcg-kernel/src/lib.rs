@@ -27,7 +27,7 @@ mod total;
 mod vary;
 
 pub use constants::Constants;
-pub use fill::{Destination, Fill};
+pub use fill::{Destination, FILL_THREAD_BITS, Fill, FillLadder};
 pub use gather::Gather;
 pub use items::{AnyRows, ColumnLadder, IdRange, RangeRows, Rows};
 pub use origin::{Origin, ThreadLadder};
@@ -41,5 +41,5 @@ pub use vary::{Argument, Drawn, MOST_PARAMETERS, Vary, drawn_word};
 /// The threads of a warp.
 pub const WARP: u32 = 32;
 
-/// A launch has at most 2^`THREAD_BITS` threads.
+/// Any other launch than a fill has at most 2^`THREAD_BITS` threads.
 pub const THREAD_BITS: usize = 18;

@@ -2,12 +2,14 @@
 
 mod affine;
 mod divisor;
+mod quarter;
 mod recurrence;
 mod wide_count;
 mod word;
 
 pub use affine::{Affine, Congruence, Ring, Wrapping};
 pub use divisor::{Divisor, Limb};
+pub use quarter::Quarter;
 pub use recurrence::{Ladder, Recurrence};
 pub use wide_count::WideCount;
 pub use word::Word;

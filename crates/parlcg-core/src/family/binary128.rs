@@ -2,13 +2,23 @@
 
 use super::field::Field;
 use super::{Definition, Family, Reading};
-use crate::arithmetic::{Affine, Congruence, Word, Wrapping};
+use crate::Lcg;
+use crate::arithmetic::{Affine, Congruence, Quarter, Word, Wrapping};
 use crate::choice::choice;
-use crate::key::{ItemZero, StepJumps};
-use crate::{Lcg, Pcg64Dxsm};
 
 /// The multiplier of the DXSM permutation, which is also that of `pcg64dxsm`'s step.
 pub const DXSM_MULTIPLIER: u64 = 0xDA94_2042_E4DD_58B5;
+/// The multiplier of `pcg64`, the only generator whose rule is XSL RR.
+pub const XSL_RR_MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
+
+const DXSM: Quarter = Quarter::of(DXSM_MULTIPLIER as u128);
+const XSL_RR: Quarter = Quarter::of(XSL_RR_MULTIPLIER);
+
+/// For those two generators, the jump for each byte of a number of steps and each of its values.
+pub type StepJumps = [[[u128; 256]; 4]; 2];
+
+/// The one such table.
+pub static STEP_JUMPS: StepJumps = [DXSM.table(1), XSL_RR.table(1)];
 
 choice! {
     /// How a state of up to 128 bits becomes a word.
@@ -89,8 +99,17 @@ impl Family for Binary128 {
 
     #[inline(always)]
     fn skip(&self, rule: Self::Rule, table: &StepJumps, steps: u32, state: u128) -> Option<u128> {
-        let start = Pcg64Dxsm { state, increment: self.recurrence.step.increment };
-        (rule == Binary128Rule::Dxsm).then(|| ItemZero::new(start).state_after(table, steps))
+        let (generator, inverse) = match rule {
+            Binary128Rule::Dxsm => (0, const { DXSM.inverse() }),
+            Binary128Rule::XslRr => (1, const { XSL_RR.inverse() }),
+            Binary128Rule::Native | Binary128Rule::Top => return None,
+        };
+        let origin = self.recurrence.step.increment.wrapping_mul(inverse);
+        let jump = |state, place: usize| {
+            let entry = table[generator][place][(steps >> (8 * place)) as u8 as usize];
+            Quarter::jump(entry, origin, state)
+        };
+        Some(jump(jump(jump(jump(state, 0), 1), 2), 3))
     }
 
     #[inline(always)]

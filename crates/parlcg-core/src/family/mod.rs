@@ -11,7 +11,9 @@ mod rules;
 mod sequence;
 
 pub use binary64::{Binary64, Binary64Rule};
-pub use binary128::{Binary128, Binary128Rule, DXSM_MULTIPLIER};
+pub use binary128::{
+    Binary128, Binary128Rule, DXSM_MULTIPLIER, STEP_JUMPS, StepJumps, XSL_RR_MULTIPLIER,
+};
 pub use definition::{Definition, Output, read_word};
 pub use modular::{Modular32, Modular64};
 pub use mrg::{Mrg, MrgRule, MrgState};

@@ -1,9 +1,9 @@
 //! What a family is.
 
+use super::binary128::StepJumps;
 use super::sequence::Sequence;
 use crate::arithmetic::{Recurrence, Word};
 use crate::choice::Choice;
-use crate::key::StepJumps;
 
 /// A recurrence, with the rules that turn its states into words.
 pub trait Family: Eq + Copy + core::fmt::Debug + Send + Sync + 'static {
@@ -28,7 +28,7 @@ pub trait Family: Eq + Copy + core::fmt::Debug + Send + Sync + 'static {
         self
     }
 
-    /// The state after fewer than 2^24 `steps`, if `rule` implies the multiplier of `table`.
+    /// The state after `steps`, if `rule` implies a multiplier that `table` has.
     #[inline(always)]
     fn skip(
         &self,

@@ -5,11 +5,11 @@ use super::seed_sequence::SeedSequence;
 use super::{Info, Preset, SubstreamRule};
 use crate::family::{
     Binary64, Binary64Rule, Binary128, Binary128Rule, DXSM_MULTIPLIER, Definition, Reading,
+    XSL_RR_MULTIPLIER,
 };
 use crate::seed::Seeds;
 use crate::{Draw, Generator, Lcg, ParameterError, State, ValueType};
 
-const PCG64_MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
 /// NumPy's `jumped`: the golden ratio's share of the period.
 pub const JUMPED_STEPS: u128 = 0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C835;
 
@@ -159,7 +159,7 @@ impl Preset for Pcg64 {
 
     #[inline(always)]
     fn definition(&self) -> Definition<Binary128> {
-        let family = Binary128::define(Lcg::binary(PCG64_MULTIPLIER, self.increment, 128)).family;
+        let family = Binary128::define(Lcg::binary(XSL_RR_MULTIPLIER, self.increment, 128)).family;
         Definition::reading_all(family, ValueType::U64, Binary128Rule::XslRr)
     }
 

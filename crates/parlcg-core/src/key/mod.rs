@@ -5,7 +5,7 @@ mod path;
 #[cfg(feature = "serde")]
 mod saved;
 
-pub use jumps::{ITEM_JUMPS, ItemJumps, ItemZero, QUARTER_INVERSE, STEP_JUMPS, StepJumps};
+pub use jumps::{ITEM_JUMPS, ItemJumps, ItemZero, QUARTER_INVERSE};
 pub use path::{KeyPath, item_words, path_words};
 
 use crate::Pcg64Dxsm;

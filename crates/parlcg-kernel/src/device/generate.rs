@@ -6,7 +6,9 @@ use parlcg_core::internal::{
 
 use super::entry::{DeviceMemory, kernel, ladder, sampler};
 use super::{thread, warp};
-use crate::{Constants, Destination, Fill, Gather, Origin, Sampling, Sums, ThreadLadder};
+use crate::{
+    Constants, Destination, Fill, FillLadder, Gather, Origin, Sampling, Sums, ThreadLadder,
+};
 
 /// [`sampler`], after making the code path of `origin` constant.
 #[inline(always)]
@@ -22,7 +24,7 @@ unsafe fn prepare<F: Family, W: Word, B: Word>(
 #[inline(always)]
 unsafe fn fill<F: Family, W: Word, B: Word>(
     sampling: Sampling,
-    _: ThreadLadder<F>,
+    _: FillLadder<F>,
     mut fill: Fill<F, W, B>,
     values: *mut B,
 ) {
@@ -87,7 +89,7 @@ unsafe fn sums<F: Family, W: Word, T: Real>(
 
 macro_rules! fills_and_gathers {
     ($F:ty, $family:ident: $($W:ident => $B:ident),+) => {$(
-        kernel!(fill::<$F, $W, $B>(ladder: ThreadLadder<$F>, job: Fill<$F, $W, $B>, values: *mut $B)
+        kernel!(fill::<$F, $W, $B>(ladder: FillLadder<$F>, job: Fill<$F, $W, $B>, values: *mut $B)
             as $family $W $B);
         kernel!(gather::<$F, $W, $B>(
             ladder: ThreadLadder<$F>, job: Gather<$F, $W>, identities: *const u64, values: *mut $B

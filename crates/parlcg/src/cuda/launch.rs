@@ -4,12 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cudarc::driver::sys::CUstream;
-use parlcg_core::internal::{
-    AnySampler, Binary128, Choice, Family, Profile, Sampler, Unit, Word, normal,
-};
-use parlcg_kernel::{
-    Constants, Fill, Gather, NormalTable, Origin, Sampling, Staging, Sums, with_widths,
-};
+use parlcg_core::internal::{AnySampler, Choice, Family, Profile, Sampler, Unit, Word, normal};
+use parlcg_kernel::{Constants, Gather, NormalTable, Origin, Sampling, Staging, Sums};
 
 use super::function::Function;
 use super::grid::Grid;
@@ -20,13 +16,9 @@ use crate::stream::{Mapping, Span, Summation, with_origin};
 use crate::{AnyStream, Result};
 
 /// Below this many values, copying the table to shared memory takes longer than it saves.
-const WORTH_STAGING: u64 = 1 << 23;
+pub const WORTH_STAGING: u64 = 1 << 23;
 /// The rest of a multiprocessor's shared memory is the cache for the pieces that are not staged.
 const MOST_STAGED: u32 = 128 << 10;
-/// Below this many values, passing a ladder of 128-bit jumps takes longer than it saves.
-const WORTH_A_LADDER: u64 = 1 << 17;
-/// From this many groups of 16 bytes, a fill is bound by memory and not by its start.
-const LONG_FILL: u64 = 1 << 23;
 
 /// Where sums go.
 #[derive(Clone, Copy)]
@@ -54,85 +46,11 @@ pub struct Ready {
 }
 
 impl Launcher<'_> {
-    /// Compiles every kernel that a fill from `stream` can need.
-    pub fn prepare(self, stream: &AnyStream) -> Result<()> {
-        for count in [0, WORTH_A_LADDER, WORTH_STAGING] {
-            for first in [0, 1] {
-                with_origin!(stream, first, it => self.fill_kernel(stream, it, count))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// # Safety
-    /// The queue must be live, and `address` aligned for the values, with room for them.
-    pub unsafe fn fill(self, stream: &AnyStream, span: Span, address: u64) -> Result<()> {
-        // Values before the first 16-byte boundary get a launch of their own.
-        let size = stream.value_size() as u64;
-        let head = span.count.min(address.wrapping_neg() % 16 / size);
-        let rest = self.gpu.properties.launches(span.count - head, 1);
-        let rest = rest.map(|it| head + it.start..head + it.end);
-        for Range { start, end } in (head > 0).then_some(0..head).into_iter().chain(rest) {
-            let (first, address) = (span.index(start), address + start * size);
-            // SAFETY: this is part of the caller's memory, aligned if it has a whole group.
-            with_widths!(stream.profile(), W, B => with_origin!(stream, first, W, it => unsafe {
-                self.fill_from::<_, W, B>(stream, it, end - start, address)
-            }))?;
-        }
-        Ok(())
-    }
-
-    unsafe fn fill_from<F: Family, W: Word, B: Word>(
-        self,
-        stream: &AnyStream,
-        origin: Origin<F, W>,
-        count: u64,
-        address: u64,
-    ) -> Result<()> {
-        let Ready { function, sampling, widest, _table } =
-            self.fill_kernel(stream, origin, count)?;
-        let grid = self.fill_grid(count / Fill::<F, W, B>::GROUP, stream.profile(), widest);
-        // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
-        unsafe {
-            if is_short::<F>(count) {
-                let job = Fill::<F, W, B>::short(origin, count, grid.threads());
-                let table = self.gpu.step_jumps.address;
-                return function.launch(self.queue, grid, &[&sampling, &job, &table, &address]);
-            }
-            let (job, ladder) = Fill::<F, W, B>::new(origin, count, grid.threads());
-            function.launch(self.queue, grid, &[&sampling, &ladder, &job, &address])
-        }
-    }
-
-    /// Memory takes stores fastest from one large block for each multiprocessor, whose threads stay
-    /// together.
+    /// Of grids that stay for a whole launch, memory takes stores fastest from one large block for
+    /// each multiprocessor, whose threads stay together.
     pub fn grid_of_large_blocks(self, shared_bytes: u32) -> Grid {
         let large = Grid::widest(Grid::LARGEST_BLOCK, shared_bytes);
         Grid { blocks: large.blocks.min(self.gpu.properties.multiprocessors), ..large }
-    }
-
-    fn fill_grid(self, groups: u64, sampler: &Profile, widest: Grid) -> Grid {
-        let multiprocessors = self.gpu.properties.multiprocessors;
-        if groups >= LONG_FILL || widest.shared_bytes > 0 {
-            return self.grid_of_large_blocks(widest.shared_bytes);
-        }
-        // Each thread pays for a jump, and then for its stores in turn. This balances the two.
-        let balanced = groups.min(96 * groups.isqrt());
-        // Cheap values keep memory busy with fewer threads.
-        let each = if sampler.is_cheap { 256 } else { 512 };
-        let threads = balanced.min(each * u64::from(multiprocessors));
-        let block_threads = if threads < balanced { Grid::USUAL_BLOCK } else { 128 };
-        Grid::widest(block_threads, 0).at_most(threads).evenly_over(multiprocessors)
-    }
-
-    fn fill_kernel<F: Family, W: Word>(
-        self,
-        stream: &AnyStream,
-        origin: Origin<F, W>,
-        count: u64,
-    ) -> Result<Ready> {
-        let job = if is_short::<F>(count) { "short" } else { "fill" };
-        self.kernel(job, stream, &origin.in_pairs(), count)
     }
 
     /// `ids` is an address and a length, and `values` is an address and a width.
@@ -199,7 +117,7 @@ impl Launcher<'_> {
     }
 
     /// The kernel that does `job` for `count` values.
-    fn kernel<F: Family, W: Word>(
+    pub fn kernel<F: Family, W: Word>(
         self,
         job: &'static str,
         stream: &AnyStream,
@@ -257,8 +175,4 @@ impl Launcher<'_> {
         };
         (NormalTable { address: pieces.address, piece_bytes, staged_pieces }, staging)
     }
-}
-
-fn is_short<F: Family>(count: u64) -> bool {
-    F::NAME == Binary128::NAME && count < WORTH_A_LADDER
 }

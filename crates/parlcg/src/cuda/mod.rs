@@ -16,6 +16,7 @@ mod grid;
 mod items;
 mod kernel;
 mod launch;
+mod launch_fill;
 mod launch_items;
 mod launch_numpy;
 mod launch_varying;

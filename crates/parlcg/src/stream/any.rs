@@ -5,7 +5,8 @@ use std::ops::{Bound, RangeBounds};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use parlcg_core::internal::{
-    AnySampler, Engine, Family, Output, Plain, Profile, Recurrence, Running, Unit, Word, Words,
+    AnySampler, Engine, Family, Output, Plain, Profile, Recurrence, Running, STEP_JUMPS, Unit,
+    Word, Words,
 };
 use parlcg_kernel::Origin;
 
@@ -207,7 +208,9 @@ impl AnyStream {
         first: u128,
     ) -> Origin<F, W> {
         let (words, zero) = Words::new(engine, self.profile().output, self.offset, self.stride);
-        Origin { words, start: words.repeat(&words.one_step(), first, zero) }
+        let skipped = u64::try_from(first).ok().and_then(|it| words.skip(&STEP_JUMPS, it, zero));
+        let start = skipped.unwrap_or_else(|| words.repeat(&words.one_step(), first, zero));
+        Origin { words, start }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use parlcg_core::internal::{
     Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, STEP_JUMPS, Word,
 };
-use parlcg_kernel::{Destination, Fill, Gather, Sums, ThreadLadder, with_widths};
+use parlcg_kernel::{Destination, Fill, FillLadder, Gather, Sums, ThreadLadder, with_widths};
 
 use super::launch::{Job, Launch};
 use super::pasted::Pasted;
@@ -41,14 +41,14 @@ fn of_family<F: Family, W: Word, B: Word>(
 }
 
 fn fill<F: Family, W: Word, B: Word>(
-    ladder: Option<ThreadLadder<F>>,
+    ladder: Option<FillLadder<F>>,
     pasted: Pasted,
     launch: &mut Launch,
 ) -> Status<Job> {
     let mut fill: Fill<F, W, B> = launch.arguments.take()?;
     fill.origin.obey(&pasted.constants);
     if ladder.is_none() {
-        launch.take_table(&STEP_JUMPS)?;
+        launch.take_table(STEP_JUMPS.as_flattened())?;
     }
     let (values, threads) = (Target::take(launch)?, launch.threads);
     Ok(Box::new(move || {

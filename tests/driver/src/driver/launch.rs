@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::sync::atomic::Ordering;
 
-use parlcg_kernel::{THREAD_BITS, WARP};
+use parlcg_kernel::{FILL_THREAD_BITS, THREAD_BITS, WARP};
 
 use super::arguments::Arguments;
 use super::gpu::Gpu;
@@ -44,7 +44,9 @@ impl Gpu {
         arguments: *const *const c_void,
     ) -> Status {
         let (module, threads) = (self.modules.get(function)?, blocks.saturating_mul(block_threads));
-        let fits = block_threads <= 1024 && (1..=1 << THREAD_BITS).contains(&threads);
+        let is_fill = module.kernel.starts_with("fill") || module.kernel.starts_with("short");
+        let bits = if is_fill { FILL_THREAD_BITS } else { THREAD_BITS };
+        let fits = block_threads <= 1024 && (1..=1 << bits).contains(&threads);
         demand!(fits && block_threads % WARP == 0, "{blocks} blocks of {block_threads} threads");
         let limit = module.shared_limit.load(Ordering::Relaxed);
         demand!(shared_bytes <= limit, "{shared_bytes} bytes of shared memory exceed {limit}");
