@@ -10,23 +10,29 @@ pub const MODULUS: u32 = (1 << 31) - 1;
 pub fn fraction_32(first: u32, second: u32) -> u32 {
     // The bits of x/m are those of x, repeated.
     let rest = u64::from(2 * first) + u64::from(second << 1 | second >> 30);
-    2 * first + ((rest + (rest >> 31) + 1) >> 31) as u32
+    2 * first + divided_if_small(rest) as u32
 }
 
 /// floor(2^64 · (x₁/m + x₂/m² + x₃/m³)).
 #[inline(always)]
 pub fn fraction_64(first: u32, second: u32, third: u32) -> u64 {
     let [first, second, third] = [first.into(), second.into(), u64::from(third)];
-    let in_front = |digit: u64, rest: u64| (digit << 33 | digit << 2) + divided(4 * digit + rest);
+    let in_front = |digit: u64, rest: u64| (digit << 33 | digit << 2) + divided(rest, 4 * digit);
     in_front(first, in_front(second, third << 33 | third << 2 | third >> 29))
 }
 
-/// floor(x / m).
+/// floor((`x` + `more`) / m), for `more` below 2^33. The sum itself could overflow.
 #[inline(always)]
-fn divided(x: u64) -> u64 {
-    // x is high·m + (high + low), and that remainder is below 2^34.
-    let (high, low) = (x >> 31, x & u64::from(MODULUS));
-    high + ((high + low + ((high + low) >> 31) + 1) >> 31)
+fn divided(x: u64, more: u64) -> u64 {
+    // The high part of x gives that many times m, and is left over once more.
+    let high = x >> 31;
+    high + divided_if_small(high + (x & u64::from(MODULUS)) + more)
+}
+
+/// floor(`x` / m), for `x` below 2^61.
+#[inline(always)]
+fn divided_if_small(x: u64) -> u64 {
+    (x + (x >> 31) + 1) >> 31
 }
 
 #[cfg(test)]
