@@ -64,7 +64,7 @@ class Indexed(Methods):
         failover: bool | None = None,
         **unknown: object,
     ) -> Any:
-        if out is devices is threads is failover is self._ids is None and not unknown:
+        if out is devices is threads is failover is None and self._ids is None and not unknown:
             name = request.dtypes[0] if dtype is None else dtype_name(dtype)
             if quiet := self._checker.quiet.get((request.method, name)):
                 given = () if size is None else size
