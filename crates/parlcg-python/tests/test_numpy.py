@@ -244,7 +244,7 @@ def test_copies_behave_as_numpys_do(duplicate):
     assert_call_agrees(ours, theirs, "random", LARGE, "float32")
     our_copy, their_copy = duplicate(ours), duplicate(theirs)
     assert type(our_copy) is parlcg.ParallelGenerator
-    assert our_copy._wanted == (2, None)
+    assert our_copy._wanted == (2, None, None)
     assert our_copy.bit_generator._seed_seq.entropy == 42
     assert_call_agrees(our_copy, their_copy, "integers", 9, size=LARGE)
     assert_in_step(ours, theirs)
@@ -254,7 +254,7 @@ def test_copies_behave_as_numpys_do(duplicate):
 def test_children_are_numpys_and_keep_the_devices():
     ours, theirs = pair(devices=2)
     for child, expected in zip(pickled(ours).spawn(2), theirs.spawn(2), strict=True):
-        assert child._wanted == (2, None)
+        assert child._wanted == (2, None, None)
         assert_call_agrees(child, expected, "standard_normal", LARGE)
 
 
