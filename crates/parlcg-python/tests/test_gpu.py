@@ -318,7 +318,7 @@ def test_items_on_a_gpu_own_their_ids_and_pickle(to_gpu):
 def test_host_ids_are_uploaded_once(to_gpu, monkeypatch):
     items, out = KEY.items([907, 4]), to_gpu(np.zeros(2))
     items.random(out=out)
-    monkeypatch.delattr(_gpu, "upload")
+    monkeypatch.delattr(_gpu, "beside")
     assert_array_equal(to_numpy(items.random(out=out)), expected_rows([907, 4], 2)[:, 1])
 
 

@@ -3,7 +3,7 @@
 use parlcg_core::internal::{ITEM_JUMPS, Output, Running, Unit, Word};
 use parlcg_core::with_sampler;
 
-use super::lanes::{BLOCK, LANES, Supply};
+use super::lanes::{BLOCK, Supply};
 use super::producer::of_sampler;
 use super::settings::Cpu;
 use super::shuffle;
@@ -32,6 +32,7 @@ impl Cpu {
     }
 }
 
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 fn supply<'a, W: Word>(vectors: Vectors, draws: Draws<'a>) -> Supply<'a, W> {
     #[cfg(target_arch = "x86_64")]
     if let Some(supply) = leaping(vectors, &draws) {
@@ -58,6 +59,8 @@ fn supply<'a, W: Word>(vectors: Vectors, draws: Draws<'a>) -> Supply<'a, W> {
 fn leaping<W: Word>(vectors: Vectors, draws: &Draws) -> Option<Supply<'static, W>> {
     use parlcg_core::internal::{AnyEngine, Recurrence, Words};
     use parlcg_kernel::Rows;
+
+    use super::lanes::LANES;
 
     let (&Draws { zero, ids: crate::items::IdList::Range(ids), width, .. }, lanes) =
         (draws, LANES as u64)
