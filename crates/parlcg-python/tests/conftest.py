@@ -1,5 +1,6 @@
 """What several files of tests need."""
 
+import functools
 import json
 import subprocess
 import sys
@@ -8,19 +9,20 @@ from pathlib import Path
 import pytest
 
 
-def built(package, suffix):
-    """Builds a package, and returns the path of its file that ends so."""
-    build = ["cargo", "build", "--locked", f"--package={package}", "--message-format=json"]
+@functools.cache
+def built(suffix):
+    """Returns the file that ends so, of those that Cargo builds for its own tests."""
+    build = ["cargo", "test", "--locked", "--workspace", "--no-run", "--message-format=json"]
     lines = subprocess.check_output(build, cwd=Path(__file__).parent).splitlines()
-    (path,) = (
+    (path,) = {
         it for x in lines for it in json.loads(x).get("filenames", ()) if it.endswith(suffix)
-    )
+    }
     return path
 
 
 @pytest.fixture(scope="session")
 def program():
-    return built("lcg-gen", "/lcg-gen")
+    return built("/lcg-gen")
 
 
 @pytest.fixture(scope="session")
@@ -28,7 +30,7 @@ def stand_in():
     """The library that stands in for the NVIDIA driver."""
     if sys.platform != "linux":
         pytest.skip("the stand-in driver needs Linux")
-    return built("parlcg-stand-in", "/libstand_in.so")
+    return built("/libstand_in.so")
 
 
 @pytest.fixture

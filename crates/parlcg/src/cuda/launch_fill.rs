@@ -19,6 +19,8 @@ const TILE_ROUNDS: u32 = 16;
 const TILE_GROUPS: u64 = (Grid::USUAL_BLOCK * TILE_ROUNDS) as u64;
 /// From this many tiles for each multiprocessor, they repay a second launch for what is left over.
 const WORTH_TILING: u64 = 64;
+/// The bytes a cycle that a multiprocessor makes in tiles, from a state of 128 bits.
+const KEPT_UP_WITH_128_BITS: u64 = 14;
 
 /// The kernel that takes a ladder, and the one that takes a table and has only one family.
 const BY_LADDER: &str = "fill";
@@ -64,7 +66,7 @@ impl Launcher<'_> {
     ) -> Result<()> {
         let group = Fill::<F, W, B>::GROUP;
         let fewest = WORTH_TILING * TILE_GROUPS * u64::from(self.gpu.properties.multiprocessors);
-        while count / group >= fewest && suits_tiles(stream.profile(), &origin) {
+        while count / group >= fewest && self.suits_tiles(stream.profile(), &origin) {
             // SAFETY: the tiles are the front of the caller's memory.
             let tiled =
                 unsafe { self.fill_tiles::<F, W, B>(stream, origin, count / group, address) }?;
@@ -89,6 +91,13 @@ impl Launcher<'_> {
             let (job, ladder) = Fill::<F, W, B>::new(origin, count, grid.threads());
             function.launch(self.queue, grid, &[&sampling, &ladder, &job, &address])
         }
+    }
+
+    /// Blocks start in order, so with a short tile each, all stores fall close together, as the
+    /// fastest memory needs. But each thread then jumps for few values, so that must be cheap.
+    fn suits_tiles<F: Family, W: Word>(self, sampler: &Profile, origin: &Origin<F, W>) -> bool {
+        let has_time = self.gpu.properties.bytes_per_cycle <= KEPT_UP_WITH_128_BITS;
+        sampler.is_cheap && (F::NAME == Binary64::NAME || has_time && has_table(origin))
     }
 
     /// Fills as many of `groups` as one launch of whole tiles holds, and returns their values.
@@ -130,12 +139,6 @@ impl Launcher<'_> {
         let block_threads = if threads < balanced { Grid::USUAL_BLOCK } else { 128 };
         Grid::widest(block_threads, 0).at_most(threads).evenly_over(multiprocessors)
     }
-}
-
-/// Blocks start in order, so with a short tile each, all stores fall close together, as the fastest
-/// memory needs. But each thread then jumps for few values, so that must be cheap.
-fn suits_tiles<F: Family, W: Word>(sampler: &Profile, origin: &Origin<F, W>) -> bool {
-    sampler.is_cheap && (F::NAME == Binary64::NAME || has_table(origin))
 }
 
 fn has_table<F: Family, W: Word>(Origin { words, start }: &Origin<F, W>) -> bool {

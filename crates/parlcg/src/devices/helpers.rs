@@ -30,16 +30,13 @@ pub fn on_threads(threads: usize, serve: impl Fn(usize) + Sync) -> Result<()> {
     let pool = helpers.pool.as_ref().expect("it has not been dropped");
     // A thread that watches must not keep another from its core.
     let patience = if threads <= Cpu::new().threads() { WATCH } else { Duration::ZERO };
-    let this = helpers.jobs.load(Relaxed) + 1;
     pool.in_place_scope(|scope| {
         scope.spawn_broadcast(|_, helper| {
-            // It takes this up when it is done, and so is awake for the next job.
-            let jobs = helpers.jobs.clone();
-            rayon_core::spawn(move || watch(patience, || jobs.load(Relaxed) > this));
             serve(1 + helper.index());
             ended.fetch_add(1, Relaxed);
         });
-        helpers.jobs.store(this, Relaxed);
+        let (jobs, this) = (helpers.jobs.clone(), helpers.jobs.fetch_add(1, Relaxed) + 1);
+        pool.spawn_broadcast(move |_| watch(patience, || jobs.load(Relaxed) != this));
         serve(0);
         watch(patience, || ended.load(Relaxed) == threads - 1);
         // The last has yet to tell the scope, which would put this thread to sleep.

@@ -1,7 +1,6 @@
 //! Lanes of 128-bit states, kept as their high and low halves.
 
 use std::arch::x86_64::*;
-use std::hint::black_box;
 
 use bytemuck::cast_slice_mut;
 use parlcg_core::internal::{Affine, Binary128, Binary128Rule, Word, Words};
@@ -67,25 +66,17 @@ fearless_simd::kernel!(
         let ([a0, a1, a2], [c0, c1, c2]) = (limbs(leap.multiplier), limbs(leap.increment));
         let add_low = |sum, a, x| _mm512_madd52lo_epu64(sum, a, x);
         let add_high = |sum, a, x| _mm512_madd52hi_epu64(sum, a, x);
-        // Shifts would queue for the one port that multiplies, so those by five bytes are shuffles.
-        // The compiler would turn a constant one back into a shift.
-        let shuffle = |low: u64| {
-            let both = _mm_set_epi64x((low | 0x0808_0808_0808_0808) as i64, low as i64);
-            black_box(_mm512_broadcast_i32x4(both))
-        };
-        let (down_40, up_40) = (shuffle(0x8080_8080_8007_0605), shuffle(0x0201_0080_8080_8080));
         let (highs, lows) = (cast_slice_mut(&mut states.high), cast_slice_mut(&mut states.low));
         for (high, low) in highs.iter_mut().zip(lows) {
             let (x0, x1) = (*low, _mm512_shrdi_epi64::<52>(*low, *high));
-            let x2 = _mm512_shuffle_epi8(*high, down_40);
+            let x2 = _mm512_srli_epi64::<40>(*high);
             let y0 = add_low(c0, a0, x0);
             let y1 = add_low(add_low(add_high(c1, a0, x0), a1, x0), a0, x1);
             let y2 = add_high(add_high(add_low(c2, a2, x0), a1, x0), a0, x1);
             let y2 = add_low(add_low(y2, a1, x1), a0, x2);
             let carried = _mm512_add_epi64(y1, _mm512_srli_epi64::<52>(y0));
             *low = _mm512_add_epi64(y0, _mm512_slli_epi64::<52>(y1));
-            *high =
-                _mm512_add_epi64(_mm512_srli_epi64::<12>(carried), _mm512_shuffle_epi8(y2, up_40));
+            *high = _mm512_add_epi64(_mm512_srli_epi64::<12>(carried), _mm512_slli_epi64::<40>(y2));
         }
     }
 );
