@@ -55,7 +55,10 @@ pub fn run(report: &Report) -> Result<()> {
             table.row(label, cells.chain(against(times[2] / times[0], 1.0)));
         }
     }
-    report.table("keys-cpu", "Nanoseconds for a particle's three normal f64, on one core.", &table)
+    let simd = parlcg::Cpu::new().simd();
+    let caption =
+        format!("Nanoseconds for a particle's three normal f64, on one core; `Items` with {simd}.");
+    report.table("keys-cpu", &caption, &table)
 }
 
 fn kick_each(
