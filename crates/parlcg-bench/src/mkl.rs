@@ -5,7 +5,7 @@ use std::ffi::{c_int, c_void};
 use anyhow::{Result, ensure};
 use libloading::Library;
 
-/// Its fastest generators that pass statistical tests, with their numbers in `mkl_vsl_defines.h`.
+/// The generators that it is tried with, and their numbers in `mkl_vsl_defines.h`.
 pub const GENERATORS: [(&str, c_int); 3] =
     [("SFMT19937", 13 << 20), ("ARS5", 15 << 20), ("Philox", 16 << 20)];
 
