@@ -98,7 +98,7 @@ fn every_single_is_accurate() {
 #[test]
 fn words_where_the_logarithm_turns_have_the_bits_of_the_reference() {
     fn check<F: Float + Precision>() {
-        let turn = ((1.0 - FRAC_1_SQRT_2) * 2f64.powi(F::WIDTH as i32)) as u64;
+        let turn = ((1.0 - FRAC_1_SQRT_2) * 2f64.powi(F::WIDTH)) as u64;
         for word in turn - 5_000..turn + 5_000 {
             assert_eq!(quantiles::<F>(word).1, reference::exponential(word), "{word}");
         }
