@@ -5,7 +5,7 @@ use crate::arithmetic::Word;
 use crate::math::nearest_integer;
 use crate::{Integer, ParameterError, ValueType};
 
-/// Smaller means use [`search`], and the others a [`Hat`](super::hat::Hat).
+/// Smaller means use `search`, and the others a `Hat`.
 pub const SEARCHED_BELOW: f64 = 16.0;
 /// A count that is searched for reaches this with a chance below 2^-60.
 pub const SEARCH_END: f64 = 64.0;

@@ -7,7 +7,7 @@ use super::attempts::Attempts;
 use crate::math::{exp, ln_1p_excess, nearest_integer, nearest_whole, sqrt, stirling_error};
 use crate::value::Real;
 
-/// Up to here, every count is within the reach of [`nearest_whole`].
+/// Up to here, every count is within the reach of `nearest_whole`.
 pub const GREATEST_MEAN: f64 = 1e15;
 
 /// A factor m^x·e^-m/Γ(x) of a probability.
