@@ -3,11 +3,11 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{hint, mem, process};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 
 use crate::{Cpu, Error, Result};
 
@@ -18,7 +18,8 @@ struct Helpers {
     /// Only dropping takes it.
     pool: Option<ThreadPool>,
     process: u32,
-    jobs: Arc<AtomicUsize>,
+    /// Whether each is watching for its next job.
+    watching: Arc<[AtomicBool]>,
 }
 
 // They are taken while in use, so a job within a job gets others.
@@ -29,29 +30,46 @@ pub fn on_threads(threads: usize, serve: impl Fn(usize) + Sync) -> Result<()> {
     let (helpers, ended) = (Helpers::take(threads - 1)?, AtomicUsize::new(0));
     let pool = helpers.pool.as_ref().expect("it has not been dropped");
     // A thread that watches must not keep another from its core.
-    let patience = if threads <= Cpu::new().threads() { WATCH } else { Duration::ZERO };
+    let may_watch = threads <= Cpu::new().threads();
     pool.in_place_scope(|scope| {
         scope.spawn_broadcast(|_, helper| {
             serve(1 + helper.index());
             ended.fetch_add(1, Relaxed);
         });
-        let (jobs, this) = (helpers.jobs.clone(), helpers.jobs.fetch_add(1, Relaxed) + 1);
-        pool.spawn_broadcast(move |_| watch(patience, || jobs.load(Relaxed) != this));
+        if may_watch && !helpers.watching.iter().all(|it| it.load(Relaxed)) {
+            let watching = helpers.watching.clone();
+            pool.spawn_broadcast(move |helper| watch_for_jobs(&watching[helper.index()]));
+        }
         serve(0);
-        watch(patience, || ended.load(Relaxed) == threads - 1);
-        // The last has yet to tell the scope, which would put this thread to sleep.
-        (0..16).for_each(|_| hint::spin_loop());
+        if may_watch && watch(WATCH, || ended.load(Relaxed) == threads - 1) {
+            // The last has yet to tell the scope, which would put this thread to sleep.
+            (0..16).for_each(|_| hint::spin_loop());
+        }
     });
     // A thread that is ending keeps none.
     let _ = STANDING_BY.try_with(|place| place.set(Some(helpers)));
     Ok(())
 }
 
-fn watch(patience: Duration, has_come: impl Fn() -> bool) {
+/// Does this helper's jobs as they come, until none has for a while.
+fn watch_for_jobs(is_watching: &AtomicBool) {
+    // One of those jobs may be this one, sent again for another helper's sake.
+    if !is_watching.swap(true, Relaxed) {
+        while watch(WATCH, || rayon_core::yield_local() == Some(Yield::Executed)) {}
+        is_watching.store(false, Relaxed);
+    }
+}
+
+/// Keeps the core until something has come, for at most `patience`. Returns whether it came.
+pub fn watch(patience: Duration, has_come: impl Fn() -> bool) -> bool {
     let since = Instant::now();
-    while !has_come() && since.elapsed() < patience {
+    while since.elapsed() < patience {
+        if has_come() {
+            return true;
+        }
         hint::spin_loop();
     }
+    false
 }
 
 impl Helpers {
@@ -65,7 +83,7 @@ impl Helpers {
         }
         let pool = ThreadPoolBuilder::new().num_threads(count).thread_name(|_| "parlcg cpu".into());
         let pool = Some(pool.build().map_err(Error::no_thread)?);
-        Ok(Self { pool, process, jobs: Arc::default() })
+        Ok(Self { pool, process, watching: (0..count).map(|_| false.into()).collect() })
     }
 }
 
