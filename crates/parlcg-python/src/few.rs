@@ -13,6 +13,7 @@ use pyo3::types::{PyFloat, PyInt, PyTuple};
 use crate::generator::Generator;
 use crate::host::HostIds;
 use crate::key::Key;
+use crate::values::type_named;
 
 /// These calls keep the GIL.
 const MOST_VALUES: usize = 4096;
@@ -69,7 +70,7 @@ fn read(request: &Bound<PyTuple>, type_name: &str) -> Option<(AnyDistribution, V
     };
     let numbers: Option<Vec<_>> = numbers.cast::<PyTuple>().ok()?.iter().map(number).collect();
     let distribution = AnyDistribution::new(name.extract().ok()?, numbers?).ok()?;
-    let value_type = *distribution.value_types().iter().find(|it| it.name() == type_name)?;
+    let value_type = type_named(&distribution, type_name)?;
     Some((distribution, value_type))
 }
 

@@ -42,10 +42,15 @@ pub fn typed_distribution(
         AnyDistribution::new(name, numbers.extract::<Vec<AnyNumber>>()?)
     };
     let distribution = distribution.map_err(exception)?;
-    match distribution.value_types().iter().find(|it| it.name() == type_name) {
-        Some(&value_type) => Ok((distribution, value_type)),
+    match type_named(&distribution, type_name) {
+        Some(value_type) => Ok((distribution, value_type)),
         None => Err(PyValueError::new_err(format!("{name} gives no {type_name}"))),
     }
+}
+
+/// The one of `distribution`'s types that has this name.
+pub fn type_named(distribution: &AnyDistribution, name: &str) -> Option<ValueType> {
+    distribution.value_types().iter().copied().find(|it| it.name() == name)
 }
 
 #[pymethods]

@@ -68,13 +68,15 @@ class Row:
     ) -> None:
         self._method, self._distribution, self._dtypes = method, distribution, tuple(dtypes)
         self._checks = checks.items()
-        self._checked_types = tuple(float if it is real_numbers else None for it in checks.values())
+        self._needs_no_check = float if set(checks.values()) == {real_numbers} else None
 
     def request(self, *arguments: Any) -> Request:
         """Returns what the method asks for with these parameters."""
-        if tuple(map(type, arguments)) != self._checked_types:
-            pairs = zip(self._checks, arguments, strict=True)
-            arguments = tuple([check(name, argument) for (name, check), argument in pairs])
+        for argument in arguments:
+            if type(argument) is not self._needs_no_check:
+                pairs = zip(self._checks, arguments, strict=True)
+                arguments = tuple([check(name, it) for (name, check), it in pairs])
+                break
         # The class's own constructor would be a tenth of a small call.
         return tuple.__new__(Request, (self._method, self._distribution, arguments, self._dtypes))
 

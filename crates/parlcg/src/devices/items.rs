@@ -63,8 +63,14 @@ impl Devices {
                 let mut rows = (0..).zip(out.chunks_mut(row_bytes));
                 return rows.try_for_each(|(at, row)| self.fill_bytes(&draws.row(at), 0, row));
             }
-            let job = Part::writing(draws.ids.count() as usize, out);
-            self.for_host().for_each_part(job, grain_of_rows(row_bytes), |backend, part| {
+            let (rows, grain) = (draws.ids.count(), grain_of_rows(row_bytes));
+            if rows < grain.per_thread && self.gpus().next().is_none() {
+                // A crew takes as long to form as a hundred values do to make.
+                self.cpu.draw(draws, out);
+                return Ok(());
+            }
+            let job = Part::writing(rows as usize, out);
+            self.for_host().for_each_part(job, grain, |backend, part| {
                 backend.draw(&draws.part(part.items.clone()), part.out)
             })
         })
