@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use crate::arithmetic::{Recurrence, Word};
 use crate::choice::choice;
 use crate::engine::Engine;
-use crate::family::{Family, JumpOf, Output, Reading, StateOf, StepJumps, read_word};
+use crate::family::{Family, JumpOf, Output, Reading, StateOf, StepJumps, read_word, words_in};
 
 choice! {
     /// How to get from one value to the next.
@@ -99,7 +99,12 @@ impl<F: Family, W: Word> Words<F, W> {
         self.are_halves() && self.walk != Walk::Strided && !cursor.high_half
     }
 
-    /// The consecutive words whose halves these are.
+    /// Whether each value is two consecutive 64-bit words, the high one first.
+    pub fn are_doubles(&self) -> bool {
+        words_in::<F, W>(self.reading) == 2 && self.walk != Walk::Strided
+    }
+
+    /// The consecutive words of one step each, of which these are halves or doubles.
     pub fn wholes(&self) -> Words<F, u64> {
         let Self { family, reading, .. } = *self;
         let hop = Hop { jump: family.recurrence().one_step(), and_a_half: false };

@@ -91,7 +91,7 @@ impl<F: Family> Definition<F> {
 
 /// The words of a reading that a `W` takes: two, where 128 bits are made of 64-bit words.
 #[inline(always)]
-fn words_in<F: Family, W: Word>(reading: Reading<F::Rule>) -> u32 {
+pub fn words_in<F: Family, W: Word>(reading: Reading<F::Rule>) -> u32 {
     if W::BITS == 128 && !F::fills_128_bits(reading.rule) { 2 } else { 1 }
 }
 

@@ -14,7 +14,7 @@ pub use binary64::{Binary64, Binary64Rule};
 pub use binary128::{
     Binary128, Binary128Rule, DXSM_MULTIPLIER, STEP_JUMPS, StepJumps, XSL_RR_MULTIPLIER,
 };
-pub use definition::{Definition, Output, read_word};
+pub use definition::{Definition, Output, read_word, words_in};
 pub use modular::{Modular32, Modular64};
 pub use mrg::{Mrg, MrgRule, MrgState};
 pub use rules::{Family, JumpOf, Reading, StateOf};

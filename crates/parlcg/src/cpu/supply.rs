@@ -74,6 +74,9 @@ pub fn wide<W: Word>(vectors: Vectors, origin: Origin<Binary128, W>) -> Supply<'
     if origin.words.are_halves() && origin.words.walk != Walk::Strided {
         return halves(vectors, origin);
     }
+    if origin.words.are_doubles() {
+        return doubles(vectors, origin);
+    }
     #[cfg(target_arch = "x86_64")]
     {
         // Lanes read low halves, and leap by whole steps.
@@ -86,6 +89,21 @@ pub fn wide<W: Word>(vectors: Vectors, origin: Origin<Binary128, W>) -> Supply<'
         }
     }
     serial(origin)
+}
+
+/// Consecutive 128-bit words, each from two 64-bit ones.
+fn doubles<W: Word>(
+    vectors: Vectors,
+    Origin { words, start }: Origin<Binary128, W>,
+) -> Supply<'static, W> {
+    let mut supply = wide(vectors, Origin { words: words.wholes(), start });
+    Box::new(move |out| {
+        supply(bytemuck::cast_slice_mut(out));
+        for word in out {
+            let [high, low] = bytemuck::cast::<W, [u64; 2]>(*word).map(u128::from);
+            *word = W::from_low(high << 64 | low);
+        }
+    })
 }
 
 /// Consecutive 32-bit words, two from each 64-bit one.
