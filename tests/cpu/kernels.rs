@@ -81,17 +81,17 @@ fn check_fill<F: Family, W: Word, B: Word>(launch: Launch<F, W, B>) {
     for threads in [1, 2, 3, 32, 96, 256] {
         let round = group * threads as usize;
         for count in around(&[group, round, round + group, 2 * round, 2_051]) {
-            let (fill, ladder) = Fill::new(origin, count as u64, threads);
-            let mut memory = Memory(vec![None; count]);
+            let fill = Fill::new(origin, count as u64, threads);
+            let (ladder, mut memory) = (fill.ladder(), Memory(vec![None; count]));
             (0..threads).for_each(|thread| fill.run(&ladder, thread, sample, &mut memory));
             let context = format_args!("{context}, {count} on {threads} threads");
             assert_same(&memory.written(), &expected[..count], context);
         }
     }
     for (tiles, tile_bits, rounds) in [(1, 0, 1), (5, 2, 3), (7, 5, 2)] {
-        let (fill, ladder) = Fill::in_tiles(origin, tile_bits, rounds);
+        let fill = Fill::in_tiles(origin, tile_bits, rounds);
         let count = group * ((tiles * rounds) << tile_bits) as usize;
-        let mut memory = Memory(vec![None; count]);
+        let (ladder, mut memory) = (fill.ladder(), Memory(vec![None; count]));
         (0..tiles << tile_bits).for_each(|thread| fill.run(&ladder, thread, sample, &mut memory));
         assert_same(
             &memory.written(),
@@ -99,7 +99,8 @@ fn check_fill<F: Family, W: Word, B: Word>(launch: Launch<F, W, B>) {
             format_args!("{context}, {tiles} tiles"),
         );
         let mut memory = Memory(vec![None; count]);
-        (0..tiles << tile_bits).for_each(|it| fill.run_short(&STEP_JUMPS, it, sample, &mut memory));
+        (0..tiles << tile_bits)
+            .for_each(|it| fill.run_by_table(&STEP_JUMPS, it, sample, &mut memory));
         assert_same(&memory.written(), &expected[..count], format_args!("{context}, by the table"));
     }
 }
@@ -137,10 +138,10 @@ impl<W: Word> Destination<W> for Inspector<'_> {
 fn the_widest_launch_fills_past_2_to_the_32() {
     fn check<F: Family>(Launch { origin, sample, expected, .. }: Launch<F, u32, u32>) {
         let (threads, count) = (1 << THREAD_BITS, (1 << 32) + 4 * 177_777 + 3);
-        let (fill, ladder) = Fill::new(origin, count, threads);
+        let fill = Fill::new(origin, count, threads);
         let mut inspector = Inspector { expected, positions: Vec::new() };
         for thread in [177_776, 177_777, threads - 1] {
-            fill.run(&ladder, thread, sample, &mut inspector);
+            fill.run(&fill.ladder(), thread, sample, &mut inspector);
         }
         assert_eq!(inspector.positions.iter().max(), Some(&(count - 1)));
         assert_eq!(inspector.positions.len(), 3 * 16_384 + 4 + 3);

@@ -11,6 +11,9 @@ use crate::Origin;
 /// A fill has at most 2^`FILL_THREAD_BITS` threads.
 pub const FILL_THREAD_BITS: usize = 24;
 
+/// The most groups that a thread of a tile stores.
+const MOST_TILE_ROUNDS: u32 = 64;
+
 /// The jumps from thread 0's first value to any other thread's, one for each bit of its number.
 pub type FillLadder<F> = Ladder<Hop<F>, FILL_THREAD_BITS>;
 
@@ -50,26 +53,7 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
     pub const GROUP: u64 = 128 / B::BITS as u64;
 
     /// The arguments for `threads` threads to store `count` values, fewer than 2^32 groups each.
-    pub fn new(origin: Origin<F, W>, count: u64, threads: u32) -> (Self, FillLadder<F>) {
-        let words = &origin.words;
-        let ladder = Ladder::reaching(words, words.hop(Self::GROUP.into()), threads.into());
-        (Self::short(origin, count, threads), ladder)
-    }
-
-    /// The arguments for any number of blocks of 2^`tile_bits` threads, to store `rounds` groups each.
-    pub fn in_tiles(origin: Origin<F, W>, tile_bits: u32, rounds: u32) -> (Self, FillLadder<F>) {
-        let (words, tile) = (&origin.words, (u64::from(rounds) << tile_bits) * Self::GROUP);
-        let (fill, mut ladder) = Self::new(origin, tile, 1 << tile_bits);
-        let among_tiles: FillLadder<F> = Ladder::new(words, words.hop(tile.into()));
-        ladder.0[tile_bits as usize..]
-            .iter_mut()
-            .zip(among_tiles.0)
-            .for_each(|(own, it)| *own = it);
-        (Self { tile_bits, ..fill }, ladder)
-    }
-
-    /// [`Fill::new`] for [`Fill::run_short`], which needs no ladder.
-    pub fn short(origin: Origin<F, W>, count: u64, threads: u32) -> Self {
+    pub fn new(origin: Origin<F, W>, count: u64, threads: u32) -> Self {
         let (recurrence, groups) = (origin.words.family.recurrence(), count / Self::GROUP);
         // Values that are half a step come four to a group, so this is whole steps.
         let group_jump = origin.words.hop(Self::GROUP.into()).jump;
@@ -85,6 +69,25 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
             tail_values: (count % Self::GROUP) as u32,
             bits: PhantomData,
         }
+    }
+
+    /// The arguments for any number of blocks of 2^`tile_bits` threads, to store `rounds` groups each.
+    pub fn in_tiles(origin: Origin<F, W>, tile_bits: u32, rounds: u32) -> Self {
+        assert!(rounds <= MOST_TILE_ROUNDS);
+        let tile = (u64::from(rounds) << tile_bits) * Self::GROUP;
+        Self { tile_bits, ..Self::new(origin, tile, 1 << tile_bits) }
+    }
+
+    /// The ladder for [`Fill::run`]. Its low rungs lead within a tile, and the others among tiles.
+    pub fn ladder(&self) -> FillLadder<F> {
+        let (words, threads) = (&self.origin.words, u64::from(self.threads));
+        let mut ladder = Ladder::reaching(words, words.hop(Self::GROUP.into()), threads);
+        if let high_rungs @ [_, ..] = &mut ladder.0[self.tile_bits as usize..] {
+            let tile = threads * u64::from(self.rounds) * Self::GROUP;
+            let among_tiles: FillLadder<F> = Ladder::new(words, words.hop(tile.into()));
+            high_rungs.copy_from_slice(&among_tiles.0[..high_rungs.len()]);
+        }
+        ladder
     }
 
     /// The work of one thread. `sample` makes a value of a word.
@@ -103,7 +106,7 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
     /// [`Fill::run`] with no ladder. It finds the thread's first value in `table` if it can, and
     /// otherwise squares, which is quicker than passing a ladder if the launch is short.
     #[inline(always)]
-    pub fn run_short(
+    pub fn run_by_table(
         &self,
         table: &StepJumps,
         thread: u32,
@@ -126,7 +129,9 @@ impl<F: Family, W: Word, B: Word> Fill<F, W, B> {
     #[inline(always)]
     fn first_group(&self, thread: u32) -> u64 {
         let in_earlier_tiles = thread >> self.tile_bits << self.tile_bits;
-        u64::from(in_earlier_tiles) * u64::from(self.rounds) + u64::from(thread - in_earlier_tiles)
+        let first = in_earlier_tiles * self.rounds + (thread - in_earlier_tiles);
+        // Masked, so that the compiler can tell that the table reaches it.
+        (first % (MOST_TILE_ROUNDS << FILL_THREAD_BITS)).into()
     }
 
     #[inline(always)]

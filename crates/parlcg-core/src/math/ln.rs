@@ -4,7 +4,7 @@ use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 use super::polynomial::{polynomial, table_for};
 use super::tables::{ATANH_F32, ATANH_F64, LOGARITHM_F32, LOGARITHM_F64};
-use crate::arithmetic::{Word, power_of_two};
+use crate::arithmetic::Word;
 use crate::value::Real;
 
 /// No [`exponential_quantile`] is as large.
@@ -14,21 +14,28 @@ pub const EXPONENTIAL_REACH: f64 = 45.06;
 #[inline(always)]
 pub fn exponential_quantile<F: Real>(word: F::Bits) -> F {
     let constant = F::from_f64;
-    let probability = |word| {
-        (F::from_unsigned(word) + constant(0.5)) * constant(power_of_two(-(F::Bits::BITS as i32)))
-    };
-    // Write 1 - p as (1 + f) / 2^halvings, with 1 + f from √½ to √2.
-    let rest = probability(!word).to_word();
+    // Write 1 - p as (1 + f) / 2^halvings, with 1 + f from √½ to √2. If that needs no halving, f is
+    // -p itself, whose digits 1 - p would lose.
+    let is_small = !word >= least_rounding_to_root_half::<F>();
+    let scaled = F::from_unsigned(if is_small { word } else { !word }) + constant(0.5);
+    let share = scaled.to_word().wrapping_sub(F::Bits::from(F::Bits::BITS) << F::FRACTION_BITS);
     let below_root_two = constant(2.0 * FRAC_1_SQRT_2).to_word().wrapping_sub(1.into());
-    let halvings = below_root_two.wrapping_sub(rest) >> F::FRACTION_BITS;
-    let f = if halvings == 0.into() {
-        // Rounding 1 - p has lost the digits of a small p.
-        -probability(word)
-    } else {
-        F::from_word(rest.wrapping_add(halvings << F::FRACTION_BITS)) - constant(1.0)
-    };
+    let halvings = below_root_two.wrapping_sub(share) >> F::FRACTION_BITS;
+    let halvings = if is_small { 0.into() } else { halvings };
+    // Operations on floats limit a GPU, so the sign too is set in the bits.
+    let change = if is_small { constant(-0.0).to_word() } else { halvings << F::FRACTION_BITS };
+    let f = F::from_word(share.wrapping_add(change)) - constant(if is_small { 0.0 } else { 1.0 });
     F::from_signed(halvings) * constant(LN_2)
         - (f + f * f * polynomial(table_for(&LOGARITHM_F32, &LOGARITHM_F64), f))
+}
+
+/// The least word that is √½·2^w as a float. A tie goes to the even significand.
+#[inline(always)]
+fn least_rounding_to_root_half<F: Real>() -> F::Bits {
+    let (root_half, one) = (F::from_f64(FRAC_1_SQRT_2).to_word(), F::Bits::from(1));
+    let dropped = F::Bits::BITS - 1 - F::FRACTION_BITS;
+    let exactly = root_half << dropped | one << (F::Bits::BITS - 1);
+    exactly.wrapping_sub(one << (dropped - 1)).wrapping_add(root_half & one)
 }
 
 /// ln `x`, for a positive `x` that is neither subnormal nor infinite.

@@ -34,7 +34,7 @@ unsafe fn fill<F: Family, W: Word, B: Word>(
 }
 
 #[inline(always)]
-unsafe fn short<F: Family, W: Word, B: Word>(
+unsafe fn skip<F: Family, W: Word, B: Word>(
     sampling: Sampling,
     mut fill: Fill<F, W, B>,
     table: *const StepJumps,
@@ -42,7 +42,7 @@ unsafe fn short<F: Family, W: Word, B: Word>(
 ) {
     // SAFETY: this is the start of the kernel, and the host passes the table.
     let (sample, table) = unsafe { (prepare(sampling, &mut fill.origin), &*table) };
-    fill.run_short(table, thread(), sample, &mut DeviceMemory(values));
+    fill.run_by_table(table, thread(), sample, &mut DeviceMemory(values));
 }
 
 #[inline(always)]
@@ -121,12 +121,12 @@ families! {
 }
 fills_and_gathers!(Binary128, binary128: u128 => u128);
 
-/// Exports `short` for the one family whose ladder is large and whose squaring is quick.
-macro_rules! short_fills {
+/// Exports the fill that takes a table, for the one family whose ladder is large.
+macro_rules! skips {
     ($($W:ident => $B:ident),+) => {$(
-        kernel!(short::<Binary128, $W, $B>(
+        kernel!(skip::<Binary128, $W, $B>(
             job: Fill<Binary128, $W, $B>, table: *const StepJumps, values: *mut $B
         ) as binary128 $W $B);
     )+};
 }
-short_fills!(u32 => u32, u64 => u32, u64 => u64, u128 => u64, u128 => u128);
+skips!(u32 => u32, u64 => u32, u64 => u64, u128 => u64, u128 => u128);

@@ -2,7 +2,7 @@
 
 use core::arch::{asm, global_asm, nvptx};
 
-use parlcg_core::internal::{Context, Real, Unit, normal, polynomial};
+use parlcg_core::internal::{Context, Real, Unit, Word, normal, polynomial};
 
 use crate::{NormalTable, Staging};
 
@@ -64,7 +64,14 @@ pub struct DeviceContext {
 impl Context for DeviceContext {
     #[inline(always)]
     fn unit<F: Real>(&self, word: F::Bits) -> F {
-        self.unit.of(word)
+        if F::Bits::BITS == 64 && self.unit != Unit::Truncated {
+            return self.unit.of(word);
+        }
+        // Read as a float, the top bits count steps of the least subnormal. Unlike a CPU, a GPU
+        // multiplies those at full speed, so this spares it a conversion.
+        let digits = F::FRACTION_BITS + 1;
+        let top = F::from_word(word >> (F::Bits::BITS - digits));
+        top * (F::from_f64(1.0) / F::from_word(F::Bits::from(1) << digits))
     }
 
     #[inline(always)]

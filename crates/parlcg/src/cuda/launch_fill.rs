@@ -14,17 +14,12 @@ use crate::{AnyStream, Result};
 const WORTH_A_LADDER: u64 = 1 << 17;
 /// From this many groups of 16 bytes, a fill is bound by memory and not by its start.
 const LONG_FILL: u64 = 1 << 23;
-/// The groups that each thread of a tile stores. With more, memory is slower; with fewer, the jumps.
-const TILE_ROUNDS: u32 = 16;
-const TILE_GROUPS: u64 = (Grid::USUAL_BLOCK * TILE_ROUNDS) as u64;
 /// From this many tiles for each multiprocessor, they repay a second launch for what is left over.
 const WORTH_TILING: u64 = 64;
-/// The bytes a cycle that a multiprocessor makes in tiles, from a state of 128 bits.
-const KEPT_UP_WITH_128_BITS: u64 = 14;
 
 /// The kernel that takes a ladder, and the one that takes a table and has only one family.
 const BY_LADDER: &str = "fill";
-const BY_TABLE: &str = "short";
+const BY_TABLE: &str = "skip";
 
 impl Launcher<'_> {
     /// Compiles every kernel that a fill from `stream` can need.
@@ -32,7 +27,7 @@ impl Launcher<'_> {
         for count in [0, WORTH_A_LADDER, WORTH_STAGING] {
             for first in [0, 1] {
                 with_origin!(stream, first, it => {
-                    self.kernel(job_for(&it, count), stream, &it.in_pairs(), count)
+                    self.kernel(kernel_for(&it, count), stream, &it.in_pairs(), count)
                 })?;
             }
         }
@@ -64,66 +59,62 @@ impl Launcher<'_> {
         mut count: u64,
         mut address: u64,
     ) -> Result<()> {
-        let group = Fill::<F, W, B>::GROUP;
-        let fewest = WORTH_TILING * TILE_GROUPS * u64::from(self.gpu.properties.multiprocessors);
-        while count / group >= fewest && self.suits_tiles(stream.profile(), &origin) {
-            // SAFETY: the tiles are the front of the caller's memory.
-            let tiled =
-                unsafe { self.fill_tiles::<F, W, B>(stream, origin, count / group, address) }?;
-            origin.start =
-                origin.words.repeat(&origin.words.one_step(), tiled.into(), origin.start);
-            (count, address) = (count - tiled, address + tiled * size_of::<B>() as u64);
-        }
-        if count == 0 {
-            return Ok(());
-        }
-        let job = job_for(&origin, count);
-        let Ready { function, sampling, widest, _table } =
-            self.kernel(job, stream, &origin.in_pairs(), count)?;
-        let grid = self.fill_grid(count / group, stream.profile(), widest);
-        // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
-        unsafe {
-            if job == BY_TABLE {
-                let job = Fill::<F, W, B>::short(origin, count, grid.threads());
-                let table = self.gpu.step_jumps.address;
-                return function.launch(self.queue, grid, &[&sampling, &job, &table, &address]);
+        let (group, sampler) = (Fill::<F, W, B>::GROUP, stream.profile());
+        loop {
+            let tiles = self.tiles(count / group, sampler, &origin);
+            // A thread of a tile has as few values as one of a short fill.
+            let kernel = kernel_for(&origin, if tiles.is_some() { 0 } else { count });
+            let Ready { function, sampling, widest, _table } =
+                self.kernel(kernel, stream, &origin.in_pairs(), count)?;
+            let (grid, job, filled) = match tiles {
+                Some((grid, rounds)) => {
+                    let job = Fill::<F, W, B>::in_tiles(origin, grid.block_threads.ilog2(), rounds);
+                    (grid, job, u64::from(grid.threads() * rounds) * group)
+                }
+                None => {
+                    let grid = self.fill_grid(count / group, sampler, widest);
+                    (grid, Fill::new(origin, count, grid.threads()), count)
+                }
+            };
+            let (queue, table) = (self.queue, self.gpu.step_jumps.address);
+            // SAFETY: these are the kernels' parameters, and the front of the caller's memory.
+            unsafe {
+                match kernel {
+                    BY_TABLE => function.launch(queue, grid, &[&sampling, &job, &table, &address]),
+                    _ => function.launch(queue, grid, &[&sampling, &job.ladder(), &job, &address]),
+                }
+            }?;
+            if filled == count {
+                return Ok(());
             }
-            let (job, ladder) = Fill::<F, W, B>::new(origin, count, grid.threads());
-            function.launch(self.queue, grid, &[&sampling, &ladder, &job, &address])
+            let Origin { words, start } = &mut origin;
+            *start = words.repeat(&words.one_step(), filled.into(), *start);
+            (count, address) = (count - filled, address + filled * size_of::<B>() as u64);
         }
     }
 
+    /// A launch of whole tiles for the front of `groups`, and the groups that each thread stores.
+    ///
     /// Blocks start in order, so with a short tile each, all stores fall close together, as the
     /// fastest memory needs. But each thread then jumps for few values, so that must be cheap.
-    fn suits_tiles<F: Family, W: Word>(self, sampler: &Profile, origin: &Origin<F, W>) -> bool {
-        let has_time = self.gpu.properties.bytes_per_cycle <= KEPT_UP_WITH_128_BITS;
-        sampler.is_cheap && (F::NAME == Binary64::NAME || has_time && has_table(origin))
-    }
-
-    /// Fills as many of `groups` as one launch of whole tiles holds, and returns their values.
-    unsafe fn fill_tiles<F: Family, W: Word, B: Word>(
+    fn tiles<F: Family, W: Word>(
         self,
-        stream: &AnyStream,
-        origin: Origin<F, W>,
         groups: u64,
-        address: u64,
-    ) -> Result<u64> {
-        let (block_threads, rounds) = (Grid::USUAL_BLOCK, TILE_ROUNDS);
+        sampler: &Profile,
+        origin: &Origin<F, W>,
+    ) -> Option<(Grid, u32)> {
+        // With more rounds, memory is slower; with fewer, the jumps take too long.
+        let rounds = match F::NAME {
+            _ if !sampler.is_cheap => return None,
+            Binary64::NAME => 16,
+            _ if has_table(origin) => 32,
+            _ => return None,
+        };
         let threads = (groups / u64::from(rounds)).min(1 << FILL_THREAD_BITS) as u32;
+        let block_threads = Grid::USUAL_BLOCK;
         let grid = Grid { blocks: threads / block_threads, block_threads, shared_bytes: 0 };
-        let kernel = if has_table(&origin) { BY_TABLE } else { BY_LADDER };
-        let Ready { function, sampling, .. } =
-            self.kernel(kernel, stream, &origin.in_pairs(), 0)?;
-        let (job, ladder) = Fill::<F, W, B>::in_tiles(origin, block_threads.ilog2(), rounds);
-        let table = self.gpu.step_jumps.address;
-        // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
-        unsafe {
-            match kernel {
-                BY_TABLE => function.launch(self.queue, grid, &[&sampling, &job, &table, &address]),
-                _ => function.launch(self.queue, grid, &[&sampling, &ladder, &job, &address]),
-            }
-        }?;
-        Ok(u64::from(grid.threads() * rounds) * Fill::<F, W, B>::GROUP)
+        let fewest = WORTH_TILING * u64::from(self.gpu.properties.multiprocessors);
+        (u64::from(grid.blocks) >= fewest).then_some((grid, rounds))
     }
 
     fn fill_grid(self, groups: u64, sampler: &Profile, widest: Grid) -> Grid {
@@ -145,7 +136,7 @@ fn has_table<F: Family, W: Word>(Origin { words, start }: &Origin<F, W>) -> bool
     words.skip(&STEP_JUMPS, 0, *start).is_some()
 }
 
-fn job_for<F: Family, W: Word>(origin: &Origin<F, W>, count: u64) -> &'static str {
+fn kernel_for<F: Family, W: Word>(origin: &Origin<F, W>, count: u64) -> &'static str {
     let longest = if has_table(origin) { WORTH_STAGING } else { WORTH_A_LADDER };
     if F::NAME == Binary128::NAME && count < longest { BY_TABLE } else { BY_LADDER }
 }

@@ -19,8 +19,6 @@ pub struct Properties {
     pub multiprocessors: u32,
     pub shared_memory_per_block: u32,
     pub has_watchdog: bool,
-    /// The bytes that memory can take from each multiprocessor in one of its cycles: 12 for an H100.
-    pub bytes_per_cycle: u64,
 }
 
 impl Properties {
@@ -42,22 +40,15 @@ impl Properties {
                 )));
             }
             let number = |which| attribute(which).map(i32::unsigned_abs);
-            let multiprocessors = number(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
-            let product = |a, b: u32| number(a).map(|a| u64::from(a) * u64::from(b));
-            // The bus has its width in bits, and carries data twice in each of the memory's cycles.
-            let bus = number(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH)? / 4;
-            let bytes = product(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, bus)?;
-            let cycles = product(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, multiprocessors)?;
             Ok(Self {
                 device,
                 name,
                 memory: query!(cuDeviceTotalMem_v2(device))?,
-                multiprocessors,
+                multiprocessors: number(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
                 shared_memory_per_block: number(
                     CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
                 )?,
                 has_watchdog: number(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT)? != 0,
-                bytes_per_cycle: bytes / cycles.max(1),
             })
         }
     }

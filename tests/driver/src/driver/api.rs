@@ -78,19 +78,13 @@ export! {
     }
 
     fn cuDeviceGetAttribute(value: Out<i32>, attribute: i32, ordinal: i32) {
-        const CLOCK_RATE: i32 = 13;
         const MULTIPROCESSOR_COUNT: i32 = 16;
         const KERNEL_EXEC_TIMEOUT: i32 = 17;
-        const MEMORY_CLOCK_RATE: i32 = 36;
-        const GLOBAL_MEMORY_BUS_WIDTH: i32 = 37;
         const COMPUTE_CAPABILITY_MAJOR: i32 = 75;
         const MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: i32 = 97;
         let gpu = device(ordinal)?;
         give(value, match attribute {
             MULTIPROCESSOR_COUNT => gpu.multiprocessors() as i32,
-            CLOCK_RATE | MEMORY_CLOCK_RATE => 1_980_000,
-            // For each multiprocessor, as fast as an H100's memory or an H200's.
-            GLOBAL_MEMORY_BUS_WIDTH => (gpu.multiprocessors() * [51, 74][gpu.ordinal % 2]) as i32,
             KERNEL_EXEC_TIMEOUT => SETUP.has_watchdog.into(),
             COMPUTE_CAPABILITY_MAJOR if SETUP.old_gpu == Some(gpu.ordinal) => 6,
             COMPUTE_CAPABILITY_MAJOR => 7,

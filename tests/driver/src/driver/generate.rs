@@ -32,7 +32,7 @@ fn of_family<F: Family, W: Word, B: Word>(
 ) -> Status<Job> {
     match (job, B::BITS) {
         ("fill", _) => fill::<F, W, B>(Some(launch.arguments.take()?), pasted, launch),
-        ("short", _) => fill::<F, W, B>(None, pasted, launch),
+        ("skip", _) => fill::<F, W, B>(None, pasted, launch),
         ("gather", _) => gather::<F, W, B>(pasted, launch),
         ("sums", 32) => sums::<F, W, f32>(pasted, launch),
         ("sums", 64) => sums::<F, W, f64>(pasted, launch),
@@ -55,7 +55,7 @@ fn fill<F: Family, W: Word, B: Word>(
         values.store(size_of::<B>(), &|memory| {
             (0..threads).for_each(|thread| match &ladder {
                 Some(ladder) => fill.run(ladder, thread, pasted.sample(), memory),
-                None => fill.run_short(&STEP_JUMPS, thread, pasted.sample(), memory),
+                None => fill.run_by_table(&STEP_JUMPS, thread, pasted.sample(), memory),
             });
         })
     }))

@@ -44,17 +44,15 @@ fn long_fills_of_normals_fit_each_gpus_shared_memory() {
 
 /// Tiles leave a little for a second launch.
 #[test]
-fn a_long_fill_of_128_bit_states_has_tiles_only_where_memory_is_the_limit() {
-    const COUNT: usize = 6_000_001;
-    Setup::gpus(2).test(|| {
-        for (ordinal, launches) in [(0, 2), (1, 1)] {
-            let gpu = Gpu::open(ordinal).unwrap();
-            let mut out = gpu.alloc(COUNT).unwrap();
-            gpu.fill(&jobs::halves(), 1, &mut out).unwrap();
-            assert_same(&out.to_vec().unwrap(), &serial(&jobs::halves(), 1, COUNT), ordinal);
-            let is_own = |it: &&Event| matches!(it, Event::Launched { gpu, .. } if *gpu == ordinal);
-            assert_eq!(Log::so_far().0.iter().filter(is_own).count(), launches);
-        }
+fn a_long_fill_of_128_bit_states_has_tiles() {
+    const COUNT: usize = 12_000_001;
+    Setup::gpus(1).test(|| {
+        let gpu = Gpu::open(0).unwrap();
+        let mut out = gpu.alloc(COUNT).unwrap();
+        gpu.fill(&jobs::halves(), 1, &mut out).unwrap();
+        assert_same(&out.to_vec().unwrap(), &serial(&jobs::halves(), 1, COUNT), "in tiles");
+        let is_launch = |it: &&Event| matches!(it, Event::Launched { .. });
+        assert_eq!(Log::so_far().0.iter().filter(is_launch).count(), 2);
     });
 }
 
