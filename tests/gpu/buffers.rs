@@ -56,13 +56,14 @@ fn lcgs_of_every_size_equal_the_cpu() {
 }
 
 /// A long fill reads the normal's table from shared memory, and the rarest pieces from global.
+/// A uniform float is made through a subnormal one.
 #[test]
 #[ignore = "needs a GPU"]
 fn every_octave_of_both_tails_equals_the_cpu_in_short_fills_and_long() {
     for (value_type, width) in [(F32, 32), (F64, 64)] {
         for (shift, count) in (0..width).step_by(9).flat_map(|it| [(it, 4_001), (it, 3 << 20)]) {
             let counter = Subject::crossing_zero(width, shift, 2_000);
-            for law in [Law::Normal(0.0, 1.0), Law::ExponentialRate(1.0)] {
+            for law in [Law::Standard, Law::Normal(0.0, 1.0), Law::ExponentialRate(1.0)] {
                 assert_fills_as_the_cpu_does(&counter.case(value_type, law), (0, 1), count);
             }
         }
