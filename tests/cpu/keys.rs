@@ -2,8 +2,8 @@
 
 use num_bigint::BigInt;
 use parlcg::{AnyGenerator, Cpu, Exponential, Ids, Items, Key, Normal, Sum, prelude::*};
-use parlcg_core::internal::{ITEM_JUMPS, ItemZero};
-use parlcg_kernel::{AnyRows, IdRange, RangeRows, Rows, Sink};
+use parlcg_core::internal::{ITEM_JUMPS, ItemZero, OWN_JUMPS};
+use parlcg_kernel::{AnyRows, IdRange, Middles, RangeRows, Rows, Sink};
 use parlcg_tests::{Subject, assert_refused, cpu_paths, jobs};
 
 fn state(key: &Key, id: u64) -> Vec<u128> {
@@ -134,26 +134,32 @@ fn each_kernel_writes_each_draw_once() {
         let expected: Vec<_> = (0..count).flat_map(row).collect();
         let rows = Rows::<u32>::new(ItemZero::new(key.item(0)), width);
 
-        let ((job, ladder), mut memory) =
+        let (job, mut memory) =
             (AnyRows::new(rows, count, threads), Once(vec![None; expected.len()]));
         for thread in 0..threads {
-            job.run(
-                &ladder,
-                thread,
-                |it| it,
-                |zero, row| zero.state_of(&ITEM_JUMPS, ids.id(row)),
-                |at, it| memory.store(at, it),
-            );
+            let start = |row, _| rows.zero.state_of(&ITEM_JUMPS, ids.id(row));
+            job.run(&OWN_JUMPS, thread, |it| it, start, |at, it| memory.store(at, it));
         }
         assert!(memory.0 == expected, "{count} rows of {width}");
 
         if width <= RangeRows::<u32, u32>::widest(threads) {
-            let ((job, ladder), mut memory) =
+            let (job, mut memory) =
                 (RangeRows::new(rows, ids, threads), Once(vec![None; expected.len()]));
-            (0..threads)
-                .for_each(|thread| job.run((&ITEM_JUMPS, &ladder), thread, |it| it, &mut memory));
+            (0..threads).for_each(|thread| {
+                job.run([&ITEM_JUMPS, &OWN_JUMPS], thread, |it| it, &mut memory)
+            });
             assert!(memory.0 == expected, "{count} leaping rows of {width}");
         }
+    }
+}
+
+#[test]
+fn the_middles_lead_to_every_item() {
+    let key = Key::new(9);
+    let zero = ItemZero::new(key.item(0));
+    for id in (0..64).flat_map(|bit| [1 << bit, (1 << bit) - 1, 0x9E37_79B9_7F4A_7C15 >> bit]) {
+        let listed = |place| Middles::state(&zero, &ITEM_JUMPS, place);
+        assert_eq!(zero.generator(Middles::reach(&zero, &ITEM_JUMPS, id, listed)), key.item(id));
     }
 }
 

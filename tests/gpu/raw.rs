@@ -133,7 +133,7 @@ fn an_address_that_splits_a_value_is_refused() {
     // SAFETY: one value there would lie within the buffer.
     let result =
         unsafe { gpu().fill_raw(&halves(), 0, buffer.address() + 2, 1, std::ptr::null_mut()) };
-    assert_refused(result, "not aligned for u32");
+    assert_refused(result, "not aligned for values of 4 bytes");
 }
 
 /// The 16 GiB stay on the GPU, and windows of them are read back.

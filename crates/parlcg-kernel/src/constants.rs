@@ -51,6 +51,12 @@ constants! {
     staging,
     /// 1 if the values are the top bits of their words, which sums then add as integers.
     fractions,
-    /// 1 if a kernel that varies a sampler only checks the parameters.
+    /// 1 if a kernel that varies a sampler checks the parameters.
     checks,
+    /// The [`WordSource`](crate::WordSource) of such a kernel, as a number.
+    words,
+    /// The width of a key's rows, if [`AnyRows::known_width`](crate::AnyRows::known_width) gives it.
+    width,
+    /// 1 if each block lists the states of [`Middles`](crate::Middles).
+    middles,
 }

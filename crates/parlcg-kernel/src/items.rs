@@ -2,34 +2,9 @@
 
 use core::marker::PhantomData;
 
-use parlcg_core::internal::{
-    Affine, ItemJumps, ItemZero, Ladder, Output, Recurrence, Running, Word,
-};
+use parlcg_core::internal::{Affine, ItemJumps, ItemZero, Output, Recurrence, Running, Word};
 
-use crate::{Sink, THREAD_BITS};
-
-/// The jumps from a row's first draw to any other's, one for each bit of its column.
-pub type ColumnLadder = Ladder<Affine<u128>, THREAD_BITS>;
-
-/// Evenly spaced ids, which may descend.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub struct IdRange {
-    /// The first id.
-    pub first: u64,
-    /// From each id to the next.
-    pub step: i128,
-    /// How many there are.
-    pub count: u64,
-}
-
-impl IdRange {
-    /// The id at `position`.
-    #[inline(always)]
-    pub fn id(&self, position: u64) -> u64 {
-        self.first.wrapping_add(position.wrapping_mul(self.step as u64))
-    }
-}
+use crate::{IdRange, Sink};
 
 /// Where rows start, and how their draws lie.
 #[derive(Clone, Copy, Debug)]
@@ -59,61 +34,41 @@ impl<W: Word> Rows<W> {
 
     /// The jump along a row.
     pub fn along(&self, columns: u64) -> Affine<u128> {
-        self.jump(u128::from(columns) * u128::from(Self::STEPS))
+        self.jump(&IdRange::default(), 0, columns as i64)
     }
 
-    /// The jump down a column.
-    pub fn down(&self, ids: &IdRange, rows: u64) -> Affine<u128> {
-        self.jump(ItemZero::SPACING.wrapping_mul(ids.step as u128).wrapping_mul(rows.into()))
-    }
-
-    fn jump(&self, steps: u128) -> Affine<u128> {
+    /// The jump down so many `rows`, and then forwards or backwards along one.
+    pub fn jump(&self, ids: &IdRange, rows: u64, columns: i64) -> Affine<u128> {
+        let down = ItemZero::SPACING.wrapping_mul(ids.step as u128).wrapping_mul(rows.into());
+        let steps = down.wrapping_add_signed(i128::from(columns) * i128::from(Self::STEPS));
         let recurrence = self.zero.recurrence();
         recurrence.power(&recurrence.one_step(), steps)
     }
 
-    fn ladder(&self, columns: u64) -> ColumnLadder {
-        Ladder::reaching(&self.zero.recurrence(), self.along(1), columns)
-    }
-
-    /// The state at `column` of the row that starts at `start`.
+    /// The state at `column`, below 2^23, of the row that starts at `start`. `table` is
+    /// `OWN_JUMPS`, or a copy.
     #[inline(always)]
-    fn state(&self, ladder: &ColumnLadder, start: u128, column: u64) -> u128 {
-        ladder.climb(&self.zero.recurrence(), column, start)
-    }
-}
-
-/// Where a kernel finds each row's item. An address is 0 if there is no such list.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub struct ItemList {
-    /// The ids, unless they are listed.
-    pub range: IdRange,
-    /// The address of an id for each row.
-    pub ids: u64,
-    /// The address of the steps that each row's item has taken beyond item 0.
-    pub own_steps: u64,
-}
-
-impl ItemList {
-    /// The state at which `row` starts. The tables are `ITEM_JUMPS` and `OWN_JUMPS`, and `load`
-    /// reads a list's element for that row.
-    #[inline(always)]
-    pub fn start(
-        &self,
-        zero: &ItemZero,
-        [item_jumps, own_jumps]: [&ItemJumps; 2],
-        row: u64,
-        load: impl Fn(u64) -> u64,
-    ) -> u128 {
-        let id = if self.ids == 0 { self.range.id(row) } else { load(self.ids) };
-        let state = zero.state_of(item_jumps, id);
-        if self.own_steps == 0 {
-            state
-        } else {
-            zero.jumped(own_jumps, state, load(self.own_steps))
+    fn state(&self, table: &ItemJumps, start: u128, column: u32) -> u128 {
+        match column * Self::STEPS {
+            0 => start,
+            steps => self.zero.jumped(&table[..3], start, steps.into()),
         }
     }
+
+    /// The state of the next draw in the row. That takes fewer products than any other jump.
+    #[inline(always)]
+    fn next(&self, state: u128) -> u128 {
+        (0..Self::STEPS).fold(state, |state, _| self.zero.recurrence().step(state))
+    }
+}
+
+/// The state that `jump` leads to.
+#[inline(always)]
+pub(crate) fn leapt(jump: &Affine<u128>, state: u128) -> u128 {
+    #[cfg(target_arch = "nvptx64")]
+    return crate::device::mul_add(jump.multiplier, state, jump.increment);
+    #[cfg(not(target_arch = "nvptx64"))]
+    jump.multiplier.wrapping_mul(state).wrapping_add(jump.increment)
 }
 
 /// Rows of any width, for any ids. A team of threads serves each row, and they take its columns in
@@ -136,38 +91,59 @@ impl<W: Word> AnyRows<W> {
         (width / SHORTEST_RUN).min(available).next_power_of_two()
     }
 
-    /// The arguments for `threads` threads to make `count` rows.
-    pub fn new(rows: Rows<W>, count: u64, threads: u32) -> (Self, ColumnLadder) {
+    /// The job for `threads` threads to make `count` rows.
+    pub fn new(rows: Rows<W>, count: u64, threads: u32) -> Self {
         let team = Self::team_size(rows.width, count, threads);
-        (
-            Self { rows, leap: rows.along(team), count, team_bits: team.ilog2(), threads },
-            rows.ladder(team),
-        )
+        Self { rows, leap: rows.along(team), count, team_bits: team.ilog2(), threads }
     }
 
-    /// The work of one thread. `start` gives a row's first state, and `store` takes a position and a
-    /// value.
+    /// The `width`, if one thread makes each row and the driver is to unroll that. Otherwise 0.
+    pub fn known_width(width: u64) -> u32 {
+        if width <= 4 { width as u32 } else { 0 }
+    }
+
+    /// The same job, in which the compiler sees any `known_width`.
+    #[inline(always)]
+    pub fn knowing(self, known_width: u32) -> Self {
+        match known_width {
+            0 => self,
+            _ => Self { rows: Rows::new(self.rows.zero, known_width.into()), team_bits: 0, ..self },
+        }
+    }
+
+    /// Item 0, at its next draw.
+    #[inline(always)]
+    pub fn zero(&self) -> &ItemZero {
+        &self.rows.zero
+    }
+
+    /// The work of one thread. `start` gives the first state of a row, and is told the thread's next
+    /// row if it has one. `store` takes a position and a value.
     #[inline(always)]
     pub fn run<B>(
         &self,
-        ladder: &ColumnLadder,
+        own_jumps: &ItemJumps,
         thread: u32,
         sample: impl Fn(W) -> B,
-        start: impl Fn(&ItemZero, u64) -> u128,
+        start: impl Fn(u64, Option<u64>) -> u128,
         mut store: impl FnMut(u64, B),
     ) {
-        let Self { rows, leap, .. } = self;
+        let Self { rows, leap, count, team_bits, threads } = *self;
         let mut task = u64::from(thread);
-        while task >> self.team_bits < self.count {
-            let row = task >> self.team_bits;
-            let mut column = task - (row << self.team_bits);
-            let mut state = rows.state(ladder, start(&rows.zero, row), column);
-            while column < rows.width {
+        while task >> team_bits < count {
+            let (row, column) = (task >> team_bits, task as u32 & !(u32::MAX << team_bits));
+            task += u64::from(threads);
+            let next_row = Some(task >> team_bits).filter(|&it| it < count);
+            let mut state = rows.state(own_jumps, start(row, next_row), column);
+            let mut column = u64::from(column);
+            loop {
                 store(row * rows.width + column, sample(rows.word(state)));
-                state = rows.zero.recurrence().apply(leap, state);
-                column += 1 << self.team_bits;
+                column += 1 << team_bits;
+                if column >= rows.width {
+                    break;
+                }
+                state = if team_bits == 0 { rows.next(state) } else { leapt(&leap, state) };
             }
-            task += u64::from(self.threads);
         }
     }
 }
@@ -180,6 +156,8 @@ pub struct RangeRows<W, B> {
     rows: Rows<W>,
     ids: IdRange,
     leap: Affine<u128>,
+    /// From the last draw of a row to the first of the next.
+    turn: Affine<u128>,
     /// The values of a round.
     round: u32,
     bits: PhantomData<B>,
@@ -193,43 +171,47 @@ impl<W: Word, B: Word> RangeRows<W, B> {
         (threads / crate::WARP / 8).into()
     }
 
-    /// The arguments for `threads` threads, if the rows are no wider than [`RangeRows::widest`].
-    pub fn new(rows: Rows<W>, ids: IdRange, threads: u32) -> (Self, ColumnLadder) {
+    /// The job for `threads` threads, if the rows are no wider than [`RangeRows::widest`].
+    pub fn new(rows: Rows<W>, ids: IdRange, threads: u32) -> Self {
         // A whole number of warps' stores, so that each round starts as well aligned as the first.
         let least = crate::WARP * Self::GROUP * rows.width as u32;
         let round = threads * Self::GROUP / least * least;
-        let leap = rows.down(&ids, u64::from(round) / rows.width);
-        (Self { rows, ids, leap, round, bits: PhantomData }, rows.ladder(rows.width))
+        let leap = rows.jump(&ids, u64::from(round) / rows.width, 0);
+        let turn = rows.jump(&ids, 1, 1 - rows.width as i64);
+        Self { rows, ids, leap, turn, round, bits: PhantomData }
     }
 
-    /// The work of one thread.
+    /// The work of one thread. The tables are `ITEM_JUMPS` and `OWN_JUMPS`.
     #[inline(always)]
     pub fn run(
         &self,
-        (table, ladder): (&ItemJumps, &ColumnLadder),
+        [item_jumps, own_jumps]: [&ItemJumps; 2],
         thread: u32,
         sample: impl Fn(W) -> B,
         sink: &mut impl Sink<B>,
     ) {
-        let Self { rows, ids, leap, round, .. } = self;
+        let Self { rows, ids, leap, turn, round, .. } = self;
         let (first, width) = (thread * Self::GROUP, rows.width as u32);
         if first >= *round {
             return;
         }
-        let start = |place: u32| {
-            let (row, column) = ((first + place) / width, (first + place) % width);
-            if place < Self::GROUP {
-                rows.state(ladder, rows.zero.state_of(table, ids.id(row.into())), column.into())
-            } else {
-                0
-            }
+        let (row_start, mut column) =
+            (rows.zero.state_of(item_jumps, ids.id((first / width).into())), first % width);
+        let mut state = rows.state(own_jumps, row_start, column);
+        let mut start = || {
+            let own = state;
+            (column, state) = match column + 1 {
+                next if next < width => (next, rows.next(state)),
+                _ => (0, leapt(turn, state)),
+            };
+            own
         };
         // No loop, so that they stay in registers.
-        let mut states = [start(0), start(1), start(2), start(3)];
+        let mut states = [start(), start(), start(), start()];
         let (mut position, end) = (u64::from(first), ids.count * rows.width);
         let mut next = |place: u32| {
             let state = &mut states[place as usize % 4];
-            sample(rows.word(core::mem::replace(state, rows.zero.recurrence().apply(leap, *state))))
+            sample(rows.word(core::mem::replace(state, leapt(leap, *state))))
         };
         while position + u64::from(Self::GROUP) <= end {
             sink.store_group(position, B::group(&mut next));

@@ -17,6 +17,7 @@ mod constants;
 mod device;
 mod fill;
 mod gather;
+mod item_list;
 mod items;
 pub mod numpy;
 mod origin;
@@ -27,12 +28,14 @@ mod shuffles;
 mod sums;
 mod total;
 mod vary;
+mod weights;
 
 pub use choices::Choices;
 pub use constants::Constants;
 pub use fill::{FILL_THREAD_BITS, Fill, FillLadder, Sink};
 pub use gather::Gather;
-pub use items::{AnyRows, ColumnLadder, IdRange, ItemList, RangeRows, Rows};
+pub use item_list::{IdRange, ItemList, Middles};
+pub use items::{AnyRows, RangeRows, Rows};
 pub use origin::{Origin, ThreadLadder};
 pub use pack::{Axis, Element, MOST_AXES, Pack};
 pub use reduction::Reduction;
@@ -40,7 +43,8 @@ pub use sampling::{NormalTable, Sampling, Staging};
 pub use shuffles::Shuffles;
 pub use sums::Sums;
 pub use total::add_share;
-pub use vary::{Argument, Drawn, MOST_PARAMETERS, Vary, drawn_word};
+pub use vary::{Argument, Drawn, ItemWords, MOST_PARAMETERS, Vary, WordSource, drawn_word};
+pub use weights::{TablePart, TableStage};
 
 /// The threads of a warp.
 pub const WARP: u32 = 32;

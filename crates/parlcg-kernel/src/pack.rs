@@ -45,6 +45,12 @@ impl Element {
         }
     }
 
+    /// Whether [`Element::widen`] leaves it as it is.
+    #[inline(always)]
+    pub fn is_widened(self, as_real: bool) -> bool {
+        self == if as_real { Self::F64 } else { self.widened() }
+    }
+
     /// The element with these `bits`, as the bits of an `f64` if `as_real`, or else of its
     /// [widened](Element::widened) type.
     #[inline(always)]

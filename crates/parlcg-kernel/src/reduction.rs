@@ -8,6 +8,6 @@ pub struct Reduction {
     pub values: u64,
     /// How many there are.
     pub count: u32,
-    /// The address of one result for each warp.
+    /// The address of one result for each warp, or for a total one for each block.
     pub partials: u64,
 }

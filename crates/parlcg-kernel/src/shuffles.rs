@@ -1,6 +1,6 @@
 //! A new permutation for each of many of a key's items.
 
-use parlcg_core::internal::{ItemZero, Network, Word};
+use parlcg_core::internal::{Network, Word};
 
 use crate::Rows;
 
@@ -29,12 +29,12 @@ impl Shuffles {
     pub fn run<B: Word>(
         &self,
         (thread, threads): (u32, u32),
-        start: impl Fn(&ItemZero, u64) -> u128,
+        start: impl Fn(u64) -> u128,
         mut store: impl FnMut(u64, B),
     ) {
         let (mut position, width) = (u64::from(thread), self.rows.width);
         while position < self.count * width {
-            let network = self.network_at(start(&self.rows.zero, position / width));
+            let network = self.network_at(start(position / width));
             store(position, B::from_low(network.at(position % width)));
             position += u64::from(threads);
         }

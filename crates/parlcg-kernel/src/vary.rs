@@ -1,7 +1,11 @@
-//! Values that each have parameters of their own, from words that have already been drawn.
+//! Values that each have parameters of their own, from stored words or from a key's items.
 
 use parlcg_core::Value;
-use parlcg_core::internal::{ArgumentError, Context, Number, Parametric, Real, Word};
+use parlcg_core::internal::{
+    Affine, ArgumentError, Context, ItemZero, Number, Parametric, Real, Word,
+};
+
+use crate::{ItemList, Rows};
 
 /// The most parameters that a distribution has.
 pub const MOST_PARAMETERS: usize = 4;
@@ -77,42 +81,67 @@ impl Vary {
         let numbers: [Number; MOST_PARAMETERS] = numbers!(0 1 2 3);
         S::from_arguments(signature, &numbers)
     }
+}
 
-    /// One thread's search for refused parameters. `element` takes a parameter and a position.
-    #[inline(always)]
-    pub fn first_refused<S: Parametric>(
-        &self,
-        (thread, threads): (u32, u32),
-        element: impl Fn(usize, u64) -> u64,
-    ) -> Option<u64> {
-        let mut position = u64::from(thread);
-        while position < self.count {
-            if self.sampler::<S>(|it| element(it, position)).is_err() {
-                return Some(position);
-            }
-            position += u64::from(threads);
+/// Where a kernel that varies a sampler gets its words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum WordSource {
+    /// It needs none, since it only checks the parameters.
+    Nothing,
+    /// An ordinary draw has stored them.
+    Stored,
+    /// Each value is the next draw of an item of its own.
+    Items,
+    /// The same, for a range of ids, so a thread leaps from each of its items to the next.
+    Range,
+}
+
+/// The items of such a kernel.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct ItemWords {
+    /// Item 0, at its next draw.
+    pub zero: ItemZero,
+    /// Each value's item.
+    pub list: ItemList,
+    /// For a range, the jump by as many items as the launch has threads.
+    pub leap: Affine<u128>,
+}
+
+impl ItemWords {
+    /// The way for `threads` threads to reach the items of `list`.
+    pub fn new(zero: ItemZero, list: ItemList, threads: u32) -> (WordSource, Self) {
+        if (list.ids, list.own_steps) != (0, 0) || list.range.count <= 4 * u64::from(threads) {
+            return (WordSource::Items, Self { zero, list, ..Self::default() });
         }
-        None
+        let leap = Rows::<u64>::new(zero, 1).jump(&list.range, threads.into(), 0);
+        (WordSource::Range, Self { zero, list, leap })
     }
 }
 
-/// The context of words that were drawn as `Standard` values, so that floats are finished.
-pub struct Drawn<C>(pub C);
+/// A context for words that may have been drawn as `Standard` values, whose floats are then finished.
+pub struct Drawn<C> {
+    /// That of the sampler.
+    pub context: C,
+    /// Whether they were.
+    pub is_stored: bool,
+}
 
 impl<C: Context> Context for Drawn<C> {
     #[inline(always)]
     fn unit<F: Real>(&self, word: F::Bits) -> F {
-        F::from_word(word)
+        if self.is_stored { F::from_word(word) } else { self.context.unit(word) }
     }
 
     #[inline(always)]
     fn normal<F: Real>(&self, word: F::Bits) -> F {
-        self.0.normal(word)
+        self.context.normal(word)
     }
 
     #[inline(always)]
     fn entry(&self, position: u32) -> u64 {
-        self.0.entry(position)
+        self.context.entry(position)
     }
 }
 

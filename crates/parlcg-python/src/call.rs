@@ -2,7 +2,7 @@
 
 use parlcg::internal::{Destination, Mapping, Plan, Request, WeightTable, draw, mapping, raised};
 use parlcg::{AnyGenerator, Parameter, PerValue, ValueType, Varying};
-use parlcg_core::internal::{Number, Row};
+use parlcg_core::internal::{Number, Row, table_len};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -121,7 +121,8 @@ impl<'py, 'a> Call<'py, 'a> {
             && self.method.takes_weights()
         {
             let [_, .., categories] = *weights.shape() else {
-                return body(Some(self.weighted(weights, draws)?), None);
+                let (mapping, _table) = self.weighted(weights, draws, out)?;
+                return body(Some(mapping), None);
             };
             let rows = weights.apart_from(out)?.broadcast(&[shape, &[categories]].concat());
             let rows = rows.map_err(|_| {
@@ -172,8 +173,27 @@ impl<'py, 'a> Call<'py, 'a> {
         body(Some(plan.words()), Some(&plan))
     }
 
-    fn weighted(&self, weights: &Operand<'py>, draws: usize) -> PyResult<Mapping> {
-        let (count, weights) = (count_of(weights.shape()), weights.in_c_order()?);
+    /// The choice, and the array that holds its table if that is made on the GPU of `out`.
+    fn weighted(
+        &self,
+        given: &Operand<'py>,
+        draws: usize,
+        out: Option<&Operand>,
+    ) -> PyResult<(Mapping, Option<Bound<'py, GpuArray>>)> {
+        /// The host makes a shorter table sooner.
+        const WORTH_A_GPU: usize = 1 << 12;
+        let (count, weights) = (count_of(given.shape()), given.in_c_order()?);
+        if let (Some(given), Some(out)) = (given.on_gpu(), out.and_then(Operand::on_gpu))
+            && given.is_beside(out)
+            && count >= WORTH_A_GPU
+        {
+            let len = table_len(count, draws as u64).map_err(exception)?;
+            let table = out.empty_beside(self.py, &[len], "int64")?;
+            let mapping = table.get().weighted(self.py, &weights.array()?, self.value_type);
+            if let Some(mapping) = mapping.map_err(exception)? {
+                return Ok((mapping, Some(table)));
+            }
+        }
         // There need be no weights if none is drawn from.
         let is_spared = count == 0 && draws == 0;
         let count = count + usize::from(is_spared);
@@ -185,7 +205,7 @@ impl<'py, 'a> Call<'py, 'a> {
         let value_type = self.value_type;
         let mapping = with_other_threads(self.py, count, || table.mapping(value_type));
         self.py.check_signals()?;
-        mapping.map_err(exception)
+        Ok((mapping.map_err(exception)?, None))
     }
 
     /// Makes the one call, and returns what Python is to see.
@@ -213,7 +233,7 @@ impl<'py, 'a> Call<'py, 'a> {
             }
             Operand::Gpu(array) => {
                 let array = array.get();
-                array.draw(py, request).map_err(refusal)?;
+                array.draw(py, request, self.out.is_none()).map_err(refusal)?;
                 let mut arrays = self.arrays().filter_map(Operand::on_gpu).chain([array]);
                 if waits || arrays.any(|it| it.cuda_stream.is_none()) {
                     array.wait(py)?;
@@ -222,7 +242,7 @@ impl<'py, 'a> Call<'py, 'a> {
                     (None, None) => array
                         .library
                         .bind(py)
-                        .call_method1("adopt", (&array.owner, &array.dtype))?,
+                        .call_method1("adopt", (&array.owner, &*array.dtype))?,
                     _ => array.owner.bind(py).clone(),
                 }
             }

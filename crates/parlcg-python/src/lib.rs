@@ -33,7 +33,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        arrays::{GpuArray, GpuBuffer, read_dlpack},
+        arrays::{Exchange, GpuArray, GpuBuffer, read_dlpack},
         audit::set_auditing,
         devices::Devices,
         generator::Generator,

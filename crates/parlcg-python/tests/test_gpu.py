@@ -185,6 +185,14 @@ def test_a_trace_refuses_a_draw_that_it_would_leave_out(torch, device, source):
             trace(torch.zeros(4, device=device))
 
 
+def test_a_trace_refuses_a_draw_into_a_new_tensor(torch, cuda):
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    items = KEY.items(torch.arange(4, device="cuda"))
+    with pytest.raises(RuntimeError, match="trace cannot record"):
+        make_fx(lambda x: x + items.random())(torch.zeros(4, device="cuda"))
+
+
 def test_bfloat16_serves_as_a_parameter(torch, device):
     means = torch.tensor([0.5, 3.0, -96.0], dtype=torch.bfloat16, device=device)
     assert STREAM.normal(means).tolist() == STREAM.normal([0.5, 3.0, -96.0]).tolist()
@@ -428,6 +436,30 @@ def test_a_bad_element_is_named_and_nothing_is_written(convert):
     with pytest.raises(ValueError, match="at index 2000000, the mean is -1"):
         STREAM.poisson(convert(means), out=out)
     assert (to_numpy(out) == -1).all()
+
+
+@pytest.mark.parametrize("method", ["exponential", "poisson"])
+def test_a_bad_element_is_named_without_out(to_gpu, method):
+    means, items = np.ones(70_001), KEY.items(range(70_001))
+    means[[69_000, 40_001]] = -1
+    with pytest.raises(ValueError, match="at index 40001, "):
+        getattr(items, method)(to_gpu(means))
+    assert items.steps_taken == 0
+
+
+@pytest.mark.parametrize(("count", "size"), [(4096, 1), (5001, 9000), (2**20 + 7, 999)])
+def test_many_weights_on_a_gpu_choose_as_on_the_host(to_gpu, count, size):
+    weights = np.random.default_rng(1).random(2 * count) ** 9
+    weights[:99] = weights[-99:] = weights[500:3000] = 0
+    for own in (weights[:count], weights.astype("float32")[count:]):
+        found = STREAM.categorical(to_gpu(own), size)
+        assert_array_equal(to_numpy(found), STREAM.categorical(own, size))
+    weights[7] = -0.0
+    found = STREAM.categorical(to_gpu(weights), size)
+    assert_array_equal(to_numpy(found), STREAM.categorical(weights, size))
+    weights[4000] = np.nan
+    with pytest.raises(ValueError, match="4000"):
+        STREAM.categorical(to_gpu(weights), size)
 
 
 def test_out_may_overlap_a_parameter(convert):

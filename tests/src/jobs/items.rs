@@ -139,7 +139,7 @@ pub fn items_draw_from_their_own_steps_in_a_gpus_memory(gpu: &Gpu) {
     });
 }
 
-/// The long ones leap, and the longest stages the normal's table.
+/// The long ones leap, stage the normal's table, or list the middles.
 pub fn items_draw_in_a_gpus_memory(gpu: &Gpu) {
     fn check<D: Distribution>(gpu: &Gpu, (count, width): (u64, usize), distribution: &D) {
         let draw = |items: &mut Items, out: &mut [D::Value]| {
@@ -163,5 +163,6 @@ pub fn items_draw_in_a_gpus_memory(gpu: &Gpu) {
         for_each_width!(check(gpu, shape));
     }
     check(gpu, (1_200_001, 7), &Normal::<f32>::standard());
+    check(gpu, (2_100_001, 2), &Normal::<f64>::standard());
     check(gpu, (1, 3_000_001), &Standard::<u32>::new());
 }

@@ -2,7 +2,9 @@
 
 use parlcg::Draw;
 use parlcg::internal::with_value_type;
-use parlcg::{AnyStream, Devices, Gpu, Items, Key, PerValue, Poisson, Value, ValueType, Varying};
+use parlcg::{
+    AnyStream, Devices, Gpu, Ids, Items, Key, Normal, PerValue, Poisson, Value, ValueType, Varying,
+};
 use parlcg_core::internal::{Number, Row};
 
 use super::FAR;
@@ -151,10 +153,29 @@ pub fn an_array_gives_what_each_scalar_does(layouts: &[Devices]) {
     }
 }
 
+/// Rows of one value take their words in the sampler's kernel, where those of a long range leap.
+fn assert_rows_vary(gpu: &Gpu, (ids, listed): (Ids, &[u64]), width: usize) {
+    let (key, means) = (Key::new(8), Vec::from_iter((0..listed.len() * width).map(|it| it as f64)));
+    let row = |(&id, means): (&u64, &[f64])| {
+        let mut rng = key.item(id);
+        Vec::from_iter(means.iter().map(|&mean| rng.draw(&Normal::new(mean, 2.0).unwrap())))
+    };
+    let expected = Vec::from_iter(listed.iter().zip(means.chunks(width)).flat_map(row));
+    let normal = Varying::new("normal", [PerValue::from(&means), 2.0.into()]).unwrap();
+    let mut out = gpu.alloc::<f64>(means.len()).unwrap();
+    gpu.draw_varying(&mut Items::new(key, ids), &normal, &mut out).unwrap();
+    assert_same(&out.to_vec().unwrap(), &expected, format_args!("rows of {width}"));
+}
+
 /// The long one gives each warp several tiles to sort, in which both methods are mixed.
 pub fn parameters_vary_in_a_gpus_memory(gpu: &Gpu) {
     assert_all_vary(Site::Gpu(gpu));
     assert_refuses(Site::Gpu(gpu));
+    for (count, width) in [(1_100_001, 1), (1_001, 3)] {
+        let falling = Vec::from_iter((0..count).map(|it| u64::MAX - 3 * it));
+        let ids = [Ids::stepped(u64::MAX, -3, count).unwrap(), (&falling).into()];
+        ids.into_iter().for_each(|ids| assert_rows_vary(gpu, (ids, &falling), width));
+    }
 
     let (key, count) = (Key::new(5), 9_000_001);
     let means = Vec::from_iter((0..count).map(|it| (it % 37) as f64));

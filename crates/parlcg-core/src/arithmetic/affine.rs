@@ -73,7 +73,7 @@ impl<W: Word> Ring for Wrapping<W> {
 }
 
 /// The matrix [[a, c], [0, 1]].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct Affine<W> {
     /// a.

@@ -40,8 +40,7 @@ impl<'a, T: Integer> Categorical<'a, T> {
     pub fn from_table(table: &'a [u64]) -> Self {
         let count = table.last().map_or(0, |&it| it as usize);
         assert!(count > 0 && count < table.len() - 1, "this is no table of weights");
-        let (count, ranges) = (count as u32, (table.len() - 1 - count) as u32);
-        Self { search: Search { count, ranges, value: PhantomData }, table }
+        Self { search: Search::new(count, table.len()), table }
     }
 }
 
@@ -55,10 +54,17 @@ pub struct Search<T> {
     value: PhantomData<T>,
 }
 
+impl<T> Search<T> {
+    /// For a table of `len` entries, made from `count` weights.
+    #[inline]
+    pub fn new(count: usize, len: usize) -> Self {
+        Self { count: count as u32, ranges: (len - count - 1) as u32, value: PhantomData }
+    }
+}
+
 impl<T: Integer> FromArguments for Search<T> {
     fn from_arguments(_: &Signature, weights: &[Number]) -> Result<Self, ArgumentError> {
-        let (count, len) = (weights.len() as u32, table_len(weights.len(), u64::MAX)? as u32);
-        Ok(Self { count, ranges: len - count - 1, value: PhantomData })
+        Ok(Self::new(weights.len(), table_len(weights.len(), u64::MAX)?))
     }
 }
 
@@ -70,18 +76,23 @@ impl<T: Integer> Sampler for Search<T> {
     fn sample(&self, word: u64, context: &impl Context) -> T {
         let guide = context.entry(self.count + range_of(word, self.ranges));
         // Clamped, so that no table can lead a GPU outside itself.
-        let (mut first, mut last) =
-            (guide as u32, ((guide >> u32::BITS) as u32).min(self.count - 1));
-        while first < last {
-            let middle = (first + last) / 2;
-            if word >> 1 < context.entry(middle) {
-                last = middle;
-            } else {
-                first = middle + 1;
-            }
-        }
-        count::typed(first.into())
+        let last = ((guide >> u32::BITS) as u32).min(self.count - 1);
+        count::typed(first_where(guide as u32, last, |at| word >> 1 < context.entry(at)).into())
     }
+}
+
+/// The first position from which `holds` is true, or `last` if there is none before that.
+#[inline(always)]
+fn first_where(mut first: u32, mut last: u32, holds: impl Fn(u32) -> bool) -> u32 {
+    while first < last {
+        let middle = (first + last) / 2;
+        if holds(middle) {
+            last = middle;
+        } else {
+            first = middle + 1;
+        }
+    }
+    first
 }
 
 /// Which entry of the guide is for `word`.
@@ -110,7 +121,7 @@ pub fn table_len(count: usize, draws: u64) -> Result<usize, ParameterError> {
 pub fn write_table(table: &mut [u64], count: usize) -> Result<(), ParameterError> {
     let (thresholds, rest) = table.split_at_mut(count);
     let greatest = greatest_weight(count, |at| thresholds[at])?;
-    let total = accumulate(thresholds, greatest);
+    let total = accumulate(thresholds, greatest, 0.0);
     for sum in &mut *thresholds {
         *sum = threshold(f64::from_bits(*sum), total);
     }
@@ -120,16 +131,38 @@ pub fn write_table(table: &mut [u64], count: usize) -> Result<(), ParameterError
     Ok(())
 }
 
-/// Replaces the weights by their running sums, and returns the last.
+/// Replaces the weights by their running sums, which go on from `so_far`, and returns the last.
 #[inline(always)]
-fn accumulate(weights: &mut [u64], greatest: f64) -> f64 {
-    let mut so_far = 0.0;
+pub fn accumulate(weights: &mut [u64], greatest: f64, mut so_far: f64) -> f64 {
     for weight in weights {
         // Scaled first, so that the sum cannot overflow.
         so_far += f64::from_bits(*weight) / greatest;
         *weight = so_far.to_bits();
     }
     so_far
+}
+
+/// What [`write_table`] leaves at `position` in a table of `len` entries, for threads that each make
+/// some. `entry` reads the table: the running sums for a threshold, and the thresholds for the guide.
+#[inline(always)]
+pub fn table_entry(
+    position: u32,
+    (count, len): (u32, u32),
+    total: f64,
+    entry: impl Fn(u32) -> u64,
+) -> u64 {
+    let Some(range) = position.checked_sub(count) else {
+        return threshold(f64::from_bits(entry(position)), total);
+    };
+    let ranges = len - count - 1;
+    let passed_before = |range| {
+        let is_beyond = |it: u64| it >= 1 << 63 || range_of(it << 1, ranges) >= range;
+        u64::from(first_where(0, count, |at| is_beyond(entry(at))))
+    };
+    match range < ranges {
+        true => passed_before(range) | passed_before(range + 1) << u32::BITS,
+        false => count.into(),
+    }
 }
 
 #[inline(always)]
@@ -153,7 +186,8 @@ pub fn choose(word: u64, count: usize, bits: impl Fn(usize) -> u64) -> u64 {
 /// As [`choose`], with a third of the divisions, for weights that it may overwrite.
 #[inline(always)]
 pub fn choose_in_place(word: u64, weights: &mut [u64]) -> u64 {
-    let total = accumulate(weights, f64::from_bits(greatest_rank(weights.len(), |at| weights[at])));
+    let greatest = f64::from_bits(greatest_rank(weights.len(), |at| weights[at]));
+    let total = accumulate(weights, greatest, 0.0);
     weights.partition_point(|&sum| threshold(f64::from_bits(sum), total) <= word >> 1) as u64
 }
 

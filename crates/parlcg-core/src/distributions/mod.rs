@@ -32,7 +32,10 @@ mod truncated_normal;
 mod uniform;
 mod weibull;
 
-pub use categorical::{choose, choose_in_place, greatest_weight, table_len, write_table};
+pub use categorical::{
+    Search, accumulate, choose, choose_in_place, greatest_weight, table_entry, table_len,
+    write_table,
+};
 pub use native::Native;
 pub use network::Network;
 pub use sampler::{Context, Plain, Profile, Sampler};

@@ -26,7 +26,7 @@ pub const LOW_BITS: u32 = 12;
 pub static LOW_JUMPS: [u128; 1 << LOW_BITS] = Quarter::multiples(ITEM_JUMPS[0][1]);
 
 /// A key's item 0, from which its other items are jumps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct ItemZero {
     state: u128,
@@ -50,15 +50,22 @@ impl ItemZero {
         Self { state, increment, shifted_origin: increment.wrapping_mul(QUARTER_INVERSE) }
     }
 
+    /// Its own state.
+    #[inline(always)]
+    pub fn state(&self) -> u128 {
+        self.state
+    }
+
     /// The state of item `id`. `table` is [`ITEM_JUMPS`], or a copy.
     #[inline(always)]
     pub fn state_of(&self, table: &ItemJumps, id: u64) -> u128 {
         self.jumped(table, self.state, id)
     }
 
-    /// `state` after so many items or steps, for the `table` [`ITEM_JUMPS`] or [`OWN_JUMPS`].
+    /// `state` after so many items or steps, for the `table` [`ITEM_JUMPS`] or [`OWN_JUMPS`]. Some
+    /// of its places serve for the same bytes of a number.
     #[inline(always)]
-    pub fn jumped(&self, table: &ItemJumps, mut state: u128, mut count: u64) -> u128 {
+    pub fn jumped(&self, table: &[[u128; 256]], mut state: u128, mut count: u64) -> u128 {
         for place in table {
             state = Quarter::jump(place[count as u8 as usize], self.shifted_origin, state);
             count >>= 8;

@@ -25,13 +25,3 @@ pub fn recounted(mut sum: Sum, terms: u64) -> Sum {
     }
     Sum { terms, ..sum }
 }
-
-/// Merges a team's sums one field at a time. `over_team` adds up a field of every member's.
-#[inline(always)]
-pub fn merge_by_field(sum: &mut Sum, over_team: impl Fn(i128) -> i128) {
-    for digit in &mut sum.digits {
-        *digit = over_team(*digit);
-    }
-    sum.terms = over_team(sum.terms.into()) as u64;
-    sum.non_finite_terms = over_team(sum.non_finite_terms.into()) as u64;
-}

@@ -1,6 +1,5 @@
-//! Adding many values exactly, while seldom touching a [`Sum`], which lives in memory.
+//! Adding many values exactly, while seldom touching a [`Sum`](super::Sum), which lives in memory.
 
-use super::Sum;
 use crate::arithmetic::power_of_two;
 use crate::{Value, ValueType};
 
@@ -8,7 +7,7 @@ use crate::{Value, ValueType};
 const LARGEST_TERM: f64 = power_of_two(900);
 
 /// Running totals in registers, each the unevaluated sum of two floats. What they cannot hold
-/// spills into a [`Sum`], whose count of terms then means nothing: see
+/// is given to `spill`, which adds it to a sum whose count of terms then means nothing: see
 /// [`recounted`](super::digits::recounted).
 #[derive(Clone, Copy, Debug)]
 pub struct Expansions<const LANES: usize> {
@@ -22,7 +21,7 @@ impl<const LANES: usize> Expansions<LANES> {
 
     /// Adds a value to each lane.
     #[inline(always)]
-    pub fn add<T: Value>(&mut self, values: [T; LANES], spill: &mut Sum) {
+    pub fn add<T: Value>(&mut self, values: [T; LANES], spill: &mut impl FnMut(f64)) {
         for piece in 0..if T::TYPE.is_float() { 1 } else { size_of::<T>() / 4 } {
             let (mut rests, mut any_rest) = ([0.0; LANES], false);
             for lane in 0..LANES {
@@ -40,9 +39,9 @@ impl<const LANES: usize> Expansions<LANES> {
         }
     }
 
-    /// Adds the totals to `spill`.
+    /// Gives the totals to `spill`.
     #[inline(always)]
-    pub fn finish(self, spill: &mut Sum) {
+    pub fn finish(self, spill: &mut impl FnMut(f64)) {
         add_nonzero(self.high, spill);
         add_nonzero(self.low, spill);
     }
@@ -71,10 +70,10 @@ fn add_with_error(total: &mut f64, term: f64) -> f64 {
 }
 
 #[inline(always)]
-fn add_nonzero<const LANES: usize>(terms: [f64; LANES], sum: &mut Sum) {
+fn add_nonzero<const LANES: usize>(terms: [f64; LANES], spill: &mut impl FnMut(f64)) {
     for term in terms {
         if term != 0.0 {
-            *sum += term;
+            spill(term);
         }
     }
 }

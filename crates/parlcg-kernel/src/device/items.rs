@@ -1,57 +1,96 @@
 //! The entry points that draw from a key's items.
 
+use core::arch::nvptx;
+
+use bytemuck::cast;
 use parlcg_core::internal::{ItemJumps, ItemZero, Word};
 
-use super::entry::{DeviceMemory, kernel, ladder, sampler};
+use super::entry::{DeviceMemory, kernel, sampler};
+use super::memory::{prefetch, read_shared, shared_address, write_shared};
 use super::{thread, threads};
-use crate::{AnyRows, ColumnLadder, ItemList, RangeRows, Sampling, Shuffles, Sink};
+use crate::{AnyRows, Constants, ItemList, Middles, RangeRows, Sampling, Shuffles, Sink};
 
-type Tables = [*const ItemJumps; 2];
-
-/// Each row's first state. The tables must be there, and each list must have an element for each row.
+/// The first state of `row`. The shared address of any list of [`Middles`] is `middles`.
+///
+/// # Safety
+/// The tables must be there, and each list must have an element for `row` and for `next_row`.
 #[inline(always)]
-unsafe fn starts([items, own]: Tables, list: ItemList) -> impl Fn(&ItemZero, u64) -> u128 {
+pub unsafe fn start(
+    (zero, list): (&ItemZero, &ItemList),
+    middles: Option<u32>,
+    row: u64,
+    next_row: Option<u64>,
+) -> u128 {
     // SAFETY: by the contract.
-    move |zero, row| unsafe {
-        list.start(zero, [&*items, &*own], row, |it| (it as *const u64).add(row as usize).read())
+    unsafe {
+        let [item_jumps, own_jumps] = tables(list);
+        let reach = |id| match middles {
+            Some(at) => Middles::reach(zero, item_jumps, id, |it| cast(read_shared(at + 16 * it))),
+            None => zero.state_of(item_jumps, id),
+        };
+        list.start((zero, own_jumps), row, reach, |address| {
+            next_row.inspect(|next| prefetch(address + 8 * next));
+            (address as *const u64).add(row as usize).read()
+        })
     }
+}
+
+#[inline(always)]
+unsafe fn tables<'a>(list: &ItemList) -> [&'a ItemJumps; 2] {
+    // SAFETY: the host passes the tables.
+    unsafe { [&*(list.item_jumps as *const _), &*(list.own_jumps as *const _)] }
+}
+
+/// Lists the states of the [`Middles`] at the shared `address`. The whole block must call this together.
+#[inline(always)]
+unsafe fn list_middles(zero: &ItemZero, table: &ItemJumps, address: u32) -> u32 {
+    // SAFETY: by the contract, and the host gives the launch room for them.
+    unsafe {
+        let mut place = nvptx::_thread_idx_x();
+        while place < Middles::COUNT {
+            write_shared(address + 16 * place, cast(Middles::state(zero, table, place)));
+            place += nvptx::_block_dim_x();
+        }
+        nvptx::_syncthreads();
+    }
+    address
 }
 
 #[inline(always)]
 unsafe fn rows<W: Word, B: Word>(
     sampling: Sampling,
-    _: ColumnLadder,
     job: AnyRows<W>,
-    tables: Tables,
     list: ItemList,
     values: *mut B,
 ) {
     // SAFETY: this is the start of the kernel, and the host passes the tables and the lists.
     unsafe {
+        let ([item_jumps, own_jumps], sample) = (tables(&list), sampler(sampling));
+        let after_normals = shared_address() + sampling.normal.shared_bytes();
+        let Constants { width, middles, .. } = Constants::in_ptx();
+        let middles = (middles == 1).then(|| list_middles(job.zero(), item_jumps, after_normals));
+        let start = |row, next_row| start((job.zero(), &list), middles, row, next_row);
         let store = |position, value| DeviceMemory(values).store(position, value);
-        job.run(ladder(), thread(), sampler(sampling), starts(tables, list), store);
+        job.knowing(width).run(own_jumps, thread(), sample, start, store);
     }
 }
 
 #[inline(always)]
 unsafe fn range<W: Word, B: Word>(
     sampling: Sampling,
-    _: ColumnLadder,
     job: RangeRows<W, B>,
-    table: *const ItemJumps,
+    list: ItemList,
     values: *mut B,
 ) {
-    // SAFETY: this is the start of the kernel, and the host passes the table.
-    unsafe { job.run((&*table, ladder()), thread(), sampler(sampling), &mut DeviceMemory(values)) }
+    // SAFETY: this is the start of the kernel, and the host passes the tables.
+    unsafe { job.run(tables(&list), thread(), sampler(sampling), &mut DeviceMemory(values)) }
 }
 
 macro_rules! kernels {
     ($($W:ident => $B:ident),+) => {$(
-        kernel!(rows::<$W, $B>(
-            ladder: ColumnLadder, job: AnyRows<$W>, tables: Tables, list: ItemList, values: *mut $B
-        ) as key $W $B);
+        kernel!(rows::<$W, $B>(job: AnyRows<$W>, list: ItemList, values: *mut $B) as key $W $B);
         kernel!(range::<$W, $B>(
-            ladder: ColumnLadder, job: RangeRows<$W, $B>, table: *const ItemJumps, values: *mut $B
+            job: RangeRows<$W, $B>, list: ItemList, values: *mut $B
         ) as key $W $B);
     )+};
 }
@@ -60,12 +99,11 @@ kernels!(u32 => u32, u64 => u32, u64 => u64, u128 => u64);
 macro_rules! shuffles {
     ($($name:ident: $B:ty),+) => {$(
         #[unsafe(no_mangle)]
-        unsafe extern "ptx-kernel" fn $name(
-            job: Shuffles, tables: Tables, list: ItemList, values: *mut $B,
-        ) {
+        unsafe extern "ptx-kernel" fn $name(job: Shuffles, list: ItemList, values: *mut $B) {
             let store = |position, value| DeviceMemory(values).store(position, value);
             // SAFETY: the host passes the tables and the lists.
-            unsafe { job.run((thread(), threads()), starts(tables, list), store) }
+            let start = |row| unsafe { start((&job.rows.zero, &list), None, row, None) };
+            job.run((thread(), threads()), start, store);
         }
     )+};
 }

@@ -4,6 +4,7 @@
 mod entry;
 mod generate;
 mod items;
+mod memory;
 mod normal;
 mod numpy;
 mod pack;
@@ -12,8 +13,11 @@ mod sampler;
 mod sorting;
 mod vary;
 mod warp;
+mod wide;
 
 use core::arch::nvptx;
+
+pub use wide::mul_add;
 
 /// This thread's number in the grid.
 #[inline(always)]

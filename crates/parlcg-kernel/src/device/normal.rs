@@ -1,12 +1,11 @@
 //! The normal distribution's table, with its likeliest pieces in shared memory.
 
-use core::arch::{asm, global_asm, nvptx};
+use core::arch::{asm, nvptx};
 
 use parlcg_core::internal::{Context, Real, Unit, Word, normal, polynomial};
 
+use super::memory::{read_shared, shared_address, write_shared};
 use crate::{NormalTable, Staging};
-
-global_asm!(".extern .shared .align 16 .b8 staged_table[];");
 
 /// The bytes of the widest read.
 const CHUNK: u32 = 16;
@@ -30,19 +29,13 @@ pub unsafe fn stage(table: &NormalTable, staging: u32) -> u32 {
     // SAFETY: by the contract, every slot is within both the table and shared memory, and the
     // whole block reaches the barrier.
     unsafe {
-        let shared: u32;
-        asm!("mov.u32 {}, staged_table;", out(reg32) shared, options(pure, nomem, nostack));
-        let thread = nvptx::_thread_idx_x();
+        let (shared, thread) = (shared_address(), nvptx::_thread_idx_x());
         let mut slot = thread;
         while slot < table.shared_bytes() / CHUNK {
             let place = (slot / NormalTable::COPIES) >> chunk_bits;
             let chunk = slot / NormalTable::COPIES - (place << chunk_bits);
-            let [low, high] = read_global(table.address, ((last - place) << chunk_bits) + chunk);
-            asm!(
-                "st.shared.v2.b64 [{}], {{{}, {}}};",
-                in(reg32) shared + slot * CHUNK, in(reg64) low, in(reg64) high,
-                options(nostack),
-            );
+            let own = read_global(table.address, ((last - place) << chunk_bits) + chunk);
+            write_shared(shared + slot * CHUNK, own);
             slot += nvptx::_block_dim_x();
         }
         nvptx::_syncthreads();
@@ -144,21 +137,6 @@ fn offset_by_prefix<F: Real>(origin: u32, prefix: u32, spacing: u32) -> u32 {
         );
     }
     address
-}
-
-/// In `asm!`, because the compiler splits a read of 16 bytes in two.
-#[inline(always)]
-unsafe fn read_shared(address: u32) -> [u64; 2] {
-    let (low, high);
-    // SAFETY: the caller passes an aligned address in shared memory.
-    unsafe {
-        asm!(
-            "ld.shared.v2.b64 {{{}, {}}}, [{}];",
-            out(reg64) low, out(reg64) high, in(reg32) address,
-            options(pure, readonly, nostack),
-        );
-    }
-    [low, high]
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! The entry points that make NumPy's values.
 
-use core::arch::{asm, nvptx};
+use core::arch::nvptx;
 
 use parlcg_core::internal::Binary128;
 use parlcg_core::internal::numpy::{
@@ -9,6 +9,7 @@ use parlcg_core::internal::numpy::{
 };
 
 use super::entry::ladder;
+use super::memory::shared;
 use super::thread;
 use crate::numpy::{Batch, Worksheet, join_strip};
 use crate::{Constants, ThreadLadder, WARP};
@@ -25,8 +26,7 @@ unsafe fn stage<'a, R: Rejection>(tables: *const Ziggurats) -> &'a Ziggurats {
         if !R::READS_ON {
             return &*tables;
         }
-        let staged: *mut u64;
-        asm!("cvta.shared.u64 {}, staged_table;", out(reg64) staged, options(nostack));
+        let staged = shared::<u64>();
         let mut slot = nvptx::_thread_idx_x() as usize;
         while slot < size_of::<Ziggurats>() / size_of::<u64>() {
             staged.add(slot).write(tables.cast::<u64>().add(slot).read());

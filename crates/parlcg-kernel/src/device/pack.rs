@@ -1,26 +1,33 @@
-//! The entry points that read an array of any type and strides.
-
-use core::arch::asm;
+//! The entry points that read an array of any type and strides, or of weights.
 
 use super::entry::ladder;
+use super::memory::report;
 use super::{thread, threads};
-use crate::{Axis, Choices, MOST_AXES, Pack};
+use crate::{Axis, Choices, Element, MOST_AXES, Pack, TablePart};
 
-/// Unless `error_index` is null, lowers the `u64` there to the position of a negative number.
+/// Unless `error_index` is 0, lowers the `u64` there to the position of a negative number.
 #[unsafe(no_mangle)]
 unsafe extern "ptx-kernel" fn pack_array(
     job: Pack,
     _: [Axis; MOST_AXES],
     array: *const u8,
     numbers: *mut u64,
-    error_index: *mut u64,
+    error_index: u64,
 ) {
     // SAFETY: the host passes such an array, and room for each number.
     unsafe {
-        let (axis, load) = reader(job, array);
         let store = |position: u64, number| numbers.add(position as usize).write(number);
-        let negative = job.run(axis, (thread(), threads()), load, store);
-        report(error_index, negative.filter(|_| !error_index.is_null()));
+        let share = (thread(), threads());
+        // With its type and axes known, the commonest copy is as fast as memory.
+        let negative = if job.axes == 0 && job.element.is_widened(job.as_real) {
+            let job = Pack { element: Element::U64, axes: 0, as_real: false, ..job };
+            let load = |offset| array.offset(offset as isize).cast::<u64>().read();
+            job.run(|_| Axis { len: 1, stride: 8 }, share, load, store)
+        } else {
+            let (axis, load) = reader(job, array);
+            job.run(axis, share, load, store)
+        };
+        report(error_index, negative.filter(|_| error_index != 0));
     }
 }
 
@@ -39,7 +46,7 @@ unsafe extern "ptx-kernel" fn choose_rows(
         let ((axis, load), share) = (reader(weights, array), (thread(), threads()));
         let weight = |position| weights.number(&axis, &load, position);
         if words.is_null() {
-            return report(out, job.first_refused(share, weight));
+            return report(out as u64, job.first_refused(share, weight));
         }
         let store = |row: u64, choice: u64| match job.is_narrow {
             true => out.cast::<u32>().add(row as usize).write(choice as u32),
@@ -68,13 +75,11 @@ unsafe fn reader(job: Pack, array: *const u8) -> (impl Fn(usize) -> Axis, impl F
     (move |at| axes[at % MOST_AXES], load)
 }
 
-/// `error_index` must be writable if there is a position.
-#[inline(always)]
-unsafe fn report(error_index: *mut u64, position: Option<u64>) {
-    if let Some(position) = position {
-        // SAFETY: by the contract.
-        unsafe {
-            asm!("red.min.u64 [{}], {};", in(reg64) error_index, in(reg64) position, options(nostack));
-        }
+#[unsafe(no_mangle)]
+unsafe extern "ptx-kernel" fn write_table(job: TablePart, table: *mut u64) {
+    // SAFETY: the host passes the table, and no thread reads an entry that another writes.
+    unsafe {
+        let store = |position: u32, entry| table.add(position as usize).write(entry);
+        job.run((thread(), threads()), |position| table.add(position as usize).read(), store);
     }
 }

@@ -1,10 +1,12 @@
-//! The entry points that reduce values in device memory to one result a warp.
+//! The entry points that reduce values in device memory to a few partial results.
 
+use core::arch::nvptx;
 use core::mem::MaybeUninit;
 
-use parlcg_core::internal::{Extremes, Frame, digits};
+use parlcg_core::internal::{Extremes, Frame};
 use parlcg_core::{Checksum, Merge, Sum, Value};
 
+use super::memory::shared;
 use super::{thread, threads, warp};
 use crate::{Reduction, WARP, add_share};
 
@@ -78,24 +80,56 @@ unsafe fn moments<T: Value>(reduction: Reduction, frame: Frame<T>) {
     unsafe { finish(&reduction, frame.moments(share.count, || share.read())) }
 }
 
+/// The launch must have shared memory for a sum for each warp.
 #[inline(always)]
 unsafe fn total<T: Value>(reduction: Reduction) {
-    // A plain assignment of a sum would become a loop over its bytes, so these go by words.
-    const WORDS: usize = size_of::<Sum>() / size_of::<u64>();
-    let (mut share, mut memory) = (OwnValues::<T>::of(&reduction), MaybeUninit::<Sum>::uninit());
+    // A whole sum would not fit in the registers, so it goes by fields. Its two counts are too small
+    // to carry, and so add as one.
+    const FIELDS: u32 = (size_of::<Sum>() / size_of::<i128>()) as u32;
+    let (mut share, lane) = (OwnValues::<T>::of(&reduction), thread() % WARP);
     let add = |own: &mut i128, other: &i128| *own = own.wrapping_add(*other);
+    let field = |sum: *mut Sum, at: u32| sum.cast::<i128>().wrapping_add(at as usize);
     // SAFETY: zeros are the empty sum, `add_share` makes `count` reads, every thread merges, and the
-    // host has made room for every warp's result.
+    // host has made room for every block's result.
     unsafe {
-        (0..WORDS).for_each(|word| memory.as_mut_ptr().cast::<u64>().add(word).write_volatile(0));
-        let sum = memory.assume_init_mut();
-        add_share(sum, share.count, || share.read());
-        // A whole sum would not fit in the registers.
-        digits::merge_by_field(sum, |field| warp::combine(field, WARP.ilog2(), add));
-        // Every thread now has the warp's result, and writes some of it.
-        let result = (reduction.partials as *mut Sum).add((thread() / WARP) as usize).cast::<u64>();
-        for word in ((thread() % WARP) as usize..WORDS).step_by(WARP as usize) {
-            result.add(word).write(memory.as_ptr().cast::<u64>().add(word).read());
+        // Few threads spill. To clear and merge a sum for each would take longer than most launches.
+        let (mut memory, mut has_spilled) = (MaybeUninit::<Sum>::uninit(), false);
+        let spilled = memory.as_mut_ptr();
+        let mut spill = |term| {
+            if !core::mem::replace(&mut has_spilled, true) {
+                (0..FIELDS).for_each(|at| field(spilled, at).write_volatile(0));
+            }
+            *spilled += term;
+        };
+        let mut total = add_share(share.count, || share.read(), &mut spill);
+        for bit in 0..WARP.ilog2() {
+            let other = warp::exchange(total, bit);
+            if lane.is_multiple_of(2 << bit) {
+                other.finish(&mut |term| total.add([term], &mut spill));
+            }
+        }
+
+        let in_block = nvptx::_thread_idx_x();
+        let (of_warp, any_spilled) =
+            (shared::<Sum>().add((in_block / WARP) as usize), warp::ballot(has_spilled) != 0);
+        for at in 0..FIELDS {
+            let own = if has_spilled { field(spilled, at).read() } else { 0 };
+            let all = if any_spilled { warp::combine(own, WARP.ilog2(), add) } else { 0 };
+            if lane == 0 {
+                field(of_warp, at).write(all);
+            }
+        }
+        if lane == 0 {
+            total.finish(&mut |term| *of_warp += term);
+        }
+        nvptx::_syncthreads();
+        if in_block < FIELDS {
+            let of_block = (reduction.partials as *mut Sum).add(nvptx::_block_idx_x() as usize);
+            let mut all = 0;
+            for warp in 0..nvptx::_block_dim_x() / WARP {
+                add(&mut all, &field(shared::<Sum>().add(warp as usize), in_block).read());
+            }
+            field(of_block, in_block).write(all);
         }
     }
 }

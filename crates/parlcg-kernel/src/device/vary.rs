@@ -1,70 +1,105 @@
 //! The entry points for values with parameters of their own: one for each sampler.
 
-use core::arch::asm;
-
 use parlcg_core::for_each_parametric;
 use parlcg_core::internal::{Parametric, Unit};
 
+use super::items::start;
+use super::memory::{prefetch, report};
 use super::normal::{DeviceContext, stage};
 use super::sorting::by_method;
 use super::{thread, threads};
-use crate::{Constants, Drawn, MOST_PARAMETERS, NormalTable, Vary, drawn_word};
+use crate::items::leapt;
+use crate::{
+    Constants, Drawn, ItemWords, MOST_PARAMETERS, NormalTable, Rows, Vary, WordSource, drawn_word,
+};
 
-/// Writes the values to `out`; or if it only checks, lowers the `u64` there to a refused position.
+/// Writes the values whose parameters are sound, and lowers the `u64` at `error_index` to the position
+/// of any other.
 #[inline(always)]
 unsafe fn vary<S: Parametric>(
     job: Vary,
-    arrays: [*const u64; MOST_PARAMETERS],
+    arrays: [u64; MOST_PARAMETERS],
     normal: NormalTable,
-    words: *const S::Word,
-    out: *mut S::Value,
+    items: ItemWords,
+    [stored, out, error_index]: [u64; 3],
 ) {
-    let Constants { path, staging, checks, .. } = Constants::in_ptx();
-    let (job, share) = (Vary { signature: path, ..job }, (thread(), threads()));
+    let Constants { path, staging, checks, words, .. } = Constants::in_ptx();
+    let (job, is_from) = (Vary { signature: path, ..job }, |it: WordSource| words == it as u32);
+    let (rows, mut refused) = (Rows::<S::Word>::new(items.zero, 1), u64::MAX);
     // SAFETY: this is the start of the kernel. The host passes arrays, words and room for each value.
     unsafe {
-        let element = |parameter: usize, position: u64| {
-            let (array, position) = (arrays[parameter], position as usize);
-            if job.arguments[parameter].is_f32 {
-                return f64::from(array.cast::<f32>().add(position).read()).to_bits();
-            }
-            array.add(position).read()
+        let address = |parameter: usize, position: u64| {
+            arrays[parameter] + position * if job.arguments[parameter].is_f32 { 4 } else { 8 }
         };
-        if checks == 1 {
-            if let Some(position) = job.first_refused::<S>(share, element) {
-                asm!("red.min.u64 [{}], {};", in(reg64) out, in(reg64) position, options(nostack));
+        // Reads an element, and starts to bring in that at `later`.
+        let element = |parameter: usize, position: u64, later: Option<u64>| {
+            later.inspect(|&later| prefetch(address(parameter, later)));
+            match job.arguments[parameter].is_f32 {
+                true => f64::from((address(parameter, position) as *const f32).read()).to_bits(),
+                false => (address(parameter, position) as *const u64).read(),
             }
-            return;
-        }
+        };
         let staged = stage(&normal, staging);
-        let context = Drawn(DeviceContext { normal, table: 0, staged, staging, unit: Unit::Given });
-        // The check has passed, and repeating it would keep each sampler in local memory.
-        macro_rules! sampler {
-            ($position:ident) => {
-                job.sampler::<S>(|it| element(it, $position)).unwrap_unchecked()
-            };
-        }
-        macro_rules! make {
-            ($position:ident) => {{
-                let word = drawn_word(words.add($position as usize).read());
-                out.add($position as usize).write(sampler!($position).sample(word, &context));
+        let context = DeviceContext { normal, table: 0, staged, staging, unit: Unit::Truncated };
+        let context = Drawn { context, is_stored: is_from(WordSource::Stored) };
+        // A sampler that was moved out of a `Result` would be kept in local memory.
+        macro_rules! if_sound {
+            ($position:ident, $later:expr, $sampler:ident => $body:expr, else $otherwise:expr) => {{
+                let own = |it: usize| {
+                    if job.arguments[it].is_array { element(it, $position, $later) } else { 0 }
+                };
+                let elements = [own(0), own(1), own(2), own(3)];
+                if checks == 1 && job.sampler::<S>(|it| elements[it]).is_err() {
+                    $otherwise
+                } else {
+                    let $sampler = job.sampler::<S>(|it| elements[it]).unwrap_unchecked();
+                    $body
+                }
             }};
         }
-        if S::HAS_TWO_METHODS {
-            const { assert!(!(S::HAS_TWO_METHODS && S::READS_NORMALS), "both need shared memory") };
-            return by_method(
-                job.count,
-                #[inline(always)]
-                |position| sampler!(position).takes_second_method(),
-                #[inline(always)]
-                |position| make!(position),
-            );
+        macro_rules! make {
+            ($position:ident, $later:expr, $state:expr) => {
+                if_sound!($position, $later, sampler => {
+                    let word = match is_from(WordSource::Stored) {
+                        true => drawn_word((stored as *const S::Word).add($position as usize).read()),
+                        false => rows.word($state),
+                    };
+                    (out as *mut S::Value).add($position as usize).write(sampler.sample(word, &context));
+                }, else refused = refused.min($position))
+            };
         }
         let mut position = u64::from(thread());
-        while position < job.count {
-            make!(position);
-            position += u64::from(threads());
+        let later = |position| Some(position + u64::from(threads())).filter(|&it| it < job.count);
+        if is_from(WordSource::Nothing) {
+            while position < job.count {
+                if_sound!(position, later(position), _sampler => (), else refused = refused.min(position));
+                position += u64::from(threads());
+            }
+        } else if S::HAS_TWO_METHODS {
+            const { assert!(!(S::HAS_TWO_METHODS && S::READS_NORMALS), "both need shared memory") };
+            by_method(
+                job.count,
+                #[inline(always)]
+                |position| if_sound!(position, None, it => it.takes_second_method(), else false),
+                #[inline(always)]
+                |position| {
+                    make!(position, None, start((&items.zero, &items.list), None, position, None))
+                },
+            );
+        } else {
+            let mut state = 0;
+            while position < job.count {
+                let later = later(position);
+                if is_from(WordSource::Range) && position >= threads().into() {
+                    state = leapt(&items.leap, state);
+                } else if is_from(WordSource::Range) || is_from(WordSource::Items) {
+                    state = start((&items.zero, &items.list), None, position, later);
+                }
+                make!(position, later, state);
+                position += u64::from(threads());
+            }
         }
+        report(error_index, (refused != u64::MAX).then_some(refused));
     }
 }
 
@@ -74,13 +109,13 @@ macro_rules! export {
             #[unsafe(export_name = concat!("vary_", stringify!($variant)))]
             unsafe extern "ptx-kernel" fn entry(
                 job: Vary,
-                arrays: [*const u64; MOST_PARAMETERS],
+                arrays: [u64; MOST_PARAMETERS],
                 normal: NormalTable,
-                words: *const (),
-                out: *mut (),
+                items: ItemWords,
+                addresses: [u64; 3],
             ) {
                 // SAFETY: the host vouches for the arguments.
-                unsafe { vary::<$sampler>(job, arrays, normal, words.cast(), out.cast()) }
+                unsafe { vary::<$sampler>(job, arrays, normal, items, addresses) }
             }
         };
     };

@@ -32,24 +32,34 @@ pub unsafe fn meet() {
     unsafe { barrier(u32::MAX) }
 }
 
-/// Combines `value` across each aligned team of 2^`team_bits` threads. All get the result.
+/// The `value` of the thread whose number differs in `bit`.
 ///
 /// # Safety
 /// The whole warp must call this together, and `T` must be whole 32-bit words with no padding.
 #[inline(always)]
+pub unsafe fn exchange<T: Copy>(value: T, bit: u32) -> T {
+    let mut other = MaybeUninit::<T>::uninit();
+    // SAFETY: each word lies within both values, and the caller vouches for the warp.
+    unsafe {
+        for word in 0..size_of::<T>() / 4 {
+            let own = (&raw const value).cast::<u32>().add(word).read();
+            let theirs = shuffle_xor(u32::MAX, own, 1 << bit, crate::WARP - 1);
+            other.as_mut_ptr().cast::<u32>().add(word).write(theirs);
+        }
+        other.assume_init()
+    }
+}
+
+/// Combines `value` across each aligned team of 2^`team_bits` threads. All get the result.
+///
+/// # Safety
+/// As for [`exchange`].
+#[inline(always)]
 pub unsafe fn combine<T: Copy>(mut value: T, team_bits: u32, merge: impl Fn(&mut T, &T)) -> T {
     for bit in 0..team_bits {
-        let mut other = MaybeUninit::<T>::uninit();
-        for word in 0..size_of::<T>() / 4 {
-            // SAFETY: the word lies within both values, and the caller vouches for the warp.
-            unsafe {
-                let own = (&raw const value).cast::<u32>().add(word).read();
-                let theirs = shuffle_xor(u32::MAX, own, 1 << bit, crate::WARP - 1);
-                other.as_mut_ptr().cast::<u32>().add(word).write(theirs);
-            }
-        }
-        // SAFETY: every word has been copied from the other thread's `T`.
-        merge(&mut value, unsafe { other.assume_init_ref() });
+        // SAFETY: by the contract.
+        let other = unsafe { exchange(value, bit) };
+        merge(&mut value, &other);
     }
     value
 }

@@ -119,6 +119,12 @@ class Source:
     ) -> None: ...
 
 @final
+class Exchange:
+    @staticmethod
+    def of(api: object) -> Exchange | None: ...
+    def read(self, library: Any, array: Any) -> GpuArray | None: ...
+
+@final
 class GpuArray:
     def __new__(
         cls,

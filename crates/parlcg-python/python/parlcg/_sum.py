@@ -39,7 +39,10 @@ class Sum:
     __array_ufunc__ = None
 
     def __init__(self, terms: Any = ()) -> None:
-        self._sum: _native.Sum = functools.reduce(_native.Sum.merged, _sums_of(terms), _EMPTY)
+        if plain := _arrays.adapter_of(terms).read_plain(terms):
+            self._sum: _native.Sum = _native.Sum.of_array(plain)
+        else:
+            self._sum = functools.reduce(_native.Sum.merged, _sums_of(terms), _EMPTY)
 
     @property
     def value(self) -> float:

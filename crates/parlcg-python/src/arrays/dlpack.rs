@@ -1,10 +1,12 @@
 //! DLPack, by which any library's array on a GPU is read, and a result goes back to that library.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_int, c_void};
+use std::mem::MaybeUninit;
 use std::ptr::{NonNull, null_mut};
 use std::slice;
 use std::sync::Arc;
 
+use parlcg::internal::Element;
 use parlcg::{DeviceBuffer, Gpu};
 use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
@@ -12,10 +14,12 @@ use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict};
 
 use super::element::ELEMENTS;
+use super::gpu::GpuArray;
 use crate::package::{exception, require};
 
 const PLAIN: &CStr = c"dltensor";
 const VERSIONED: &CStr = c"dltensor_versioned";
+const EXCHANGE: &CStr = c"dlpack_exchange_api";
 const CUDA: i32 = 2;
 /// The flags for an array that is read-only, or is a copy.
 const NOT_TO_WRITE: u64 = 0b11;
@@ -32,6 +36,43 @@ struct Tensor {
     shape: *const i64,
     strides: *const i64,
     byte_offset: u64,
+}
+
+impl Tensor {
+    fn address(&self) -> u64 {
+        self.data + self.byte_offset
+    }
+
+    fn element(&self) -> Option<&'static (Element, &'static str, u8, u8)> {
+        let own = (self.code, usize::from(self.bits / 8), self.lanes);
+        ELEMENTS.iter().find(|it| (it.3, it.0.size(), 1) == own)
+    }
+
+    /// The shape, and any strides in bytes.
+    ///
+    /// # Safety
+    /// Each must be null or have `ndim` numbers.
+    unsafe fn layout(&self) -> (Vec<usize>, Option<Vec<isize>>) {
+        let numbers = |start: *const i64| {
+            // SAFETY: by the contract.
+            (self.ndim > 0 && !start.is_null())
+                .then(|| unsafe { slice::from_raw_parts(start, self.ndim as usize) })
+        };
+        let in_bytes = |&stride: &i64| stride as isize * isize::from(self.bits / 8);
+        (
+            numbers(self.shape).unwrap_or_default().iter().map(|&it| it as usize).collect(),
+            numbers(self.strides).map(|it| it.iter().map(in_bytes).collect()),
+        )
+    }
+}
+
+/// `DLPackExchangeAPI`.
+#[repr(C)]
+struct ExchangeApi {
+    version: [u32; 2],
+    unused: [usize; 4],
+    describe: Option<unsafe extern "C" fn(*mut ffi::PyObject, *mut Tensor) -> c_int>,
+    current_stream: unsafe extern "C" fn(i32, i32, *mut usize) -> c_int,
 }
 
 /// `DLManagedTensor`.
@@ -52,7 +93,7 @@ struct Versioned {
 }
 
 /// The address, dtype, shape and strides in bytes, and whether it may be written.
-type Description = (u64, &'static str, Vec<i64>, Option<Vec<i64>>, bool);
+type Description = (u64, &'static str, Vec<usize>, Option<Vec<isize>>, bool);
 
 /// Describes the array in a capsule, which keeps its memory for as long as it is held.
 #[pyfunction]
@@ -66,22 +107,59 @@ pub fn read_dlpack(capsule: &Bound<PyCapsule>) -> PyResult<Description> {
         } else {
             (capsule.pointer_checked(Some(PLAIN))?.cast::<Tensor>().as_ref(), false)
         };
-        let &Tensor { data, ndim, code, bits, lanes, byte_offset, .. } = tensor;
-        let size = usize::from(bits / 8);
-        let found = ELEMENTS.iter().find(|it| (it.3, it.0.size(), 1) == (code, size, lanes));
-        let dtype = found.map_or("an unknown type", |it| it.1);
-        let numbers = |start: *const i64| {
-            (ndim > 0 && !start.is_null()).then(|| slice::from_raw_parts(start, ndim as usize))
-        };
-        let strides =
-            numbers(tensor.strides).map(|it| it.iter().map(|it| it * size as i64).collect());
-        Ok((
-            data + byte_offset,
-            dtype,
-            numbers(tensor.shape).unwrap_or_default().into(),
-            strides,
-            is_writable,
-        ))
+        let (shape, strides) = tensor.layout();
+        let dtype = tensor.element().map_or("an unknown type", |it| it.1);
+        Ok((tensor.address(), dtype, shape, strides, is_writable))
+    }
+}
+
+/// Reads one library's arrays through DLPack's C interface, which takes no Python.
+#[pyclass(frozen, module = "parlcg._native")]
+pub struct Exchange(&'static ExchangeApi);
+
+#[pymethods]
+impl Exchange {
+    /// That in a type's `__dlpack_c_exchange_api__`, if it can be used.
+    #[staticmethod]
+    fn of(api: &Bound<PyAny>) -> Option<Self> {
+        let api = api.cast::<PyCapsule>().ok()?.pointer_checked(Some(EXCHANGE)).ok()?;
+        // SAFETY: every version starts with its number, and the table lasts as long as the process.
+        let api = unsafe { (api.cast::<u32>().read() == 1).then(|| api.cast().as_ref()) };
+        api.map(Self)
+    }
+
+    /// `array`, which must have that type, if it has memory on a GPU.
+    fn read(&self, library: Py<PyAny>, array: Bound<PyAny>) -> Option<GpuArray> {
+        let (mut tensor, mut cuda_stream) = (MaybeUninit::uninit(), 0);
+        // SAFETY: by the contract. Each function fills in its answer, or else sets Python's error.
+        unsafe {
+            let refused = |status: c_int| {
+                if status != 0 {
+                    ffi::PyErr_Clear();
+                }
+                status != 0
+            };
+            if refused(self.0.describe?(array.as_ptr(), tensor.as_mut_ptr())) {
+                return None;
+            }
+            let tensor @ Tensor { data, device: [kind, gpu], .. } = tensor.assume_init();
+            if kind != CUDA
+                || data == 0
+                || refused((self.0.current_stream)(kind, gpu, &mut cuda_stream))
+            {
+                return None;
+            }
+            let ((element, dtype, ..), (shape, strides)) = (tensor.element()?, tensor.layout());
+            let place = (gpu as usize, Some(cuda_stream), tensor.address());
+            Some(GpuArray::of(
+                library,
+                array.unbind(),
+                place,
+                (Some(*element), (*dtype).into()),
+                shape,
+                strides,
+            ))
+        }
     }
 }
 

@@ -1,17 +1,18 @@
 //! Another library's array on a GPU, and work on the CUDA stream that orders it.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ffi::c_void;
 
 use parlcg::internal::{
-    Allocate, Array, Axis, Destination, Element, GpuMemory, GpuWork, Request, broadcast, draw,
+    Allocate, Array, Axis, Destination, Element, GpuMemory, GpuWork, Mapping, Request, draw,
 };
 use parlcg::{Error, Gpu, Ids, NumpyMethod, NumpyRng, Result, ValueType};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::PyTuple;
 
-use super::element::element_named;
+use super::element::ELEMENTS;
 use crate::package::{exception, require};
 
 /// What an adapter in `_arrays` has read from a live array. All the addresses here come from one.
@@ -29,7 +30,7 @@ pub struct GpuArray {
     pub cuda_stream: Option<usize>,
     address: u64,
     #[pyo3(get)]
-    pub dtype: Py<PyString>,
+    pub dtype: Cow<'static, str>,
     pub element: Option<Element>,
     pub shape: Vec<usize>,
     /// In bytes.
@@ -44,19 +45,15 @@ impl GpuArray {
         library: Py<PyAny>,
         owner: Py<PyAny>,
         place: (usize, Option<usize>, u64),
-        dtype: Bound<PyString>,
+        dtype: &str,
         shape: &Bound<PyTuple>,
         strides: Option<Vec<isize>>,
     ) -> PyResult<Self> {
-        let ((gpu, cuda_stream, address), element) = (place, element_named(dtype.to_str()?));
-        let shape = shape.iter().map(|it| it.extract()).collect::<PyResult<Vec<usize>>>()?;
-        let strides = strides.unwrap_or_else(|| {
-            let size = element.map_or(0, Element::size);
-            let stride = |axis| (size * shape[axis + 1..].iter().product::<usize>()) as isize;
-            (0..shape.len()).map(stride).collect()
-        });
-        let dtype = dtype.unbind();
-        Ok(Self { library, owner, gpu, cuda_stream, address, dtype, element, shape, strides })
+        let known = ELEMENTS.iter().find(|it| it.1 == dtype);
+        let dtype =
+            known.map_or_else(|| (None, dtype.to_owned().into()), |it| (Some(it.0), it.1.into()));
+        let shape = shape.iter().map(|it| it.extract()).collect::<PyResult<_>>()?;
+        Ok(Self::of(library, owner, place, dtype, shape, strides))
     }
 
     #[getter(shape)]
@@ -67,8 +64,12 @@ impl GpuArray {
     /// Whether its elements lie in a row, in C order.
     #[getter]
     fn is_contiguous(&self) -> bool {
-        let axes = |it| broadcast(it, (&self.shape, &self.strides), &self.shape);
-        self.element.and_then(axes).is_some_and(|it| it.is_empty())
+        let (mut axes, size) =
+            (self.shape.iter().zip(&self.strides), self.element.map(Element::size));
+        let inner = |bytes, (&len, &stride): (&usize, &isize)| {
+            (len == 1 || stride == bytes as isize).then_some(bytes * len)
+        };
+        size.is_some_and(|size| self.len() == 0 || axes.try_rfold(size, inner).is_some())
     }
 
     /// Waits for the work on its CUDA stream, or else on the legacy default one.
@@ -83,6 +84,22 @@ impl GpuArray {
 }
 
 impl GpuArray {
+    pub(super) fn of(
+        library: Py<PyAny>,
+        owner: Py<PyAny>,
+        (gpu, cuda_stream, address): (usize, Option<usize>, u64),
+        (element, dtype): (Option<Element>, Cow<'static, str>),
+        shape: Vec<usize>,
+        strides: Option<Vec<isize>>,
+    ) -> Self {
+        let strides = strides.unwrap_or_else(|| {
+            let size = element.map_or(0, Element::size);
+            let stride = |axis| (size * shape[axis + 1..].iter().product::<usize>()) as isize;
+            (0..shape.len()).map(stride).collect()
+        });
+        Self { library, owner, gpu, cuda_stream, address, dtype, element, shape, strides }
+    }
+
     pub fn len(&self) -> usize {
         self.shape.iter().product()
     }
@@ -160,20 +177,26 @@ impl GpuArray {
         self.work(py, |work| unsafe { work.copy_ids(ids, self.address) })
     }
 
+    /// The choice among `weights`, whose table this new array of 64-bit integers is to hold. It must be
+    /// held for as long as that is used.
+    pub fn weighted(&self, py: Python, weights: &Array, of: ValueType) -> Result<Option<Mapping>> {
+        // SAFETY: by the contract, and the call's other work is on the same CUDA stream.
+        self.work(py, |work| unsafe { work.weighted(weights, (self.address, self.len()), of) })
+    }
+
     pub fn check_as_out(&self) -> PyResult<()> {
         require!(self.is_contiguous(), PyValueError, "out must be contiguous, in C order");
         Ok(())
     }
 
-    /// Queues a draw into this array, which is [checked](GpuArray::check_as_out) and has its type.
-    pub fn draw(&self, py: Python, request: &Request) -> Result<u64> {
+    /// Queues a draw into this array, which is [checked](GpuArray::check_as_out) and has its type. One
+    /// that `is_new` is given up if the draw fails.
+    pub fn draw(&self, py: Python, request: &Request, is_new: bool) -> Result<u64> {
         assert_eq!(self.element.and_then(Array::value_type_of), Some(request.value_type()));
         self.work(py, |work| {
             // SAFETY: it has room for so many of those values.
-            draw(
-                request,
-                Destination::Gpu(unsafe { GpuMemory::new(work, self.address, self.len()) }),
-            )
+            let memory = unsafe { GpuMemory::new(work, self.address, self.len()) };
+            draw(request, Destination::Gpu(memory.new_if(is_new)))
         })
     }
 

@@ -6,7 +6,7 @@ mod gpu;
 mod host;
 mod operand;
 
-pub use dlpack::{GpuBuffer, read_dlpack};
+pub use dlpack::{Exchange, GpuBuffer, read_dlpack};
 pub use element::{dtype_of, value_type_named};
 pub use gpu::GpuArray;
 pub use host::HostArray;

@@ -166,6 +166,6 @@ def is_available():
     return True
 
 
-_runtime = SimpleNamespace(getDeviceCount=lambda: 2)
+_runtime = SimpleNamespace(getDeviceCount=lambda: 2, getDevice=lambda: _selected[-1])
 cuda = SimpleNamespace(Device=_Device, get_current_stream=_stream, runtime=_runtime)
 cuda.is_available = is_available

@@ -60,8 +60,7 @@ impl<'a> Array<'a> {
 
     /// Whether its memory already holds what [`Array::read`] gives.
     pub(crate) fn is_widened(&self, as_real: bool) -> bool {
-        self.axes.is_empty()
-            && self.element == if as_real { Element::F64 } else { self.element.widened() }
+        self.axes.is_empty() && self.element.is_widened(as_real)
     }
 
     /// How far the element at `position` is from the first.

@@ -112,7 +112,7 @@ fn leaping<W: Word>(vectors: Vectors, draws: &Draws) -> Option<Supply<'static, W
                     (*state, next) = (next, zero.recurrence().step(next));
                 }
             }
-            (states, rows.down(&ids, lanes / width))
+            (states, rows.jump(&ids, lanes / width, 0))
         })?;
     Some(in_rounds(LANES, used, next_round))
 }

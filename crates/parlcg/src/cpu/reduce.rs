@@ -40,12 +40,12 @@ impl Cpu {
         self.vectors.run(
             #[inline(always)]
             || {
-                let mut expansions = Expansions::ZERO;
+                let (mut expansions, spill) = (Expansions::ZERO, &mut |term| sum += term);
                 for &batch in batches {
-                    expansions.add(batch, &mut sum);
+                    expansions.add(batch, spill);
                 }
-                expansions.add(last, &mut sum);
-                expansions.finish(&mut sum);
+                expansions.add(last, spill);
+                expansions.finish(spill);
             },
         );
         digits::recounted(sum, values.len() as u64)

@@ -17,6 +17,7 @@ mod launch;
 mod numpy;
 mod slot;
 mod sums;
+mod weights;
 mod work;
 mod workspace;
 mod write;

@@ -116,7 +116,7 @@ impl<'a> GpuWork<'a> {
     }
 
     /// The address of a copy of the elements at `positions`, as 64-bit numbers in a row. It goes to
-    /// new working memory, or to `reused` memory that such a copy at least as long has had.
+    /// new working memory, or to `reused` memory that has room for it.
     pub(super) fn packed(
         &self,
         array: (&Array, u64),

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use parlcg_core::internal::{Extremes, Frame, Moments, Window, merged};
-use parlcg_kernel::{Reduction, THREAD_BITS, WARP};
+use parlcg_kernel::{THREAD_BITS, WARP};
 
-use super::driver::{Allocation, Grid};
+use super::driver::Allocation;
 use super::gpu::Gpu;
-use super::launch::{Totals, Variant};
+use super::launch::Totals;
 use crate::items::IdList;
 use crate::request::Indices;
 use crate::stream::Summation;
@@ -157,20 +157,9 @@ impl Workspace {
         argument: impl Copy + 'static,
     ) -> Result<Vec<P>> {
         const { assert!(size_of::<P>() <= size_of::<Moments>()) };
-        let gpu = &self.gpu.resident;
-        let function = gpu.kernel(Variant::Standalone { job, value: T::TYPE.name() }, 0)?;
         let count = u32::try_from(positions.len()).expect("a part is short");
-        // More threads would read no faster, and their results take time to fetch.
-        let threads = gpu.properties.multiprocessors * Grid::LARGEST_BLOCK;
-        let grid = Grid::widest(Grid::USUAL_BLOCK, 0).at_most(count.min(threads).into());
-        let reduction =
-            Reduction { values: self.address::<T>(positions), count, partials: self.scratch() };
-        let mut partials = vec![P::default(); (grid.threads() / WARP) as usize];
+        let memory = (self.address::<T>(positions), count, self.scratch());
         // SAFETY: by the contract, and because no grid has more warps than there are partials.
-        unsafe {
-            function.launch(&self.gpu.queue, grid, &[&reduction, &argument])?;
-            self.gpu.queue.download(reduction.partials, &mut partials)?;
-        }
-        Ok(partials)
+        unsafe { self.gpu.launcher().reduce::<T, P>(job, memory, argument) }
     }
 }

@@ -6,7 +6,7 @@ use parlcg_kernel::{Element, MOST_PARAMETERS};
 
 use super::buffer::DeviceBuffer;
 use super::gpu::Gpu;
-use super::launch::Columns;
+use super::launch::{Columns, Words};
 use super::work::GpuWork;
 use crate::array::Array;
 use crate::error::require;
@@ -19,18 +19,24 @@ use crate::{Error, Result, ValueType};
 const RUNNING_ITEMS: &str = "a draw from items, since every replay would repeat its values: draw \
                              outside the graph, into memory that it reads";
 
+/// From this many values, a pass that leaps saves more than its launch takes.
+const WORTH_STORING: usize = 1 << 22;
+
 /// Room for a draw's values on a GPU.
 pub struct GpuMemory<'a> {
     work: &'a GpuWork<'a>,
     address: u64,
     count: usize,
+    /// Whether nobody sees it after an error, so that a draw may write while it checks.
+    is_new: bool,
 }
 
 impl Gpu {
     /// Queues the filling of `out`, whose type is that of `request`.
     pub(super) fn write<T>(&self, request: &Request, out: &mut DeviceBuffer<T>) -> Result<u64> {
         let work = &GpuWork::on_own_queue(self.clone());
-        GpuMemory { work, address: self.claim(out)?, count: out.len() }.write(request)
+        GpuMemory { work, address: self.claim(out)?, count: out.len(), is_new: false }
+            .write(request)
     }
 
     /// # Safety
@@ -55,7 +61,12 @@ impl<'a> GpuMemory<'a> {
     /// # Safety
     /// `address` must be as for [`Gpu::fill_raw`], with room for `count` values of the draw's type.
     pub unsafe fn new(work: &'a GpuWork<'a>, address: u64, count: usize) -> Self {
-        Self { work, address, count }
+        Self { work, address, count, is_new: false }
+    }
+
+    /// The same, if it `is_new`: if it holds nothing yet, and is given up when the draw fails.
+    pub fn new_if(self, is_new: bool) -> Self {
+        Self { is_new, ..self }
     }
 
     /// Queues the writing of the values of `request`, and returns its [`Request::steps_after`].
@@ -103,25 +114,36 @@ impl<'a> GpuMemory<'a> {
         }
     }
 
-    /// Three passes: a check, an ordinary draw of the words, and one that gives each to its sampler.
-    /// So a sampler needs one more kernel, and a family none.
+    /// Up to three passes: a check, an ordinary draw of the words, and one that gives each to its
+    /// sampler. So a sampler needs one more kernel, and a family none. The last does the check too if the
+    /// memory is new, and draws the words too if each has an item of its own.
     fn vary(&self, indices: Indices, plan: &Plan) -> Result<()> {
         self.work.refuse_capture("arrays as parameters, since checking them waits")?;
         if let Some(categories) = plan.categories {
             return self.choose(indices, plan, categories);
         }
         let (launcher, columns) = (self.work.gpu.launcher(), self.columns(plan)?);
-        // SAFETY: the columns are this GPU's, with an element for each value.
-        unsafe { launcher.check(&columns) }?;
-        let words = self.room_for_words(plan)?;
-        // SAFETY: there is room for the words, and each thread reads one before it writes its value.
+        // SAFETY: the columns are this GPU's, with an element for each value. There is room for the
+        // words, and each thread reads one before it writes its value.
         unsafe {
-            in_words_of_64_bits(indices, |indices| launcher.write(indices, words))?;
-            launcher.apply(&columns, words, self.address)
+            if !self.is_new {
+                launcher.vary(&columns, Words::Nothing, self.address, true)?;
+            }
+            // Where the values are sorted by method, no thread can leap from item to item.
+            let stores = plan.profile.has_two_methods && self.count >= WORTH_STORING;
+            let words = match indices {
+                Indices::Items(draws) if draws.width == 1 && !stores => Words::Items(draws),
+                _ => {
+                    let words = self.room_for_words(plan)?;
+                    in_words_of_64_bits(indices, |indices| launcher.write(indices, words))?;
+                    Words::Stored(words)
+                }
+            };
+            launcher.vary(&columns, words, self.address, self.is_new)
         }
     }
 
-    /// The same passes, for a row of weights for each value.
+    /// The three passes, for a row of weights for each value.
     fn choose(&self, indices: Indices, plan: &Plan, categories: u32) -> Result<()> {
         let (launcher, array) = (self.work.gpu.launcher(), plan.weights());
         let weights = (array, self.work.address_of(array)?);

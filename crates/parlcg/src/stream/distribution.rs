@@ -4,7 +4,7 @@ use std::fmt;
 
 use parlcg_core::internal::{ArgumentError, Domain, Number, Row, Signature};
 
-use super::mapping::{Mapping, no_such_values};
+use super::mapping::{Mapping, Table, no_such_values};
 use super::weights::Weights;
 use crate::{Error, Result, ValueType};
 
@@ -95,7 +95,7 @@ pub fn mapping(
     let mut mapping = Mapping::from(sampler.map_err(refusal)?);
     if signature.domain == Domain::Weights {
         let weights: Result<Vec<f64>, _> = arguments.iter().map(|it| it.float()).collect();
-        mapping.table = Some(Weights::new(&weights.map_err(refusal)?)?.0);
+        mapping.table = Some(Table::Host(Weights::new(&weights.map_err(refusal)?)?.0));
     }
     Ok(mapping)
 }

@@ -11,7 +11,15 @@ use crate::{Distribution, Error, ValueType};
 #[derive(Clone)]
 pub struct Mapping {
     pub(crate) sampler: AnySampler,
-    pub(crate) table: Option<Arc<Vec<u64>>>,
+    pub(crate) table: Option<Table>,
+}
+
+/// The table of a weighted choice.
+#[derive(Clone)]
+pub enum Table {
+    Host(Arc<Vec<u64>>),
+    /// The address of one that only the GPU which made it uses.
+    Gpu(u64),
 }
 
 impl Mapping {
@@ -19,7 +27,7 @@ impl Mapping {
         let table = D::Sampler::table(distribution);
         Self {
             sampler: AnySampler::of(distribution),
-            table: (!table.is_empty()).then(|| table.to_vec().into()),
+            table: (!table.is_empty()).then(|| Table::Host(table.to_vec().into())),
         }
     }
 
@@ -30,7 +38,7 @@ impl Mapping {
 
     #[inline]
     pub(crate) fn context(&self, unit: Unit) -> Plain<'_> {
-        Plain(unit, self.table.as_deref().map_or(&[], Vec::as_slice))
+        Plain(unit, if let Some(Table::Host(words)) = &self.table { words } else { &[] })
     }
 
     /// The network, if this is a permutation.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
-use parlcg_core::internal::{AnySampler, Row, table_len, write_table};
+use parlcg_core::internal::{AnySampler, Row, Search, table_len, write_table};
 
-use super::mapping::{Mapping, no_such_values};
+use super::mapping::{Mapping, Table, no_such_values};
 use crate::{Categorical, Error, Integer, Result, ValueType};
 
 /// Weights that are ready to choose by. They need not add up to 1.
@@ -65,19 +65,24 @@ impl WeightTable {
 
     /// The choice among them.
     pub fn mapping(self, value_type: ValueType) -> Result<Mapping> {
-        let weights = self.finish()?;
-        let sampler = match value_type {
-            ValueType::I64 => AnySampler::of(&weights.categorical::<i64>()),
-            ValueType::I32 => AnySampler::of(&weights.categorical::<i32>()),
-            ValueType::U64 => AnySampler::of(&weights.categorical::<u64>()),
-            ValueType::U32 => AnySampler::of(&weights.categorical::<u32>()),
-            _ => return Err(no_such_values(Row::Categorical, "categorical", value_type)),
-        };
-        Ok(Mapping { sampler, table: Some(weights.0) })
+        let sizes = (self.count, self.words.len());
+        weighted(Table::Host(self.finish()?.0), sizes, value_type)
     }
 
     fn finish(mut self) -> Result<Weights> {
         write_table(&mut self.words, self.count)?;
         Ok(Weights(self.words.into()))
     }
+}
+
+/// The choice by a `table` of `len` entries, made from `count` weights.
+pub fn weighted(table: Table, (count, len): (usize, usize), of: ValueType) -> Result<Mapping> {
+    let sampler = match of {
+        ValueType::I64 => AnySampler::CategoricalI64(Search::new(count, len)),
+        ValueType::I32 => AnySampler::CategoricalI32(Search::new(count, len)),
+        ValueType::U64 => AnySampler::CategoricalU64(Search::new(count, len)),
+        ValueType::U32 => AnySampler::CategoricalU32(Search::new(count, len)),
+        _ => return Err(no_such_values(Row::Categorical, "categorical", of)),
+    };
+    Ok(Mapping { sampler, table: Some(table) })
 }

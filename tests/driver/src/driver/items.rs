@@ -1,37 +1,39 @@
 //! The kernels that draw from a key's items.
 
 use parlcg_core::internal::{ITEM_JUMPS, ItemZero, OWN_JUMPS, Word};
-use parlcg_kernel::{AnyRows, ColumnLadder, ItemList, RangeRows, Shuffles, Sink};
+use parlcg_kernel::{AnyRows, ItemList, Middles, RangeRows, Shuffles, Sink};
 
 use super::launch::{Job, Launch};
 use super::pasted::Pasted;
 use super::target::Target;
-use super::{Status, misuse};
+use super::{Status, demand, misuse};
 
 pub fn job<W: Word, B: Word>(job: &str, pasted: Pasted, launch: &mut Launch) -> Status<Job> {
-    let (ladder, threads): (ColumnLadder, _) = (launch.arguments.take()?, launch.threads);
+    let threads = launch.threads;
     match job {
         "range" => {
             let rows: RangeRows<W, B> = launch.arguments.take()?;
-            launch.take_table(&ITEM_JUMPS)?;
+            let list = launch.arguments.take()?;
+            check_tables(launch, &list)?;
             let target = Target::take(launch)?;
             Ok(Box::new(move || {
                 target.store(size_of::<B>(), &|memory| {
                     (0..threads).for_each(|it| {
-                        rows.run((&ITEM_JUMPS, &ladder), it, pasted.sample(), memory)
+                        rows.run([&ITEM_JUMPS, &OWN_JUMPS], it, pasted.sample(), memory)
                     });
                 })
             }))
         }
         "rows" => {
-            let rows: AnyRows<W> = launch.arguments.take()?;
-            let (starts, target) = (take_starts(launch)?, Target::take(launch)?);
+            let rows = launch.arguments.take::<AnyRows<W>>()?.knowing(pasted.constants.width);
+            let list = launch.arguments.take()?;
+            let (starts, target) = (starts(launch, *rows.zero(), list)?, Target::take(launch)?);
             Ok(Box::new(move || {
                 let start = &starts();
                 target.store(size_of::<B>(), &|memory| {
                     for thread in 0..threads {
                         let store = |position, value: B| memory.store(position, value);
-                        rows.run(&ladder, thread, pasted.sample(), start, store);
+                        rows.run(&OWN_JUMPS, thread, pasted.sample(), |row, _| start(row), store);
                     }
                 })
             }))
@@ -42,7 +44,8 @@ pub fn job<W: Word, B: Word>(job: &str, pasted: Pasted, launch: &mut Launch) -> 
 
 pub fn shuffles<B: Word>(launch: &mut Launch) -> Status<Job> {
     let (job, threads): (Shuffles, _) = (launch.arguments.take()?, launch.threads);
-    let (starts, target) = (take_starts(launch)?, Target::take(launch)?);
+    let list = launch.arguments.take()?;
+    let (starts, target) = (starts(launch, job.rows.zero, list)?, Target::take(launch)?);
     Ok(Box::new(move || {
         let start = &starts();
         target.store(size_of::<B>(), &|memory| {
@@ -53,22 +56,34 @@ pub fn shuffles<B: Word>(launch: &mut Launch) -> Status<Job> {
     }))
 }
 
-/// The first state of each row.
-type Starts = Box<dyn Fn(&ItemZero, u64) -> u128>;
+fn check_tables(launch: &Launch, list: &ItemList) -> Status {
+    launch.check_table(list.item_jumps, &ITEM_JUMPS)?;
+    launch.check_table(list.own_jumps, &OWN_JUMPS)
+}
 
-/// Takes the tables and the lists, which are not read until the kernel runs.
-fn take_starts(launch: &mut Launch) -> Status<impl FnOnce() -> Starts + use<>> {
-    let ([item_jumps, own_jumps], list): ([u64; 2], ItemList) =
-        (launch.arguments.take()?, launch.arguments.take()?);
-    launch.check_table(item_jumps, &ITEM_JUMPS)?;
-    launch.check_table(own_jumps, &OWN_JUMPS)?;
+/// The first state of each row.
+type Starts = Box<dyn Fn(u64) -> u128>;
+
+/// The lists are not read until the kernel runs.
+pub fn starts(
+    launch: &Launch,
+    zero: ItemZero,
+    list: ItemList,
+) -> Status<impl FnOnce() -> Starts + use<>> {
+    check_tables(launch, &list)?;
+    let has_middles = launch.module.constants.middles == 1;
+    demand!(!has_middles || launch.shared_bytes >= Middles::BYTES, "the middles have no room");
     let region = |address| (address != 0).then(|| launch.gpu.region(address, 0)).transpose();
     let regions = [region(list.ids)?, region(list.own_steps)?];
+    let reach = move |id| match has_middles {
+        true => Middles::reach(&zero, &ITEM_JUMPS, id, |it| Middles::state(&zero, &ITEM_JUMPS, it)),
+        false => zero.state_of(&ITEM_JUMPS, id),
+    };
     Ok(move || -> Starts {
         let [ids, steps] = regions.map(|it| it.map_or(vec![], |it| it.words()));
-        Box::new(move |zero, row| {
+        Box::new(move |row| {
             let load = |address| if address == list.ids { &ids } else { &steps }[row as usize];
-            list.start(zero, [&ITEM_JUMPS, &OWN_JUMPS], row, load)
+            list.start((&zero, &OWN_JUMPS), row, reach, load)
         })
     })
 }

@@ -18,6 +18,7 @@ pub struct Launch<'a> {
     pub gpu: &'static Gpu,
     pub module: &'a Module,
     pub threads: u32,
+    pub block_threads: u32,
     pub shared_bytes: u32,
     pub arguments: Arguments<'a>,
 }
@@ -58,13 +59,15 @@ impl Gpu {
 
         // SAFETY: by the contract.
         let arguments = unsafe { Arguments::new(arguments, &module.parameter_sizes) };
-        let mut launch = Launch { gpu: self, module: &module, threads, shared_bytes, arguments };
+        let mut launch =
+            Launch { gpu: self, module: &module, threads, block_threads, shared_bytes, arguments };
         let job = match module.kernel.split('_').collect::<Vec<_>>()[..] {
             [job, family, word, bits] => {
                 Some(generate::job([job, family, word, bits], &mut launch))
             }
             ["pack", "array"] => Some(pack::job(&mut launch)),
             ["choose", "rows"] => Some(pack::choices(&mut launch)),
+            ["write", "table"] => Some(pack::table(&mut launch)),
             ["vary", sampler] => Some(vary::job(sampler, &mut launch)),
             ["shuffles", "u32"] => Some(items::shuffles::<u32>(&mut launch)),
             ["shuffles", "u64"] => Some(items::shuffles::<u64>(&mut launch)),

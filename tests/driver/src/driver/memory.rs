@@ -101,14 +101,18 @@ impl Gpu {
 
     /// The way for a kernel to lower the `u64` at `address`, in pinned memory.
     pub fn error_index(&self, address: u64) -> Status<impl FnOnce(Option<u64>) + use<>> {
-        let pinned = self.pinned_at(address, size_of::<u64>())?;
-        demand!(pinned.is_some(), "{address:#x} is not pinned");
+        let pinned = self.pinned_for_kernel(address, size_of::<u64>())?;
         Ok(move |position: Option<u64>| {
             let index = address as *mut u64;
             // SAFETY: the memory is held, and the host leaves it alone while the kernel runs.
             unsafe { *index = position.unwrap_or(u64::MAX).min(*index) };
             drop(pinned);
         })
+    }
+
+    /// The `len` bytes at `address`, which must be pinned.
+    pub fn pinned_for_kernel(&self, address: u64, len: usize) -> Status<Arc<Pinned>> {
+        self.pinned_at(address, len)?.ok_or_else(|| misuse!("{address:#x} is not pinned"))
     }
 
     /// The pinned memory at `address`, unless that is ordinary memory.

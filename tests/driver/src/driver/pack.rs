@@ -1,6 +1,6 @@
-//! The kernels that read an array of any type and strides.
+//! The kernels that read an array of any type and strides, or of weights.
 
-use parlcg_kernel::{Axis, Choices, MOST_AXES, Pack};
+use parlcg_kernel::{Axis, Choices, MOST_AXES, Pack, TablePart};
 
 use super::launch::{Job, Launch};
 use super::{Status, cues};
@@ -54,5 +54,18 @@ pub fn choices(launch: &mut Launch) -> Status<Job> {
             true => target.write(&Vec::from_iter(choices.iter().map(|&it| it as u32))),
             false => target.write(&choices),
         }
+    }))
+}
+
+pub fn table(launch: &mut Launch) -> Status<Job> {
+    let (job, threads): (TablePart, _) = (launch.arguments.take()?, launch.threads);
+    let table = launch.gpu.region(launch.arguments.take()?, job.len as usize * 8)?;
+    Ok(Box::new(move || {
+        let (before, mut after) = (table.words(), table.words());
+        for thread in 0..threads {
+            let store = |position: u32, entry| after[position as usize] = entry;
+            job.run((thread, threads), |position| before[position as usize], store);
+        }
+        table.write(&after)
     }))
 }

@@ -1,4 +1,4 @@
-//! The kernels that reduce. Each warp takes the values that it would on a GPU.
+//! The kernels that reduce. Each warp or block takes the values that it would on a GPU.
 
 use bytemuck::pod_read_unaligned;
 use parlcg_core::internal::{Extremes, Frame};
@@ -6,7 +6,7 @@ use parlcg_core::{Checksum, Merge, Sum, Value};
 use parlcg_kernel::{Reduction, WARP, add_share};
 
 use super::launch::{Job, Launch};
-use super::{Status, misuse};
+use super::{Status, demand, misuse};
 
 pub fn job(job: &str, value: &str, launch: &mut Launch) -> Option<Status<Job>> {
     let of_type = match value {
@@ -38,12 +38,7 @@ fn of_type<T: Value>(job: &str, launch: &mut Launch) -> Status<Job> {
             let mut values = share.iter();
             frame.moments(share.len() as u32, || values.next().unwrap().1)
         }),
-        "total" => reduce_with(launch.arguments.take()?, (), launch, |(), share: &[(u32, T)]| {
-            let mut values = share.iter();
-            let mut sum = Sum::new();
-            add_share(&mut sum, share.len() as u32, || values.next().unwrap().1);
-            sum
-        }),
+        "total" => total::<T>(launch),
         _ => Err(misuse!("the stand-in has no reduction {job}")),
     }
 }
@@ -53,29 +48,55 @@ fn reduce<T: Value, A: Send + 'static, P: Copy + 'static>(
     launch: &mut Launch,
     of_warp: fn(&A, &[(u32, T)]) -> P,
 ) -> Status<Job> {
-    reduce_with(launch.arguments.take()?, launch.arguments.take()?, launch, of_warp)
+    let (reduction, argument): (Reduction, A) =
+        (launch.arguments.take()?, launch.arguments.take()?);
+    let (shares, partials) =
+        (shares(launch, reduction, WARP)?, launch.gpu.region(reduction.partials, 0)?);
+    Ok(Box::new(move || {
+        partials.write(&Vec::from_iter(shares().iter().map(|it| of_warp(&argument, it))))
+    }))
 }
 
-fn reduce_with<T: Value, A: Send + 'static, P: Copy + 'static>(
-    Reduction { values, count, partials }: Reduction,
-    argument: A,
-    launch: &Launch,
-    of_warp: fn(&A, &[(u32, T)]) -> P,
-) -> Status<Job> {
-    let threads = launch.threads;
-    let values = launch.gpu.region(values, count as usize * size_of::<T>())?;
-    let partials = launch.gpu.region(partials, 0)?;
+fn total<T: Value>(launch: &mut Launch) -> Status<Job> {
+    let (reduction, block): (Reduction, _) = (launch.arguments.take()?, launch.block_threads);
+    let sums = |count: u32| count as usize * size_of::<Sum>();
+    demand!(launch.shared_bytes as usize >= sums(block / WARP), "the warps' sums have no room");
+    let partials =
+        launch.gpu.pinned_for_kernel(reduction.partials, sums(launch.threads / block))?;
+    let shares = shares::<T>(launch, reduction, block)?;
     Ok(Box::new(move || {
-        let results: Vec<P> = values.with(|bytes| {
-            let read =
-                |at| pod_read_unaligned(&bytes[at as usize * size_of::<T>()..][..size_of::<T>()]);
-            let warp = |first: u32| {
-                let rounds = (first..count).step_by(threads as usize);
-                let positions = rounds.flat_map(|start| start..count.min(start + WARP));
-                of_warp(&argument, &Vec::from_iter(positions.map(|at| (at, read(at)))))
-            };
-            (0..threads).step_by(WARP as usize).map(warp).collect()
-        });
-        partials.write(&results)
+        for (place, share) in shares().into_iter().enumerate() {
+            let (mut values, mut sum) = (share.iter(), Sum::new());
+            let spill = &mut |term| sum += term;
+            add_share(share.len() as u32, || values.next().unwrap().1, spill).finish(spill);
+            // SAFETY: the memory is held, and the host leaves it alone while the kernel runs.
+            unsafe { (reduction.partials as *mut Sum).add(place).write(sum) };
+        }
+        drop(partials);
+        Ok(())
     }))
+}
+
+/// The position and value of each that a team of so many threads takes, for every team.
+type Shares<T> = Vec<Vec<(u32, T)>>;
+
+/// The values are not read until the kernel runs.
+fn shares<T: Value>(
+    launch: &Launch,
+    Reduction { values, count, .. }: Reduction,
+    team: u32,
+) -> Status<impl FnOnce() -> Shares<T> + use<T>> {
+    let (threads, size) = (launch.threads, size_of::<T>());
+    let values = launch.gpu.region(values, count as usize * size)?;
+    Ok(move || {
+        values.with(|bytes| {
+            let read = |at| pod_read_unaligned(&bytes[at as usize * size..][..size]);
+            let share = |first: u32| {
+                let rounds = (first..count).step_by(threads as usize);
+                let positions = rounds.flat_map(|start| start..count.min(start + team));
+                positions.map(|at| (at, read(at))).collect()
+            };
+            (0..threads).step_by(team as usize).map(share).collect()
+        })
+    })
 }

@@ -26,7 +26,11 @@ pub struct Recorder<'a> {
 
 impl Target {
     pub fn take(launch: &mut Launch) -> Status<Self> {
-        let (gpu, address) = (launch.gpu, launch.arguments.take()?);
+        let address = launch.arguments.take()?;
+        Self::at(launch, address)
+    }
+
+    pub fn at(&Launch { gpu, .. }: &Launch, address: u64) -> Status<Self> {
         Ok(Self { gpu, address, region: gpu.region(address, 0)? })
     }
 

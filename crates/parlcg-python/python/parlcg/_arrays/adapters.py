@@ -12,15 +12,15 @@ from .dlpack import DLPack
 from .pytorch import PyTorch
 
 _KNOWN = [("torch", "Tensor", functools.cache(PyTorch)), ("cupy", "ndarray", functools.cache(CuPy))]
+_FOUND: dict[type, Adapter] = {}
 
 
 def adapter_of(array: Any) -> Adapter:
     """Returns the adapter for the library of `array`, or NumPy's if it has none."""
-    kind: type = type(array)
-    return _adapter_for(kind)
+    kind = type(array)
+    return _FOUND.get(kind) or _FOUND.setdefault(kind, _adapter_for(kind))
 
 
-@functools.cache
 def _adapter_for(kind: type) -> Adapter:
     for name, base, adapter in _KNOWN:
         if issubclass(kind, getattr(sys.modules.get(name), base, ())):

@@ -31,6 +31,10 @@ class Adapter:
             return plain.astype(np.float32)
         return np.require(plain, plain.dtype.newbyteorder("="), "A")
 
+    def read_plain(self, array: Any) -> GpuArray | None:
+        """The same, at once, for most arrays on a GPU: those with nothing more to check."""
+        return None
+
     def write(self, out: Any) -> Array:
         """Returns the memory that a draw is to fill."""
         if not isinstance(out, np.ndarray):

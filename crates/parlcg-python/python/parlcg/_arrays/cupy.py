@@ -7,7 +7,7 @@ from typing import Any
 
 from .._arguments import Shape
 from .._native import GpuArray
-from .base import Adapter, Array
+from .base import Adapter
 
 _LEGACY_STREAM, _PER_THREAD_STREAM = 1, 2
 _name_of = functools.cache(str)
@@ -29,12 +29,17 @@ class CuPy(Adapter):
         place = gpu, self.xp.cuda.get_current_stream(gpu).ptr or self._default_stream, memory.ptr
         return GpuArray(self, array, place, _name_of(array.dtype), array.shape, array.strides)
 
-    def write(self, out: Any) -> Array:
+    def read_plain(self, array: Any) -> GpuArray:
+        return self.read(array)
+
+    def write(self, out: Any) -> GpuArray:
         return self.read(out)
 
     def empty(self, shape: Shape, dtype: str, gpu: int) -> GpuArray:
-        with self.xp.cuda.Device(gpu):
+        if self.xp.cuda.runtime.getDevice() == gpu:  # Selecting it takes as long as the rest.
             return self.read(self.xp.empty(shape, dtype))
+        with self.xp.cuda.Device(gpu):
+            return self.empty(shape, dtype, gpu)
 
     def indexable(self, array: Any) -> Any:
         return array

@@ -1,12 +1,13 @@
 """PyTorch's tensors. Work on a GPU goes on the current stream, as its own operations do."""
 
+import functools
 import sys
 from typing import Any
 
 import numpy as np
 
 from .._arguments import Shape
-from .._native import GpuArray
+from .._native import Exchange, GpuArray
 from .base import Adapter, Array
 
 
@@ -23,6 +24,23 @@ class PyTorch(Adapter):
             for it in vars(torch).values()
             if isinstance(it, torch.dtype)
         }
+        self._device = functools.cache(lambda gpu: torch.device("cuda", gpu))
+        # PyTorch has had it since 2.10.
+        self._exchange = Exchange.of(getattr(torch.Tensor, "__dlpack_c_exchange_api__", None))
+
+    def read_plain(self, array: Any) -> GpuArray | None:
+        state = self.xp._C
+        if (
+            not self._exchange
+            or type(array) is not self.xp.Tensor
+            or state._len_torch_function_stack()
+            or state._len_torch_dispatch_stack()
+            or state._is_tracing()
+            or array.requires_grad
+            or array.is_neg()
+        ):
+            return None
+        return self._exchange.read(self, array)
 
     def read(self, array: Any) -> Array:
         self._check(array, "a tensor")
@@ -34,19 +52,14 @@ class PyTorch(Adapter):
 
     def write(self, out: Any) -> Array:
         """Follows PyTorch's rules for changing a tensor in place."""
-        self._check(out, "out")
-        if not (out.is_cuda or out.is_cpu):
-            raise ValueError(f"out is on {out.device}, but must be on the CPU or an NVIDIA GPU")
-        if self.needs_gradient(out):
-            raise RuntimeError("out requires grad: fill it under torch.no_grad()")
-        if out.is_neg():
-            raise ValueError("out must hold its values in memory of its own")
+        memory = self.read_plain(out) or self._checked_out(out)
         # A backward pass that saved the old values then fails, and does not use the new ones.
         self.xp.autograd.graph.increment_version(out)
-        return self._on_gpu(out) if out.is_cuda else np.asarray(out.detach().numpy())
+        return memory
 
-    def empty(self, shape: Shape, dtype: str, gpu: int) -> GpuArray:
-        return self._on_gpu(self.xp.empty(shape, dtype=getattr(self.xp, dtype), device=gpu))
+    def empty(self, shape: Shape, dtype: str, gpu: int) -> Array:
+        tensor = self.xp.empty(shape, dtype=getattr(self.xp, dtype), device=self._device(gpu))
+        return self.read_plain(tensor) or self.read(tensor)
 
     def indexable(self, array: Any) -> Any:
         return array
@@ -81,6 +94,16 @@ class PyTorch(Adapter):
 
     def keep_for_current_stream(self, array: Any) -> None:
         array.record_stream(self.xp.cuda.current_stream(array.device))
+
+    def _checked_out(self, out: Any) -> Array:
+        self._check(out, "out")
+        if not (out.is_cuda or out.is_cpu):
+            raise ValueError(f"out is on {out.device}, but must be on the CPU or an NVIDIA GPU")
+        if self.needs_gradient(out):
+            raise RuntimeError("out requires grad: fill it under torch.no_grad()")
+        if out.is_neg():
+            raise ValueError("out must hold its values in memory of its own")
+        return self._on_gpu(out) if out.is_cuda else np.asarray(out.detach().numpy())
 
     def _check(self, tensor: Any, name: str) -> None:
         torch, fx = self.xp, sys.modules.get("torch.fx.experimental.proxy_tensor")

@@ -23,7 +23,11 @@ def output(out: Any) -> Array:
 
 def parameter(name: str, value: Any, is_whole: bool) -> float | tuple[Array, int]:
     """Returns a number, or else an array and what is to be added to each of its elements."""
-    if adapter_of(value).needs_gradient(value):
+    adapter = adapter_of(value)
+    plain = adapter.read_plain(value)
+    if plain and plain.shape and plain.dtype.startswith(_WHOLE if is_whole else _REAL):
+        return plain, 0
+    if adapter.needs_gradient(value):
         raise RuntimeError(f"{name} requires grad, but a draw has none: pass {name}.detach()")
     # Not every array has `ndim`.
     is_array = isinstance(value, Sized) or hasattr(value, "__dlpack__")
@@ -59,6 +63,8 @@ def weights(name: str, value: Any) -> Array:
 
 def ids(given: Any) -> range | Array:
     """Returns ids that have yet to be checked for negative ones, unless they are a range."""
+    if (plain := adapter_of(given).read_plain(given)) and plain.dtype.startswith(_WHOLE):
+        return plain
     if isinstance(given, range):
         if not given:
             return range(0)

@@ -9,8 +9,11 @@ use crate::Result;
 use crate::cuda::driver::Grid;
 use crate::items::{Draws, IdList};
 
-/// Below this many values, each thread's first jumps take longer than leaping saves.
-const WORTH_LEAPING: u64 = 1 << 21;
+/// Below this many rows, or four times as many values, each thread's first jumps take longer than
+/// leaping saves.
+const WORTH_LEAPING: u64 = 1 << 19;
+/// Below this many rows, listing the middles takes longer than it saves.
+const WORTH_MIDDLES: u64 = 1 << 21;
 
 impl Launcher<'_> {
     /// # Safety
@@ -26,25 +29,33 @@ impl Launcher<'_> {
         })
     }
 
-    unsafe fn draw_as<W: Word, B: Word>(self, draws: &Draws, address: u64) -> Result<()> {
-        let &Draws { zero, mapping, ids, own_steps, width } = draws;
-        let (rows, count, table) =
-            (Rows::<W>::new(zero, width), ids.count(), self.gpu.item_jumps.address);
-        let kernel =
-            |job| self.with_sampler((job, "key"), mapping, Constants::default(), count * width);
-        let large = self.grid_of_large_blocks(0);
+    /// The items of `draws`, whose lists are on the GPU, as a kernel takes them.
+    pub fn item_list(self, &Draws { ids, own_steps, .. }: &Draws) -> ItemList {
         let address_of =
             |list| if let Some(IdList::Gpu { address, .. }) = list { address } else { 0 };
         let range = match ids {
             IdList::Range(range) => range,
-            IdList::Gpu { .. } => IdRange { first: 0, step: 0, count },
+            IdList::Gpu { count, .. } => IdRange { first: 0, step: 0, count },
             IdList::Host(_) => unreachable!("the ids have been uploaded"),
         };
-        let list = ItemList { range, ids: address_of(Some(ids)), own_steps: address_of(own_steps) };
-        let tables = [table, self.gpu.own_jumps.address];
+        ItemList {
+            range,
+            ids: address_of(Some(ids)),
+            own_steps: address_of(own_steps),
+            item_jumps: self.gpu.item_jumps.address,
+            own_jumps: self.gpu.own_jumps.address,
+        }
+    }
+
+    unsafe fn draw_as<W: Word, B: Word>(self, draws: &Draws, address: u64) -> Result<()> {
+        let &Draws { zero, mapping, ids, width, .. } = draws;
+        let (rows, count, list) = (Rows::<W>::new(zero, width), ids.count(), self.item_list(draws));
+        let kernel =
+            |job, constants, values| self.with_sampler((job, "key"), mapping, constants, values);
+        let large = self.grid_of_large_blocks(0);
         let leaps = (list.ids, list.own_steps) == (0, 0)
             && address.is_multiple_of(16)
-            && count * width >= WORTH_LEAPING
+            && count.max(count * width / 4) >= WORTH_LEAPING
             && width <= RangeRows::<W, B>::widest(large.threads());
         // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
         unsafe {
@@ -53,26 +64,30 @@ impl Launcher<'_> {
                 let function =
                     self.gpu.kernel(Variant::Standalone { job: "shuffles", value }, 0)?;
                 let grid = Grid::widest(Grid::USUAL_BLOCK, 0).at_most(count * width);
-                return function.launch(self.queue, grid, &[&job, &tables, &list, &address]);
+                return function.launch(self.queue, grid, &[&job, &list, &address]);
             }
             if leaps {
-                let Ready { function, sampling, widest, _table } = kernel("range")?;
+                let Ready { function, sampling, widest, _table } =
+                    kernel("range", Constants::default(), count * width)?;
                 let grid = self.grid_of_large_blocks(widest.shared_bytes);
-                let (job, ladder) = RangeRows::<W, B>::new(rows, range, grid.threads());
-                return function.launch(
-                    self.queue,
-                    grid,
-                    &[&sampling, &ladder, &job, &table, &address],
-                );
+                let job = RangeRows::<W, B>::new(rows, list.range, grid.threads());
+                return function.launch(self.queue, grid, &[&sampling, &job, &list, &address]);
             }
-            let Ready { function, sampling, mut widest, _table } = kernel("rows")?;
+            let constants = Constants {
+                width: AnyRows::<W>::known_width(width),
+                middles: (count >= WORTH_MIDDLES).into(),
+                ..Constants::default()
+            };
+            // The jumps compete for the cache, so staging repays itself sooner.
+            let Ready { function, sampling, mut widest, _table } =
+                kernel("rows", constants, 4 * count * width)?;
             if widest.shared_bytes > 0 {
                 widest = self.grid_of_large_blocks(widest.shared_bytes);
             }
             let grid =
                 widest.at_most(count * AnyRows::<W>::team_size(width, count, widest.threads()));
-            let (job, ladder) = AnyRows::new(rows, count, grid.threads());
-            function.launch(self.queue, grid, &[&sampling, &ladder, &job, &tables, &list, &address])
+            let job = AnyRows::new(rows, count, grid.threads());
+            function.launch(self.queue, grid, &[&sampling, &job, &list, &address])
         }
     }
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use parlcg_core::internal::{AnySampler, Choice, Family, Profile, Sampler, Unit, Word, normal};
-use parlcg_kernel::{Constants, NormalTable, Origin, Sampling, Staging};
+use parlcg_kernel::{Constants, Middles, NormalTable, Origin, Sampling, Staging};
 
 use super::ptx::Variant;
 use super::resident::Resident;
 use super::tables::DeviceTable;
 use crate::Result;
 use crate::cuda::driver::{Function, Grid, Queue};
-use crate::stream::{AnyStream, Mapping};
+use crate::stream::{AnyStream, Mapping, Table};
 
 /// Below this many values, copying the table to shared memory takes longer than it saves.
 pub const WORTH_STAGING: u64 = 1 << 23;
@@ -73,31 +73,38 @@ impl Launcher<'_> {
         count: u64,
     ) -> Result<Ready> {
         let (sampler, profile) = (mapping.sampler, mapping.profile());
-        let (normal, staging) = self.normal_table(profile, count);
+        let middles = constants.middles * Middles::BYTES;
+        let (normal, staging) = self.normal_table(profile, count, middles);
         let path = parlcg_core::with_sampler!(sampler, it => it.path());
         let constants = Constants { path, staging: staging as u32, ..constants };
-        let widest = Grid::sharing(normal.shared_bytes());
+        let widest = Grid::sharing(normal.shared_bytes() + middles);
         let variant = Variant::Generating { job, family, sampler: profile, constants };
         let function = self.gpu.kernel(variant, widest.shared_bytes)?;
-        let copy = |table| {
+        let (mut table, mut _table) = (0, None);
+        if let Some(own) = &mapping.table {
             self.queue.refuse_capture("a weighted choice, whose table it would outlive")?;
-            self.gpu.tables.copy_of(table, &self.gpu.queue)
-        };
-        let _table = mapping.table.as_ref().map(copy).transpose()?;
-        let table = _table.as_ref().map_or(0, |it| it.address());
+            table = match own {
+                Table::Host(words) => {
+                    _table.insert(self.gpu.tables.copy_of(words, &self.gpu.queue)?).address()
+                }
+                Table::Gpu(address) => *address,
+            };
+        }
         Ok(Ready { function, sampling: Sampling { sampler, normal, table }, widest, _table })
     }
 
-    /// The table for the sampler's words, and how much of it a launch of `count` values stages.
-    pub fn normal_table(self, sampler: &Profile, count: u64) -> (NormalTable, Staging) {
-        let (pieces, piece_bytes) = match sampler.word_bits {
-            32 => (&self.gpu.normal_f32, normal::piece_bytes::<f32>()),
-            _ => (&self.gpu.normal_f64, normal::piece_bytes::<f64>()),
+    /// The table for the sampler's words, and how much of it a launch of `count` values stages, which
+    /// has `taken` some shared memory for other things.
+    pub fn normal_table(self, sampler: &Profile, count: u64, taken: u32) -> (NormalTable, Staging) {
+        // A piece of `f64` takes four reads, which the cache serves slowly.
+        let (pieces, piece_bytes, worth_staging) = match sampler.word_bits {
+            32 => (&self.gpu.normal_f32, normal::piece_bytes::<f32>(), WORTH_STAGING),
+            _ => (&self.gpu.normal_f64, normal::piece_bytes::<f64>(), WORTH_STAGING / 16),
         };
-        let budget = self.gpu.properties.shared_memory_per_block.min(MOST_STAGED);
+        let budget = (self.gpu.properties.shared_memory_per_block - taken).min(MOST_STAGED);
         let fitting = budget / (piece_bytes * NormalTable::COPIES);
         let (staging, staged_pieces) = match pieces.bytes as u32 / piece_bytes {
-            _ if !sampler.reads_normals || count < WORTH_STAGING => (Staging::Nothing, 0),
+            _ if !sampler.reads_normals || count < worth_staging => (Staging::Nothing, 0),
             all if fitting >= all => (Staging::Everything, all),
             _ => (Staging::Likeliest, fitting),
         };

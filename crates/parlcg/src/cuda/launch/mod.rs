@@ -8,15 +8,15 @@ mod launcher;
 mod numpy;
 mod pack;
 mod ptx;
+mod reduce;
 mod resident;
 mod sums;
 mod tables;
-mod total;
 mod varying;
+mod weights;
 mod write;
 
 pub use launcher::Launcher;
-pub use ptx::Variant;
 pub use resident::{Resident, SLOT_BYTES};
 pub use sums::Totals;
-pub use varying::Columns;
+pub use varying::{Columns, Words};
