@@ -7,6 +7,7 @@ __all__ = [
     "NAMES",
     "VERSION",
     "Devices",
+    "Exchange",
     "Generator",
     "GpuArray",
     "GpuBuffer",
