@@ -27,10 +27,12 @@ class Format:
 
     bits: int
     digits: int
-    normal_terms: int
-    logarithm_terms: int
-    exp_terms: int
-    atanh_terms: int
+    normal: int
+    logarithm: int
+    exp: int
+    atanh: int
+    sine: int
+    cosine: int
 
     def literal(self, x: mpf) -> str:
         """The shortest decimal for the value of this type that is nearest to x."""
@@ -44,8 +46,8 @@ class Format:
 
 
 FORMATS = [
-    Format(bits=32, digits=24, normal_terms=4, logarithm_terms=9, exp_terms=5, atanh_terms=3),
-    Format(bits=64, digits=53, normal_terms=8, logarithm_terms=20, exp_terms=10, atanh_terms=7),
+    Format(32, 24, normal=4, logarithm=9, exp=5, atanh=3, sine=3, cosine=4),
+    Format(64, 53, normal=8, logarithm=20, exp=10, atanh=7, sine=6, cosine=7),
 ]
 
 
@@ -73,22 +75,22 @@ def normal_pieces(form: Format) -> Iterator[list[mpf]]:
     """Every piece, from the centre outwards."""
     # Words whose tail rounds up to 1/2 get the quantile of the middle one, so none gives zero.
     middle = normal_quantile(mpf(0.5) - mp.ldexp(1, -form.digits - 3))
-    yield [middle] + [mpf(0)] * (form.normal_terms - 1)
+    yield [middle] + [mpf(0)] * (form.normal - 1)
     for octave in range(form.bits):
         for piece in reversed(range(PIECES_PER_OCTAVE)):
-            yield normal_piece(octave, piece, form.normal_terms)
+            yield normal_piece(octave, piece, form.normal)
 
 
 def logarithm(form: Format) -> list[mpf]:
     """(ln(1 + f) - f) / f^2, for 1 + f from the root of 1/2 to the root of 2."""
     low, high = mp.sqrt(0.5) - 1, mp.sqrt(2) - 1
-    return fit(lambda f: (mp.log1p(f) - f) / f**2, low, high, form.logarithm_terms)
+    return fit(lambda f: (mp.log1p(f) - f) / f**2, low, high, form.logarithm)
 
 
 def exp(form: Format) -> list[mpf]:
     """(e^r - 1 - r) / r^2, for r within half of ln 2."""
     reach = mp.ln2 / 2
-    return fit(lambda r: mp.hyp1f1(1, 3, r) / 2, -reach, reach, form.exp_terms)
+    return fit(lambda r: mp.hyp1f1(1, 3, r) / 2, -reach, reach, form.exp)
 
 
 def ln_2_parts(form: Format) -> list[mpf]:
@@ -101,13 +103,58 @@ def ln_2_parts(form: Format) -> list[mpf]:
 def atanh(form: Format) -> list[mpf]:
     """2 (atanh(s) - s) / s^3 as a polynomial in s^2, where (1 + s)/(1 - s) is up to root 2."""
     reach = (mp.sqrt(2) - 1) / (mp.sqrt(2) + 1)
-    return fit(lambda z: 2 * mp.hyp2f1(1, 1.5, 2.5, z) / 3, mpf(0), reach**2, form.atanh_terms)
+    return fit(lambda z: 2 * mp.hyp2f1(1, 1.5, 2.5, z) / 3, mpf(0), reach**2, form.atanh)
 
 
 def stirling_errors() -> list[mpf]:
     """What Stirling's formula lacks of ln Gamma(x), for the whole x at which its series is poor."""
     stirling = [(x - 0.5) * mp.log(x) - x + mp.log(2 * mp.pi) / 2 for x in range(1, 16)]
     return [mp.loggamma(x) - formula for x, formula in enumerate(stirling, start=1)]
+
+
+def sine(form: Format) -> list[mpf]:
+    """(sin(r) - r) / r^3 as a polynomial in r^2, for r within a quarter of pi."""
+    return fit(lambda z: -mp.hyp1f2(1, 2, 2.5, -z / 4) / 6, mpf(0), mp.pi**2 / 16, form.sine)
+
+
+def cosine(form: Format) -> list[mpf]:
+    """(cos(r) - 1) / r^2, in the same way."""
+    reach = mp.pi**2 / 16
+    return fit(lambda z: -mp.hyp1f2(1, 1.5, 2, -z / 4) / 2, mpf(0), reach, form.cosine)
+
+
+def half_pi_parts(form: Format) -> list[mpf]:
+    """Three so short that their products with a count of quadrants are exact, and the rest."""
+    rest, parts, bits = mp.pi / 2, [], {32: 16, 64: 33}[form.bits]
+    for place in (1, 2, 3):
+        parts.append(mp.ldexp(mp.nint(mp.ldexp(rest, place * bits - 1)), 1 - place * bits))
+        rest -= parts[-1]
+    return [*parts, rest]
+
+
+def atanh_tail() -> list[mpf]:
+    """2 (atanh(s) - s - s^3 / 3) / s^5 as a polynomial in s^2, a little beyond the s of `atanh`."""
+    return fit(lambda z: 2 * mp.hyp2f1(1, 2.5, 3.5, z) / 5, mpf(0), mpf("0.02944"), 8)
+
+
+def short_log2() -> list[mpf]:
+    """log2((1 + s)/(1 - s)) / s as a polynomial in s^2, as exact as a power of `f32` needs."""
+    return fit(lambda z: 2 * mp.hyp2f1(1, 0.5, 1.5, z) / mp.ln2, mpf(0), mpf("0.02944"), 5)
+
+
+def short_exp2() -> list[mpf]:
+    """2^r for r within a half, in the same way."""
+    return fit(lambda r: mp.power(2, r), mpf(-0.5), mpf(0.5), 7)
+
+
+def two_over_pi_lines() -> Iterator[str]:
+    """Its words from the whole part on, as far as the greatest float needs them."""
+    count = 20
+    with mp.workprec(64 * (count + 1)):
+        bits = int(mp.ldexp(2 / mp.pi, 64 * (count - 1)))
+    yield f"\npub static TWO_OVER_PI: [u64; {count}] = ["
+    yield from (f"    0x{(bits >> 64 * at) % 2**64:016X}," for at in reversed(range(count)))
+    yield "];"
 
 
 def array_lines(name: str, form: Format, numbers: list[mpf]) -> Iterator[str]:
@@ -126,7 +173,7 @@ def table_lines() -> Iterator[str]:
     for form in FORMATS:
         kind = f"f{form.bits}"
         pieces = list(normal_pieces(form))
-        array = f"[[{kind}; {form.normal_terms}]; {len(pieces)}]"
+        array = f"[[{kind}; {form.normal}]; {len(pieces)}]"
         yield f"\npub static NORMAL_F{form.bits}: Aligned<{array}> = Aligned(["
         yield from (f"    [{', '.join(map(form.literal, piece))}]," for piece in pieces)
         yield "]);"
@@ -137,6 +184,14 @@ def table_lines() -> Iterator[str]:
     for form in FORMATS:
         yield from array_lines("ATANH", form, atanh(form))
     yield from array_lines("STIRLING_ERRORS", FORMATS[-1], stirling_errors())
+    for form in FORMATS:
+        yield from array_lines("SINE", form, sine(form))
+        yield from array_lines("COSINE", form, cosine(form))
+        yield from array_lines("HALF_PI_PARTS", form, half_pi_parts(form))
+    yield from array_lines("ATANH_TAIL", FORMATS[-1], atanh_tail())
+    yield from array_lines("SHORT_LOG2", FORMATS[-1], short_log2())
+    yield from array_lines("SHORT_EXP2", FORMATS[-1], short_exp2())
+    yield from two_over_pi_lines()
 
 
 def probe_words() -> list[int]:

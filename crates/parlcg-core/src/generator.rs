@@ -6,8 +6,9 @@ use core::fmt::Debug;
 use crate::arithmetic::{Affine, Congruence, Recurrence, Word, Wrapping};
 use crate::distributions::{Plain, Sampler, SamplerOf};
 use crate::family::{AnyJump, Output};
+use crate::math::direction::direction;
 use crate::unit::Unit;
-use crate::{AnyGenerator, Distribution, Lcg, ParameterError, Value};
+use crate::{AnyGenerator, Distribution, Float, Lcg, ParameterError, Value};
 
 /// Draws values one at a time. Generators and their [`Substream`](crate::Substream)s implement it.
 ///
@@ -45,6 +46,20 @@ pub trait Draw: Running + rand_core::Rng + Clone + Debug + Send + Sync {
             *value = self.draw(distribution);
         }
         values
+    }
+
+    /// A unit vector that is uniform on the circle if `N` is 2, or on the sphere if it is 3. It takes
+    /// `N` - 1 draws of `u64`, and none of its components is 0.
+    ///
+    /// ```
+    /// use parlcg_core::{Key, prelude::*};
+    ///
+    /// let [x, y, z]: [f64; 3] = Key::new(42).item(7).direction();
+    /// assert!((x * x + y * y + z * z - 1.0).abs() < 1e-15);
+    /// ```
+    #[inline(always)]
+    fn direction<F: Float, const N: usize>(&mut self) -> [F; N] {
+        direction(|| self.next_word(Output::U64))
     }
 }
 

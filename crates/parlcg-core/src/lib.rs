@@ -37,7 +37,7 @@ mod generator;
 mod generators;
 mod key;
 mod lcg;
-mod math;
+pub mod math;
 mod numpy;
 mod reduce;
 #[cfg(feature = "serde")]
@@ -65,6 +65,8 @@ pub use generators::{
 pub use key::{Key, KeyPath};
 pub use lcg::Lcg;
 pub use rand_core;
+#[cfg(target_has_atomic = "64")]
+pub use reduce::tally::{SharedTally, TallyError};
 pub use reduce::{Checksum, IntegerSum, Merge, Sum, SumError};
 pub use seed::Seed;
 pub use state::State;
@@ -103,10 +105,12 @@ pub mod internal {
         ITEM_JUMPS, ItemJumps, ItemZero, LOW_BITS, LOW_JUMPS, OWN_JUMPS, item_words,
         key_from_words, key_to_bytes, key_to_words, path_words,
     };
-    pub use crate::math::{exp, normal, polynomial};
+    pub use crate::math::direction::direction;
+    pub use crate::math::elementary::Elementary;
+    pub use crate::math::polynomial::polynomial;
     pub use crate::reduce::expansion::Expansions;
     pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};
-    pub use crate::reduce::window::{Tally, Window};
+    pub use crate::reduce::window::{Subtotal, Window};
     pub use crate::reduce::{digits, is_checksum_of_a_value_at, merged};
     pub use crate::seed::seed_bits;
     pub use crate::unit::Unit;
@@ -118,9 +122,24 @@ pub mod internal {
         pub use crate::distributions::constants::*;
         pub use crate::key::QUARTER_INVERSE;
         pub use crate::math::tables::*;
-        pub use crate::math::{EXPONENTIAL_REACH, STIRLING_SERIES, exponential_quantile};
+        pub use crate::math::ln::{EXPONENTIAL_REACH, exponential_quantile};
+        pub use crate::math::quadrant::HALF_PI_WORD;
+        pub use crate::math::stirling::STIRLING_SERIES;
         pub use crate::reduce::{DIGITS, TERM_LIMIT};
-        pub use crate::split_mix::GOLDEN;
+        pub use crate::split_mix::{GOLDEN, mix};
+    }
+
+    /// The normal's quantile.
+    pub mod normal {
+        pub use crate::math::normal::*;
+    }
+
+    /// The inside of a tally.
+    #[cfg(target_has_atomic = "64")]
+    pub mod tally {
+        pub use crate::reduce::cell::{BOUNDS, Cell, Scale, TERM_BITS, add_to_cell};
+        pub use crate::reduce::tally::inside::*;
+        pub use crate::reduce::tally::{Count, TALLY_HEADER, add_units};
     }
 
     /// NumPy's own methods.

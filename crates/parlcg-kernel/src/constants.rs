@@ -45,7 +45,8 @@ constants! {
     walk,
     /// The tag of the `Unit`.
     unit,
-    /// The sampler's own path, or in a kernel that varies it the place of its signature.
+    /// The sampler's own path, or in a kernel that varies it the place of its signature. In a formula's
+    /// kernel, the tag of the function or the dimensions of a direction.
     path,
     /// The [`Staging`](crate::Staging), as a number.
     staging,

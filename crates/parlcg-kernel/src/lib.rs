@@ -11,6 +11,7 @@
 )]
 
 mod choices;
+mod column;
 mod constants;
 #[cfg(target_arch = "nvptx64")]
 #[allow(unsafe_code)]
@@ -24,6 +25,7 @@ mod origin;
 mod pack;
 mod reduction;
 mod sampling;
+mod scores;
 mod shuffles;
 mod sums;
 mod total;
@@ -31,6 +33,7 @@ mod vary;
 mod weights;
 
 pub use choices::Choices;
+pub use column::Column;
 pub use constants::Constants;
 pub use fill::{FILL_THREAD_BITS, Fill, FillLadder, Sink};
 pub use gather::Gather;
@@ -40,6 +43,7 @@ pub use origin::{Origin, ThreadLadder};
 pub use pack::{Axis, Element, MOST_AXES, Pack};
 pub use reduction::Reduction;
 pub use sampling::{NormalTable, Sampling, Staging};
+pub use scores::{MOST_TALLY_AXES, Scores, TallyAxis};
 pub use shuffles::Shuffles;
 pub use sums::Sums;
 pub use total::add_share;

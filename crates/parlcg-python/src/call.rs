@@ -1,17 +1,19 @@
 //! One call's arguments, once they are read: its distribution, and where its values go.
 
-use parlcg::internal::{Destination, Mapping, Plan, Request, WeightTable, draw, mapping, raised};
-use parlcg::{AnyGenerator, Parameter, PerValue, ValueType, Varying};
+use parlcg::internal::{Destination, Mapping, Plan, Request, WeightTable, draw, mapping};
+use parlcg::{AnyGenerator, ValueType, Varying};
 use parlcg_core::internal::{Number, Row, table_len};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::arrays::{GpuArray, HostArray, Operand, Ordered, dtype_of};
+use crate::argument::{Argument, common_shape, with_broadcast};
+use crate::arrays::{GpuArray, Operand};
 use crate::devices::Devices;
-use crate::method::{Argument, Method};
+use crate::method::Method;
 use crate::options::Options;
-use crate::package::{ask, exception, exception_at, require, tuple_text, with_other_threads};
+use crate::output::{check_beside, delivered, memory_of, new_array, wait_if_foreign};
+use crate::package::{ask, exception, exception_at, tuple_text, with_other_threads};
 
 pub struct Call<'py, 'a> {
     py: Python<'py>,
@@ -30,11 +32,7 @@ impl<'py, 'a> Call<'py, 'a> {
         generator: Option<&AnyGenerator>,
     ) -> PyResult<Self> {
         let (py, arguments) = (arguments.py(), method.arguments(arguments)?);
-        let output = |out| match HostArray::plain(out) {
-            Some(array) => Ok(Operand::Host(array)),
-            None => Operand::of(ask!(py, _arrays.output, (out,))?),
-        };
-        let out = options.out.as_ref().map(output).transpose()?;
+        let out = options.out.as_ref().map(memory_of).transpose()?;
         let value_type = method.value_type(generator, options.dtype.as_ref(), out.as_ref())?;
         Ok(Self { py, method, arguments, options, out, value_type })
     }
@@ -44,7 +42,7 @@ impl<'py, 'a> Call<'py, 'a> {
     }
 
     /// The arrays that have an element, or a row of weights, for each value.
-    pub fn arrays(&self) -> impl Iterator<Item = &Operand<'py>> {
+    pub fn arrays(&self) -> impl Iterator<Item = &Operand<'py>> + Clone {
         self.arguments.iter().filter_map(|it| match it {
             Argument::Array(array, _)
                 if !self.method.takes_weights() || array.shape().len() > 1 =>
@@ -58,14 +56,7 @@ impl<'py, 'a> Call<'py, 'a> {
     /// The shape to which those broadcast together, if they do.
     pub fn shape_of_arrays(&self) -> Vec<usize> {
         let of_categories = usize::from(self.method.takes_weights());
-        let shapes = || self.arrays().map(|it| &it.shape()[..it.shape().len() - of_categories]);
-        let mut shape = vec![1; shapes().map(<[_]>::len).max().unwrap_or(0)];
-        for own in shapes() {
-            for (all, &own) in shape.iter_mut().rev().zip(own.iter().rev()) {
-                *all = if own == 1 { *all } else { own };
-            }
-        }
-        shape
+        common_shape(self.arrays().map(|it| &it.shape()[..it.shape().len() - of_categories]))
     }
 
     /// The array to fill: `out`, or else a new one where the ids or the parameters are, or `like`.
@@ -75,29 +66,16 @@ impl<'py, 'a> Call<'py, 'a> {
         ids: Option<&GpuArray>,
         like: Option<&GpuArray>,
     ) -> PyResult<Operand<'py>> {
-        let (py, inputs) =
-            (self.py, || ids.into_iter().chain(self.arrays().filter_map(Operand::on_gpu)));
-        let first = inputs().chain(like).min_by_key(|it| it.cuda_stream.is_none());
-        let out = match (&self.out, first) {
-            (Some(out), _) => out.clone(),
-            (None, None) => Operand::Host(HostArray::empty(py, shape, self.value_type)?),
-            (None, Some(first)) => {
-                let dtype = dtype_of(self.value_type).expect("arrays hold the method's types");
-                Operand::Gpu(first.empty_beside(py, shape, dtype)?)
+        let (py, arrays) = (self.py, self.arrays().filter_map(Operand::on_gpu));
+        let (others, out) = match &self.out {
+            Some(out) => ("out", out.clone()),
+            None => {
+                let beside = ids.into_iter().chain(arrays.clone()).chain(like);
+                ("the other arrays", new_array(py, (shape, self.value_type), beside)?)
             }
         };
-        if let Some(apart) = inputs().find(|it| !out.on_gpu().is_some_and(|out| it.is_beside(out)))
-        {
-            let what = if ids.is_some_and(|it| std::ptr::eq(it, apart)) {
-                "the ids are"
-            } else {
-                "a parameter is"
-            };
-            let others = if self.out.is_some() { "out" } else { "the other arrays" };
-            let label = apart.device_label(py)?;
-            return Err(PyValueError::new_err(format!(
-                "{what} in {label}, so {others} must be too: move one"
-            )));
+        for input in ids.map(|it| ("the ids are", it)).into_iter().chain(arrays.map(|it| ("a parameter is", it))) {
+            check_beside(py, input, (others, &out))?;
         }
         if let Some(array) = out.on_gpu() {
             array.check_as_out()?;
@@ -148,18 +126,9 @@ impl<'py, 'a> Call<'py, 'a> {
                 None,
             );
         }
-        let ordered = self.arrays().map(|array| array.apart_from(out)?.broadcast(shape));
-        let ordered = ordered.collect::<PyResult<Vec<Ordered>>>()?;
-        let mut arrays = ordered.iter();
-        let given = self.arguments.iter().map(|argument| match *argument {
-            Argument::Number(Number::Real(real)) => Ok(Parameter::from(real).into()),
-            Argument::Number(Number::Whole(whole)) => Ok(Parameter::from(whole).into()),
-            Argument::Array(_, added) => {
-                Ok(raised(arrays.next().expect("each has one").array()?.into(), added))
-            }
-        });
-        let given = given.collect::<PyResult<Vec<PerValue>>>()?;
-        self.planned(Varying::new(signature.name, given), shape, body)
+        with_broadcast(&self.arguments, shape, out, |given| {
+            self.planned(Varying::new(signature.name, given), shape, body)
+        })
     }
 
     fn planned<T>(
@@ -217,7 +186,7 @@ impl<'py, 'a> Call<'py, 'a> {
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, Options { devices, threads, failover, .. }) = (self.py, &self.options);
         let refusal = |error| exception_at(error, |position| index_text(position, out.shape()));
-        let made = match out.clone() {
+        match out.clone() {
             Operand::Host(mut array) => {
                 let is_chosen = devices.is_some() || threads.is_some() || failover.is_some();
                 let chosen =
@@ -229,38 +198,17 @@ impl<'py, 'a> Call<'py, 'a> {
                 devices
                     .run(py, count, |it| draw(request, Destination::Host(it, bytes)))
                     .map_err(refusal)?;
-                array.0.into_any()
             }
             Operand::Gpu(array) => {
                 let array = array.get();
                 array.draw(py, request, self.out.is_none()).map_err(refusal)?;
-                let mut arrays = self.arrays().filter_map(Operand::on_gpu).chain([array]);
-                if waits || arrays.any(|it| it.cuda_stream.is_none()) {
-                    array.wait(py)?;
-                }
-                match (array.cuda_stream, &self.options.out) {
-                    (None, None) => array
-                        .library
-                        .bind(py)
-                        .call_method1("adopt", (&array.owner, &*array.dtype))?,
-                    _ => array.owner.bind(py).clone(),
+                match waits {
+                    true => array.wait(py)?,
+                    false => wait_if_foreign(py, array, self.arrays().filter_map(Operand::on_gpu))?,
                 }
             }
-        };
-        Ok(self.options.out.clone().unwrap_or(made))
-    }
-
-    /// Refuses an `out` that has another shape.
-    pub fn check_shape(&self, shape: &[usize]) -> PyResult<()> {
-        let own = self.out.as_ref().map_or(shape, Operand::shape);
-        require!(
-            own == shape,
-            PyValueError,
-            "the result has shape {}, but out has {}",
-            tuple_text(shape),
-            tuple_text(own)
-        );
-        Ok(())
+        }
+        self.options.out.clone().map_or_else(|| delivered(py, out), Ok)
     }
 }
 

@@ -5,11 +5,13 @@
 
 #![cfg(feature = "extension")]
 
+mod argument;
 #[allow(unsafe_code)]
 mod arrays;
 mod audit;
 mod call;
 mod devices;
+mod formula;
 mod generator;
 mod ids;
 mod indexed;
@@ -17,11 +19,13 @@ mod key;
 mod method;
 mod numpy_rng;
 mod options;
+mod output;
 mod package;
 mod running;
 mod sample;
 mod source;
 mod sum;
+mod tally;
 mod warnings;
 
 use pyo3::prelude::*;
@@ -36,6 +40,7 @@ mod _native {
         arrays::{Exchange, GpuArray, GpuBuffer, read_dlpack},
         audit::set_auditing,
         devices::Devices,
+        formula::{apply, directions},
         generator::Generator,
         key::Key,
         method::Method,
@@ -43,6 +48,7 @@ mod _native {
         sample::least_ratios,
         source::Source,
         sum::Sum,
+        tally::{add_terms, header_of_words, load_words, merge_tallies, tally_len, tally_values, tally_words},
     };
 
     #[pymodule_export]

@@ -5,9 +5,10 @@ use parlcg::{AnyGenerator, ValueType};
 use parlcg_core::internal::{Domain, Number, Row, Signature};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyInt, PyTuple};
+use pyo3::types::PyTuple;
 
-use crate::arrays::{HostArray, Operand, dtype_of, value_type_named};
+use crate::argument::Argument;
+use crate::arrays::{Operand, dtype_of, value_type_named};
 use crate::package::{ask, exception, require};
 
 /// A method of streams and items.
@@ -22,13 +23,6 @@ pub struct Method {
     parameters: Vec<String>,
     /// Whether the last parameter is an end of a range that includes it.
     endpoint: bool,
-}
-
-/// What a call gives for one parameter.
-pub enum Argument<'py> {
-    Number(Number),
-    /// An array, and what is to be added to each of its whole numbers.
-    Array(Operand<'py>, i128),
 }
 
 type Definition<'a> = (&'a str, Option<&'a str>, Vec<&'a str>, &'a [String], bool);
@@ -123,30 +117,10 @@ impl Method {
     }
 
     fn argument<'py>(&self, at: usize, given: &Bound<'py, PyAny>) -> PyResult<Argument<'py>> {
-        let is_whole = self.is_whole(at);
         if self.takes_weights() {
             return Ok(Argument::Array(Operand::of(given.clone())?, 0));
         }
-        if let Ok(real) = given.cast_exact::<PyFloat>()
-            && !is_whole
-        {
-            return Ok(Argument::Number(Number::Real(real.value())));
-        }
-        if let Ok(Ok(whole)) = given.cast_exact::<PyInt>().map(|it| it.extract::<i64>()) {
-            return Ok(Argument::Number(Number::Whole(whole.into())));
-        }
-        let array = HostArray::plain(given).filter(|it| !is_whole || it.holds_integers());
-        if let Some(array) = array.map(Operand::Host).filter(|it| !it.shape().is_empty()) {
-            return Ok(Argument::Array(array, 0));
-        }
-        let checked = ask!(given.py(), _arrays.parameter, (&self.parameters[at], given, is_whole))?;
-        Ok(match checked.cast_exact::<PyTuple>() {
-            Ok(pair) => {
-                Argument::Array(Operand::of(pair.get_item(0)?)?, pair.get_item(1)?.extract()?)
-            }
-            Err(_) if is_whole => Argument::Number(Number::Whole(checked.extract()?)),
-            Err(_) => Argument::Number(Number::Real(checked.extract()?)),
-        })
+        Argument::of(&self.parameters[at], given, self.is_whole(at))
     }
 
     fn is_whole(&self, at: usize) -> bool {

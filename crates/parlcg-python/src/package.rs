@@ -1,8 +1,9 @@
 //! Calling the Python package, and raising Python's errors.
 
 use parlcg::internal::Refusal;
-use parlcg::{Error, ErrorKind};
-use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
+use parlcg::internal::tally::OutOfRange;
+use parlcg::{Error, ErrorKind, TallyError};
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 /// Calls a function of one of the package's modules, with a tuple of arguments.
@@ -33,6 +34,9 @@ pub fn exception(error: impl Into<Error>) -> PyErr {
 /// `index` names the value at the position of a refused element.
 pub fn exception_at(error: Error, index: impl FnOnce(u64) -> String) -> PyErr {
     let (kind, cause) = (error.kind(), error.into_inner());
+    if cause.is::<OutOfRange>() || matches!(cause.downcast_ref(), Some(TallyError::Positions(_))) {
+        return PyIndexError::new_err(cause.to_string());
+    }
     let message = match cause.downcast_ref() {
         Some(Refusal { position, cause }) => format!("at index {}, {cause}", index(*position)),
         None => match cause.downcast::<PyErr>() {

@@ -15,6 +15,7 @@ use crate::ids::{KeptIds, LentIds};
 use crate::indexed::Indexed;
 use crate::method::Method;
 use crate::options::{Options, shape_of};
+use crate::output::check_shape;
 use crate::package::{exception, exception_at, require, tuple_text};
 use crate::running::Running;
 
@@ -298,7 +299,7 @@ impl Source {
                 .filter(|it| it.len() > leading.len())
                 .unwrap_or_else(|| leading.into()),
         };
-        call.check_shape(&shape)?;
+        check_shape(call.out.as_ref(), &shape)?;
         require!(
             shape.starts_with(leading),
             PyValueError,

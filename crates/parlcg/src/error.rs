@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use parlcg_core::{ParameterError, SumError};
+use parlcg_core::{ParameterError, SumError, TallyError};
 
 type Cause = Box<dyn std::error::Error + Send + Sync>;
 
@@ -89,6 +89,12 @@ impl From<ParameterError> for Error {
 
 impl From<SumError> for Error {
     fn from(error: SumError) -> Self {
+        Self::parameter(error)
+    }
+}
+
+impl From<TallyError> for Error {
+    fn from(error: TallyError) -> Self {
         Self::parameter(error)
     }
 }

@@ -13,6 +13,7 @@ pub use crate::cpu::{sample, with_interrupt};
 pub use crate::cuda::{Allocate, GpuMemory, GpuWork, posing_as_turing};
 pub use crate::devices::{AnyVerifier, exact_sum_on_host, for_rank, for_sums};
 pub use crate::draw::{Destination, draw};
+pub use crate::formula::{Formula, compute, draw_directions};
 use crate::items::negative_id;
 pub use crate::request::{Request, Source, advance};
 pub use crate::stream::{
@@ -21,6 +22,13 @@ pub use crate::stream::{
 pub use crate::varying::{Plan, Refusal, raised};
 pub use crate::with_value_type;
 use crate::{AnyStream, Checksum, Cpu, NumpyRng, Result, Sum, Value, ValueType};
+
+/// Tallies in memory that is not a [`Tally`](crate::Tally)'s own.
+pub mod tally {
+    pub use crate::tally::{
+        OutOfRange, Terms, memory_len, merge, read_header, read_words, words_len, write_values, write_words,
+    };
+}
 
 /// [`Cpu::exact_sum`], on the calling thread.
 pub fn serial_exact_sum<T: Value>(values: &[T]) -> Sum {

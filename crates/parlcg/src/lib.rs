@@ -33,7 +33,8 @@
 //! | fill host memory | [`Stream::fill`], [`Devices::fill`] |
 //! | fill GPU memory | [`Gpu::fill`], [`Gpu::fill_raw`] |
 //! | consume more values than fit in memory | [`Devices::for_each_chunk`], [`Devices::fold`] |
-//! | add up results in any order | [`Sum`], [`Devices::sums`], [`Devices::stats`] |
+//! | add up results in any order | [`Sum`], [`Tally`], [`Devices::sums`], [`Devices::stats`] |
+//! | get the same `exp`, `log` or `sin` everywhere | [`math`], [`Draw::direction`] |
 //! | run a kernel of your own | [`Devices::split`], [`Gpu::load_kernel`] |
 //! | give each value its own parameters | [`Varying`] |
 //! | choose by weights, or shuffle | [`Weights`], [`Permutation`], [`Devices::permute`] |
@@ -53,6 +54,7 @@ mod cuda;
 mod devices;
 mod draw;
 mod error;
+mod formula;
 #[doc(hidden)]
 pub mod internal;
 mod items;
@@ -60,11 +62,12 @@ mod lock;
 mod numpy;
 mod request;
 mod stream;
+mod tally;
 mod varying;
 
 pub use backend::{Device, Place};
 pub use cpu::{Cpu, Simd};
-pub use cuda::{DeviceBuffer, Gpu, Kernel, KernelArgument};
+pub use cuda::{DeviceBuffer, Gpu, GpuTally, Kernel, KernelArgument};
 pub use devices::{Bin, Chunk, Devices, Difference, Outcome, Stats, Verifier, Worker};
 pub use error::{Error, ErrorKind, Result};
 pub use items::Ids;
@@ -73,9 +76,10 @@ pub use parlcg_core::internal::distributions::*;
 pub use parlcg_core::{
     Algorithm, AnyGenerator, Checksum, Distribution, Draw, Float, Generator, Integer, IntegerSum,
     Java, Key, KeyPath, Lcg, Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb,
-    OpenMc, ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, State, Substream,
-    SubstreamTable, Substreams, Sum, SumError, Value, ValueType, prelude, rand_core,
+    OpenMc, ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, SharedTally, State, Substream,
+    SubstreamTable, Substreams, Sum, SumError, TallyError, Value, ValueType, math, prelude, rand_core,
 };
 pub use request::Items;
 pub use stream::{AnyDistribution, AnyStream, Parameter, Stream, Weights};
+pub use tally::Tally;
 pub use varying::{PerValue, Varying};

@@ -7,7 +7,7 @@ use super::limits::POSITIVE;
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
 use super::standard_gamma::{Damped, StandardGamma};
-use crate::math::{exp, ln, narrow};
+use crate::math::{exp_of_number, ln, narrow};
 use crate::reduce::window::Window;
 use crate::{Float, ParameterError};
 
@@ -59,7 +59,7 @@ impl<T: Float> Beta<T> {
     fn attempt_powers(&self, attempts: &mut Attempts) -> Option<f64> {
         let x = Damped { base: 1.0, decay: attempts.exponential() / self.a.shape };
         let y = Damped { base: 1.0, decay: attempts.exponential() / self.b.shape };
-        let (power, sum) = (exp(-x.decay), exp(-x.decay) + exp(-y.decay));
+        let (power, sum) = (exp_of_number(-x.decay), exp_of_number(-x.decay) + exp_of_number(-y.decay));
         if sum > 1.0 {
             None
         } else if x.is_moderate() {
@@ -115,7 +115,7 @@ fn share(x: Damped, y: Damped) -> f64 {
 #[inline(always)]
 fn share_by_logarithms(x: Damped, y: Damped) -> f64 {
     let log_odds = ln(x.base / y.base) + (y.decay - x.decay);
-    let odds = exp(-log_odds.abs());
+    let odds = exp_of_number(-log_odds.abs());
     // Some programs would flush a subnormal quotient to zero.
     let lesser = if 1.0 + odds == 1.0 { odds } else { odds / (1.0 + odds) };
     if log_odds < 0.0 { lesser } else { 1.0 - lesser }

@@ -8,7 +8,7 @@ use super::hat::{Factor, GREATEST_MEAN, Hat};
 use super::limits::PROBABILITY;
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
-use crate::math::{exp, ln_1p, stirling_error};
+use crate::math::{exp_of_number, ln_1p, stirling_error};
 use crate::value::Repr;
 use crate::{Integer, ParameterError};
 
@@ -64,10 +64,10 @@ impl<T: Integer> Binomial<T> {
         let mean =
             ParameterError::check_within("n·min(p, 1 - p)", trials * p, 0.0..=GREATEST_MEAN)?;
         let (odds, total, hat) = if mean < SEARCHED_BELOW {
-            (p / q, exp(-trials * ln_1p(-p)), Hat::default())
+            (p / q, exp_of_number(-trials * ln_1p(-p)), Hat::default())
         } else {
             let (sum, spread) = (trials + 2.0, (trials + 1.0) * p * q);
-            let divisor = TAU * sum * (spread * spread) * exp(-2.0 * stirling_error(sum));
+            let divisor = TAU * sum * (spread * spread) * exp_of_number(-2.0 * stirling_error(sum));
             (0.0, 0.0, Hat::new(mean, p, divisor))
         };
         Ok(Self { n, p, odds, total, hat, counts_failures, value: PhantomData })

@@ -4,7 +4,7 @@
 //! The height and the squeeze are fitted anew, so that with p = 0 the hat covers Poisson's too.
 
 use super::attempts::Attempts;
-use crate::math::{exp, ln_1p_excess, nearest_integer, nearest_whole, sqrt, stirling_error};
+use crate::math::{exp_of_number, ln_1p_excess, nearest_integer, nearest_whole, sqrt, stirling_error};
 use crate::value::Real;
 
 /// Up to here, every count is within the reach of `nearest_whole`.
@@ -108,7 +108,7 @@ fn bell<F: Real>((first, second): Factors) -> f64 {
         Some(second) => first.logarithm::<F>() + second.logarithm(),
         None => first.logarithm(),
     };
-    exp(logarithm + logarithm).to_f64()
+    exp_of_number(logarithm + logarithm).to_f64()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::sampler::{Context, Sampler, magnitude_at_ends};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
-use crate::math::exp;
+use crate::math::exp_of_number;
 use crate::reduce::window::Window;
 use crate::{Float, ParameterError};
 
@@ -65,11 +65,11 @@ impl<T: Float> Sampler for LogNormal<T> {
 
     #[inline(always)]
     fn sample(&self, word: T::Bits, context: &impl Context) -> T {
-        exp(self.mean + self.sigma * context.normal(word))
+        exp_of_number(self.mean + self.sigma * context.normal(word))
     }
 
     fn bound(&self) -> Option<f64> {
-        let (median, greatest) = (exp(self.mean).to_f64(), magnitude_at_ends(self));
+        let (median, greatest) = (exp_of_number(self.mean).to_f64(), magnitude_at_ends(self));
         Window::keeps_whole(median, greatest).then_some(greatest)
     }
 }

@@ -7,7 +7,7 @@ use super::count::{self, SEARCHED_BELOW, search};
 use super::hat::{Factor, GREATEST_MEAN, Hat};
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
-use crate::math::{exp, nearest_integer};
+use crate::math::{exp_of_number, nearest_integer};
 use crate::{Integer, ParameterError};
 
 pub const SIGNATURES: &[Signature] = &[Signature {
@@ -54,7 +54,7 @@ impl<T: Integer> Poisson<T> {
         // A count a thousandth above a mean of 2^31 is 46 standard deviations out.
         count::check_holds::<T>(nearest_integer(1.001 * mean))?;
         let (total, hat) = if mean < SEARCHED_BELOW {
-            (exp(mean), Hat::default())
+            (exp_of_number(mean), Hat::default())
         } else {
             (0.0, Hat::new(mean, 0.0, TAU * (mean * mean)))
         };

@@ -5,7 +5,7 @@ use core::f64::consts::LN_2;
 
 use super::attempts::Attempts;
 use super::sampler::Context;
-use crate::math::{exp, ln, ln_1p_excess, normal, sqrt};
+use crate::math::{exp_of_number, ln, ln_1p_excess, normal, sqrt};
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -36,10 +36,10 @@ impl Damped {
         if self.decay == 0.0 {
             product
         } else if self.is_moderate() {
-            product * exp(-self.decay)
+            product * exp_of_number(-self.decay)
         } else {
             // Only this way reaches the subnormal numbers.
-            exp(ln(product) - self.decay)
+            exp_of_number(ln(product) - self.decay)
         }
     }
 }
@@ -79,7 +79,7 @@ impl StandardGamma {
             return true;
         }
         let beyond_cubic = ln_1p_excess(t) + square * (0.5 - t * (1.0 / 3.0));
-        t > -1.0 && 1.0 - u < exp(3.0 * self.d * beyond_cubic)
+        t > -1.0 && 1.0 - u < exp_of_number(3.0 * self.d * beyond_cubic)
     }
 
     #[inline(always)]
@@ -95,7 +95,7 @@ impl StandardGamma {
 
     /// An accepted t has e^h above 2^-53, and h is below 3d·(ln(1 + t) + 11/6).
     pub fn least_base(&self) -> f64 {
-        self.d * exp(-37.0 / self.d - 5.5)
+        self.d * exp_of_number(-37.0 / self.d - 5.5)
     }
 
     /// The value for a median normal and a median exponential, which is near the median.

@@ -7,7 +7,7 @@ use super::attempts::Attempts;
 use super::limits::{ANY, GREATEST, LEAST, NOT_NEGATIVE, POSITIVE};
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
-use crate::math::{EXPONENTIAL_REACH, exp, narrow, sqrt};
+use crate::math::{EXPONENTIAL_REACH, exp_of_number, narrow, sqrt};
 use crate::{Float, ParameterError};
 
 pub const SIGNATURES: &[Signature] = &[Signature {
@@ -119,7 +119,7 @@ impl<T: Float> TruncatedNormal<T> {
             let miss = offset - self.tail_scale;
             (offset, 0.5 * miss * miss)
         };
-        (attempts.uniform() < exp(-loss) && offset <= self.far).then_some(offset)
+        (attempts.uniform() < exp_of_number(-loss) && offset <= self.far).then_some(offset)
     }
 }
 

@@ -4,7 +4,7 @@ use core::f64::consts::LN_2;
 
 use super::sampler::{Context, Sampler, magnitude_at_ends};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
-use crate::math::{exp, exponential_quantile, ln};
+use crate::math::{exp_of_number, exponential_quantile, ln};
 use crate::reduce::window::Window;
 use crate::{Float, ParameterError};
 
@@ -52,7 +52,7 @@ impl<T: Float> Weibull<T> {
 
     #[inline(always)]
     fn power(&self, exponential: T) -> T {
-        exp(ln(exponential) * self.inverse_shape)
+        exp_of_number(ln(exponential) * self.inverse_shape)
     }
 }
 

@@ -2,8 +2,10 @@
 
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
-use super::polynomial::{polynomial, table_for};
-use super::tables::{ATANH_F32, ATANH_F64, LOGARITHM_F32, LOGARITHM_F64};
+use super::bits::{are_normal, infinity_bits, magnitude, nan, normalised};
+use super::polynomial::{in_pairs, polynomial, table_for};
+use super::tables::{ATANH_F32, ATANH_F64, LN_2_PARTS_F32, LN_2_PARTS_F64, LOGARITHM_F32, LOGARITHM_F64};
+use crate::Float;
 use crate::arithmetic::Word;
 use crate::value::Real;
 
@@ -38,7 +40,35 @@ fn least_rounding_to_root_half<F: Real>() -> F::Bits {
     exactly.wrapping_sub(one << (dropped - 1)).wrapping_add(root_half & one)
 }
 
-/// ln `x`, for a positive `x` that is neither subnormal nor infinite.
+/// The natural logarithm.
+#[inline(always)]
+pub fn log<F: Float>(x: F) -> F {
+    if are_normal::<F>(x.to_word()) { log_of_scaled(x, None) } else { log_of_any(x) }
+}
+
+/// [`log`], with no branch that a vector could not do without.
+#[inline(always)]
+pub fn log_of_any<F: Real>(x: F) -> F {
+    let (normal, exponent) = normalised(x);
+    match x.to_word() {
+        _ if magnitude(x) == F::Bits::default() => F::from_f64(f64::NEG_INFINITY),
+        bits if bits > infinity_bits::<F>() => nan(),
+        bits if bits == infinity_bits::<F>() => x,
+        _ => log_of_scaled(normal, Some(exponent)),
+    }
+}
+
+/// ln(`x`·2^`exponent`), for a positive, normal `x`.
+#[inline(always)]
+pub fn log_of_scaled<F: Real>(x: F, exponent: Option<F>) -> F {
+    let ((k, f), ln_2) = (split(x), table_for::<F>(&LN_2_PARTS_F32, &LN_2_PARTS_F64));
+    let (k, s) = (exponent.map_or(k, |it| k + it), f / (F::from_f64(2.0) + f));
+    // The terms of `excess_near_one`, in an order in which they wait less for each other.
+    let higher = s * (s * s) * in_pairs(table_for(&ATANH_F32, &ATANH_F64), s * s);
+    k * ln_2[0] + (f + (higher + (k * ln_2[1] - s * f)))
+}
+
+/// The distributions' ln `x`, which is less exact than [`log`], for a positive, normal `x`.
 #[inline(always)]
 pub fn ln<F: Real>(x: F) -> F {
     let (doublings, f) = split(x);
@@ -61,7 +91,7 @@ pub fn ln_1p_excess<F: Real>(x: F) -> F {
 
 /// The k and f with `x` = 2^k·(1 + f), and 1 + f from √½ to √2.
 #[inline(always)]
-fn split<F: Real>(x: F) -> (F, F) {
+pub fn split<F: Real>(x: F) -> (F, F) {
     let (one, root_half) = (F::from_f64(1.0), F::from_f64(FRAC_1_SQRT_2).to_word());
     let exponent = |bits: F::Bits| F::from_signed(bits >> F::FRACTION_BITS);
     // This carries into the exponent just where the significand reaches √2.

@@ -1,27 +1,34 @@
 //! Operations that IEEE 754 defines exactly, but that `core` lacks or a program's flags can change.
 
 #[cfg(target_arch = "nvptx64")]
-pub use core::f64::math::sqrt;
+pub use core::{f32::math::sqrt as sqrtf, f64::math::sqrt};
 
 #[cfg(not(target_arch = "nvptx64"))]
-pub use libm::sqrt;
+pub use libm::{sqrt, sqrtf};
 
+use super::bits::rounder;
 use crate::arithmetic::{Word, power_of_two};
 use crate::value::Real;
 
-/// The last place of a sum with this is 1.
-const ROUNDER: f64 = 1.5 * power_of_two(52);
+/// The square root, in either type.
+#[inline(always)]
+pub fn root<F: Real>(x: F) -> F {
+    match size_of::<F>() {
+        4 => bytemuck::cast(sqrtf(bytemuck::cast(x))),
+        _ => bytemuck::cast(sqrt(bytemuck::cast(x))),
+    }
+}
 
 /// The whole number nearest to `x`, with ties to even, if |`x`| is below 2^51.
 #[inline(always)]
 pub fn nearest_whole(x: f64) -> f64 {
-    x + ROUNDER - ROUNDER
+    x + rounder::<f64>() - rounder::<f64>()
 }
 
 /// [`nearest_whole`] as an integer, if `x` is not negative. A cast takes a GPU several times as long.
 #[inline(always)]
 pub fn nearest_integer(x: f64) -> u64 {
-    (x + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits())
+    (x + rounder::<f64>()).to_bits().wrapping_sub(rounder::<f64>().to_bits())
 }
 
 /// The `F` nearest to `x`, even in a program that flushes subnormal results to zero.

@@ -7,7 +7,7 @@ use super::logarithm::tail_depth;
 use super::tables::{EXPONENTIAL_TAIL_START, NORMAL_TAIL_SCALE, NORMAL_TAIL_START};
 use super::uniform::fraction;
 use crate::arithmetic::power_of_two;
-use crate::math::exp;
+use crate::math::exp_of_number;
 
 /// A place along one layer.
 struct Abscissa<'a> {
@@ -48,7 +48,7 @@ impl Abscissa<'_> {
         if gap.abs() > bottom * (0.25 * d * d * d + MARGIN) {
             return gap < 0.0;
         }
-        height < exp(logarithm)
+        height < exp_of_number(logarithm)
     }
 }
 

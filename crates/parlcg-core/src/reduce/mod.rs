@@ -1,11 +1,14 @@
 //! Reductions whose result does not depend on the order of their terms.
 
+pub mod cell;
 mod checksum;
 pub mod digits;
 pub mod expansion;
 mod integer_sum;
 pub mod moments;
 mod sum;
+#[cfg(target_has_atomic = "64")]
+pub mod tally;
 pub mod window;
 
 pub use checksum::{Checksum, is_checksum_of_a_value_at};

@@ -1,7 +1,7 @@
 //! The two passes behind summary statistics: first the extremes, then moments between them.
 
 use super::Merge;
-use super::window::{Tally, Window, exponent_above};
+use super::window::{Subtotal, Window, exponent_above};
 use crate::arithmetic::{Word, power_of_two};
 use crate::{Sum, Value, ValueType};
 
@@ -150,7 +150,7 @@ impl<T: Value> Frame<T> {
         let (mut first, mut second, mut bins) = (0, 0, [0; BINS]);
         while count > 0 {
             let batch = count.min(FULL);
-            let (mut linear, mut square, mut fields) = (Tally::default(), Tally::default(), 0u128);
+            let (mut linear, mut square, mut fields) = (Subtotal::default(), Subtotal::default(), 0u128);
             for _ in 0..batch {
                 let deviation = self.deviation(next());
                 Self::WINDOW.add(&mut linear, deviation);

@@ -4,7 +4,7 @@ use super::Sum;
 use crate::arithmetic::{Word, power_of_two};
 use crate::value::Real;
 
-/// The bits of a term that each of a tally's two parts holds.
+/// The bits of a term that each of a subtotal's two parts holds.
 const PART_BITS: i32 = 51;
 
 /// Rounds terms of magnitude up to 2^e to whole multiples of 2^(e - 101), the *quantum*.
@@ -19,16 +19,16 @@ pub struct Window {
     quantum: f64,
 }
 
-/// A running total of up to [`Window::TALLY_TERMS`] terms.
+/// A running total of up to [`Window::SUBTOTAL_TERMS`] terms.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct Subtotal {
     coarse: i64,
     fine: i64,
 }
 
 impl Window {
-    /// How many terms fit in a [`Tally`].
-    pub const TALLY_TERMS: u32 = 1 << 12;
+    /// How many terms fit in a [`Subtotal`].
+    pub const SUBTOTAL_TERMS: u32 = 1 << 12;
     /// How many terms fit in an `i128` of quanta.
     pub const TOTAL_TERMS: u64 = 1 << 24;
     /// The largest |e|. Within it, no quantum is subnormal and no total overflows.
@@ -55,23 +55,23 @@ impl Window {
         }
     }
 
-    /// Adds `term` to `tally`.
+    /// Adds `term` to `subtotal`.
     #[inline(always)]
-    pub fn add(&self, tally: &mut Tally, term: f64) {
+    pub fn add(&self, subtotal: &mut Subtotal, term: f64) {
         let coarse = term + self.coarse;
         let fine = term - (coarse - self.coarse) + self.fine;
-        tally.coarse = tally.coarse.wrapping_add(coarse.to_bits() as i64);
-        tally.fine = tally.fine.wrapping_add(fine.to_bits() as i64);
+        subtotal.coarse = subtotal.coarse.wrapping_add(coarse.to_bits() as i64);
+        subtotal.fine = subtotal.fine.wrapping_add(fine.to_bits() as i64);
     }
 
-    /// The total, in quanta, of a `tally` of `terms` terms.
+    /// The total, in quanta, of a `subtotal` of `terms` terms.
     #[inline(always)]
-    pub fn quanta(&self, tally: Tally, terms: u32) -> i128 {
+    pub fn quanta(&self, subtotal: Subtotal, terms: u32) -> i128 {
         let less_constants = |total: i64, constant: f64| {
             i128::from(total.wrapping_sub((constant.to_bits() as i64).wrapping_mul(terms.into())))
         };
-        (less_constants(tally.coarse, self.coarse) << PART_BITS)
-            + less_constants(tally.fine, self.fine)
+        (less_constants(subtotal.coarse, self.coarse) << PART_BITS)
+            + less_constants(subtotal.fine, self.fine)
     }
 
     /// The total, in quanta, of `terms` calls of `next`.
@@ -79,11 +79,11 @@ impl Window {
     pub fn total(&self, mut terms: u32, mut next: impl FnMut() -> f64) -> i128 {
         let mut total = 0;
         while terms > 0 {
-            let (batch, mut tally) = (terms.min(Self::TALLY_TERMS), Tally::default());
+            let (batch, mut subtotal) = (terms.min(Self::SUBTOTAL_TERMS), Subtotal::default());
             for _ in 0..batch {
-                self.add(&mut tally, next());
+                self.add(&mut subtotal, next());
             }
-            total += self.quanta(tally, batch);
+            total += self.quanta(subtotal, batch);
             terms -= batch;
         }
         total

@@ -2,6 +2,7 @@
 #![allow(improper_ctypes_definitions, reason = "both sides are Rust, and every type is repr(C)")]
 
 mod entry;
+mod formula;
 mod generate;
 mod items;
 mod memory;
@@ -11,6 +12,7 @@ mod pack;
 mod reduce;
 mod sampler;
 mod sorting;
+mod tally;
 mod vary;
 mod warp;
 mod wide;
@@ -31,6 +33,16 @@ fn thread() -> u32 {
 fn threads() -> u32 {
     // SAFETY: reading these registers has no precondition.
     unsafe { nvptx::_grid_dim_x() * nvptx::_block_dim_x() }
+}
+
+/// Calls `body` for this thread's share of `count` positions.
+#[inline(always)]
+fn for_each_position(count: u64, mut body: impl FnMut(u64)) {
+    let mut position = u64::from(thread());
+    while position < count {
+        body(position);
+        position += u64::from(threads());
+    }
 }
 
 #[panic_handler]

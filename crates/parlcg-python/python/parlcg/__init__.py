@@ -12,11 +12,14 @@ A `Stream` is one long sequence, or another program's generator:
 >>> parlcg.Stream("pcg64", seed=42).random()  # numpy.random.default_rng(42).random()
 0.7739560485559633
 
+`parlcg.math`, `Sum` and `Tally` keep the rest of a simulation the same everywhere too.
+
 `parlcg.dask` makes lazy arrays of the values of items or of a stream. `audit` finds values that are
 used twice.
 """
 
 from . import _native
+from . import math as math
 from ._audit import audit
 from ._dropin import ParallelGenerator, default_rng
 from ._include import get_include
@@ -24,6 +27,7 @@ from ._items import Items
 from ._key import Key
 from ._stream import Selection, Stream
 from ._sum import Sum
+from ._tally import Tally
 
 __all__ = [
     "GENERATORS",
@@ -33,6 +37,7 @@ __all__ = [
     "Selection",
     "Stream",
     "Sum",
+    "Tally",
     "audit",
     "default_rng",
     "get_include",

@@ -5,8 +5,9 @@ use std::cell::RefCell;
 use std::ffi::c_void;
 
 use parlcg::internal::{
-    Allocate, Array, Axis, Destination, Element, GpuMemory, GpuWork, Mapping, Request, draw,
+    Allocate, Array, Axis, Destination, Element, Formula, GpuMemory, GpuWork, Mapping, Request, compute, draw,
 };
+use parlcg::internal::tally::Terms;
 use parlcg::{Error, Gpu, Ids, NumpyMethod, NumpyRng, Result, ValueType};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -24,10 +25,12 @@ pub struct GpuArray {
     /// What keeps the memory. Its library reuses that only in the order of the CUDA stream.
     #[pyo3(get)]
     pub owner: Py<PyAny>,
+    #[pyo3(get)]
     pub gpu: usize,
     /// The library's current one. It is `None` if the library's are unknown: the array is then ready,
     /// and each call waits for its own work.
     pub cuda_stream: Option<usize>,
+    #[pyo3(get)]
     address: u64,
     #[pyo3(get)]
     pub dtype: Cow<'static, str>,
@@ -198,6 +201,38 @@ impl GpuArray {
             let memory = unsafe { GpuMemory::new(work, self.address, self.len()) };
             draw(request, Destination::Gpu(memory.new_if(is_new)))
         })
+    }
+
+    /// As [`GpuArray::draw`], for the results of a formula.
+    pub fn compute(&self, py: Python, formula: &Formula, of: ValueType) -> Result<()> {
+        assert_eq!(self.element.and_then(Array::value_type_of), Some(of));
+        self.work(py, |work| {
+            // SAFETY: it has room for so many of those values.
+            compute(formula, of, Destination::Gpu(unsafe { GpuMemory::new(work, self.address, self.len()) }))
+        })
+    }
+
+    /// Queues the adding of `terms` to the tally whose memory this is.
+    pub fn score(&self, py: Python, terms: &Terms) -> Result<()> {
+        // SAFETY: the package has made it a tally with those axes.
+        self.work(py, |work| unsafe { work.score(terms, self.as_tally()) })
+    }
+
+    /// The same for all the terms of `other`, which is beside it.
+    pub fn merge(&self, py: Python, other: &Self) -> Result<()> {
+        assert!(other.is_beside(self) && other.shape == self.shape);
+        // SAFETY: the package has made both tallies, of one bound.
+        self.work(py, |work| unsafe { work.merge(self.as_tally(), other.as_tally()) })
+    }
+
+    /// Fills a new array of `float64` with the tally's values.
+    pub fn round(&self, py: Python, values: &Self) -> Result<()> {
+        // SAFETY: the package has made it a tally with as many cells.
+        self.work(py, |work| unsafe { work.round(self.as_tally(), values.address) })
+    }
+
+    fn as_tally(&self) -> [u64; 2] {
+        [self.address, self.len() as u64]
     }
 
     /// Fills it with NumPy's values, and waits for them.

@@ -3,6 +3,7 @@
 use std::ffi::c_int;
 use std::ops::Range;
 use std::slice;
+use std::sync::atomic::AtomicU64;
 
 use numpy::npyffi::{_PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE, PY_ARRAY_API};
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods, dtype};
@@ -95,6 +96,13 @@ impl<'py> HostArray<'py> {
             // SAFETY: by the assertion, and it is held.
             len => unsafe { slice::from_raw_parts(self.start().cast(), len) },
         }
+    }
+
+    /// The 64-bit numbers of an array that threads share.
+    pub fn atomics(&self) -> &[AtomicU64] {
+        let len = self.numbers().len();
+        // SAFETY: `numbers` has checked the layout, and it is held.
+        unsafe { slice::from_raw_parts(self.start().cast(), len) }
     }
 
     fn start(&self) -> *mut u8 {

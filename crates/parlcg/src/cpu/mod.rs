@@ -8,6 +8,7 @@ mod choices;
 mod fill;
 #[allow(unsafe_code)]
 pub mod float_mode;
+mod formula;
 mod item_states;
 mod items;
 mod job;

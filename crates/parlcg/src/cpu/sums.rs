@@ -1,6 +1,6 @@
 //! Sums of consecutive values, added a block at a time.
 
-use parlcg_core::internal::{Tally, Window};
+use parlcg_core::internal::{Subtotal, Window};
 
 use super::lanes::{Aligned, BLOCK};
 use super::producer::{Producer, producer};
@@ -63,18 +63,18 @@ impl<'a, T: Float> Terms<'a, T> {
 
     #[inline(always)]
     fn next_total(&mut self, mut terms: usize) -> i128 {
-        const { assert!(BLOCK <= Window::TALLY_TERMS as usize) };
+        const { assert!(BLOCK <= Window::SUBTOTAL_TERMS as usize) };
         let mut total = 0;
         while terms > 0 {
             if self.used == BLOCK {
                 (self.produce)(bytemuck::cast_slice_mut(&mut self.block.0));
                 self.used = 0;
             }
-            let (run, mut tally) = (terms.min(BLOCK - self.used), Tally::default());
+            let (run, mut subtotal) = (terms.min(BLOCK - self.used), Subtotal::default());
             for term in &self.block.0[self.used..][..run] {
-                self.window.add(&mut tally, term.to_f64());
+                self.window.add(&mut subtotal, term.to_f64());
             }
-            total += self.window.quanta(tally, run as u32);
+            total += self.window.quanta(subtotal, run as u32);
             self.used += run;
             terms -= run;
         }

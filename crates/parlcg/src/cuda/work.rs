@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::c_void;
 use std::ops::Range;
 
-use parlcg_kernel::Element;
+use parlcg_kernel::{Column, Element};
 
 use super::driver::{Allocation, cut};
 use super::gpu::Gpu;
@@ -12,6 +12,7 @@ use crate::Result;
 use crate::array::{Array, Location};
 use crate::error::require;
 use crate::items::negative_id;
+use crate::varying::PerValue;
 
 /// Gives the address of so many bytes, aligned to 16, which last until the queued work is done.
 pub type Allocate<'a> = &'a dyn Fn(usize) -> Result<u64>;
@@ -113,6 +114,26 @@ impl<'a> GpuWork<'a> {
                 self.gpu.check_memory(size, address, array.len).map(|()| address)
             }
         }
+    }
+
+    /// What a kernel reads for the elements at `positions`. An array is copied unless it lies so, and
+    /// `may_stay` says that the kernel leaves it alone there.
+    pub(super) fn column(
+        &self,
+        given: &PerValue,
+        positions: Range<u64>,
+        as_real: bool,
+        may_stay: impl FnOnce((&Array, u64)) -> bool,
+    ) -> Result<Column> {
+        let Some(array) = given.array() else {
+            return Ok(Column { number: given.number(as_real), ..Column::default() });
+        };
+        let (address, is_f32) = (self.address_of(array)?, array.element == Element::F32 && array.axes.is_empty());
+        if (is_f32 || array.is_widened(as_real)) && may_stay((array, address)) {
+            return Ok(Column { address, number: 0, is_f32 }.from(positions.start));
+        }
+        let address = self.packed((array, address), positions, as_real, None)?;
+        Ok(Column { address, ..Column::default() })
     }
 
     /// The address of a copy of the elements at `positions`, as 64-bit numbers in a row. It goes to

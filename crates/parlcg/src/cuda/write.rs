@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use parlcg_kernel::{Element, MOST_PARAMETERS};
+use parlcg_kernel::MOST_PARAMETERS;
 
 use super::buffer::DeviceBuffer;
 use super::gpu::Gpu;
@@ -24,9 +24,9 @@ const WORTH_STORING: usize = 1 << 22;
 
 /// Room for a draw's values on a GPU.
 pub struct GpuMemory<'a> {
-    work: &'a GpuWork<'a>,
-    address: u64,
-    count: usize,
+    pub(super) work: &'a GpuWork<'a>,
+    pub(super) address: u64,
+    pub(crate) count: usize,
     /// Whether nobody sees it after an error, so that a draw may write while it checks.
     is_new: bool,
 }
@@ -88,6 +88,14 @@ impl<'a> GpuMemory<'a> {
         })
     }
 
+    /// Queues the writing of `count` words to working memory, and returns them too.
+    pub(crate) fn write_words(&self, request: &Request, count: usize) -> Result<(u64, Array<'a>)> {
+        let address = self.work.scratch(count * size_of::<u64>())?;
+        let after = Self { address, count, ..*self }.write(request)?;
+        // SAFETY: working memory lasts until the work is done.
+        Ok((after, unsafe { Array::on_gpu(Array::element_of(ValueType::U64)?, count, &[], address) }?))
+    }
+
     fn with_lists_here<'b>(&self, indices: Indices<'b>) -> Result<Indices<'b>> {
         let mut indices = match (indices, indices.ids()) {
             (Indices::Items(_), Some(IdList::Range(_))) | (_, None) => indices,
@@ -147,7 +155,7 @@ impl<'a> GpuMemory<'a> {
     fn choose(&self, indices: Indices, plan: &Plan, categories: u32) -> Result<()> {
         let (launcher, array) = (self.work.gpu.launcher(), plan.weights());
         let weights = (array, self.work.address_of(array)?);
-        require!(self.is_apart_from(weights, plan), "the weights share memory with the output");
+        require!(self.is_apart_from(weights, plan.profile.value_type), "the weights share memory with the output");
         // SAFETY: the weights are this GPU's.
         if let Some(row) = unsafe { launcher.refused_row(weights, plan, categories) }? {
             let (first, mut bits) = (row * u64::from(categories), vec![0; categories as usize]);
@@ -173,32 +181,22 @@ impl<'a> GpuMemory<'a> {
     }
 
     /// Whether the values leave alone the array whose first element is at `address`.
-    fn is_apart_from(&self, (array, address): (&Array, u64), plan: &Plan) -> bool {
+    pub(super) fn is_apart_from(&self, (array, address): (&Array, u64), of: ValueType) -> bool {
         let extent = Array::extent(array.element, array.len, array.axes);
         let [start, end] = [extent.start, extent.end].map(|it| address.wrapping_add_signed(it));
-        let bytes = (self.count * plan.profile.value_type.size()) as u64;
+        let bytes = (self.count * of.size()) as u64;
         end <= self.address || self.address + bytes <= start
     }
 
-    /// An array is copied unless the kernel can read it as it is, and the values leave it alone.
     fn columns<'b>(&self, plan: &Plan<'b>) -> Result<Columns<'b>> {
         let mut columns = Columns { plan: *plan, addresses: [0; MOST_PARAMETERS] };
         for (at, array) in plan.arrays.iter().enumerate() {
-            let Some(array @ &Array { element, axes, .. }) = array.as_ref() else { continue };
-            let (address, as_real) = (self.work.address_of(array)?, plan.is_real(at));
-            let is_f32 = element == Element::F32 && axes.is_empty();
-            let is_apart = self.is_apart_from((array, address), plan);
-            columns.addresses[at] = if is_apart && (is_f32 || array.is_widened(as_real)) {
-                columns.plan.job.arguments[at].is_f32 = is_f32;
-                address + plan.first * element.size() as u64
-            } else {
-                self.work.packed(
-                    (array, address),
-                    plan.first..plan.first + plan.job.count,
-                    as_real,
-                    None,
-                )?
-            };
+            let Some(array) = *array else { continue };
+            let positions = plan.first..plan.first + plan.job.count;
+            let is_apart = |array: (&Array, u64)| self.is_apart_from(array, plan.profile.value_type);
+            let column = self.work.column(&array.into(), positions, plan.is_real(at), is_apart)?;
+            columns.addresses[at] = column.address;
+            columns.plan.job.arguments[at].is_f32 = column.is_f32;
         }
         Ok(columns)
     }

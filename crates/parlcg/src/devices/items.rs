@@ -76,7 +76,7 @@ impl Devices {
 impl Cpu {
     /// Runs `body` for each of `ids`, with that item of `key`, on all threads.
     ///
-    /// Each thread has a tally, and they are merged. So the result has the same bits for any number
+    /// Each thread has a total, and they are merged. So the result has the same bits for any number
     /// of threads. An item may draw as much as it likes.
     ///
     /// ```
@@ -94,16 +94,16 @@ impl Cpu {
     ///
     /// # Errors
     /// If `ids` runs backwards.
-    pub fn simulate_items<Tally: Merge + Default + Send>(
+    pub fn simulate_items<Total: Merge + Default + Send>(
         &self,
         key: Key,
         ids: Range<u64>,
-        body: impl Fn(u64, Pcg64Dxsm, &mut Tally) + Sync,
-    ) -> Result<Tally> {
-        let work = |tally: &mut Tally, ids: Range<u64>| {
-            ids.for_each(|id| body(id, key.item(id), tally));
+        body: impl Fn(u64, Pcg64Dxsm, &mut Total) + Sync,
+    ) -> Result<Total> {
+        let work = |total: &mut Total, ids: Range<u64>| {
+            ids.for_each(|id| body(id, key.item(id), total));
             Ok(())
         };
-        Ok(merged(&Devices::from(*self).split(ids, |_| Ok(Tally::default()), work)?))
+        Ok(merged(&Devices::from(*self).split(ids, |_| Ok(Total::default()), work)?))
     }
 }

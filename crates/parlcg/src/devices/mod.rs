@@ -12,6 +12,7 @@ mod exact_sum;
 mod failover;
 mod fill;
 mod fold;
+mod formula;
 mod helpers;
 mod items;
 mod list;

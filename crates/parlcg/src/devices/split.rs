@@ -91,7 +91,7 @@ impl Devices {
 impl Cpu {
     /// Runs `body` for each of `items`, with the substream of the same number, on all threads.
     ///
-    /// Each thread has a tally, and they are merged. So the result has the same bits for any number
+    /// Each thread has a total, and they are merged. So the result has the same bits for any number
     /// of threads. An item that may draw more than its substream holds should ask
     /// [`Substream::overran`].
     ///
@@ -110,20 +110,20 @@ impl Cpu {
     ///
     /// # Errors
     /// If `items` runs backwards or past the last substream.
-    pub fn simulate<G: Generator, Tally: Merge + Default + Send>(
+    pub fn simulate<G: Generator, Total: Merge + Default + Send>(
         &self,
         substreams: &Substreams<G>,
         items: Range<u64>,
-        body: impl Fn(u64, Substream<G>, &mut Tally) + Sync,
-    ) -> Result<Tally> {
+        body: impl Fn(u64, Substream<G>, &mut Total) + Sync,
+    ) -> Result<Total> {
         drop(substreams.range(items.clone())?);
-        let work = |tally: &mut Tally, items: Range<u64>| {
+        let work = |total: &mut Total, items: Range<u64>| {
             for (item, substream) in items.clone().zip(substreams.range(items)?) {
-                body(item, substream, tally);
+                body(item, substream, total);
             }
             Ok(())
         };
-        let tallies = Devices::from(*self).split(items, |_| Ok(Tally::default()), work)?;
-        Ok(merged(&tallies))
+        let totals = Devices::from(*self).split(items, |_| Ok(Total::default()), work)?;
+        Ok(merged(&totals))
     }
 }

@@ -1,9 +1,11 @@
 //! What is given for one parameter.
 
+use bytemuck::{Pod, try_cast_slice};
+use parlcg_core::Float;
 use parlcg_core::internal::Number;
 use parlcg_kernel::Element;
 
-use crate::array::Array;
+use crate::array::{Array, Location};
 use crate::stream::Parameter;
 
 /// A parameter of a [`Varying`](crate::Varying): a number for all values, or an array with one for
@@ -24,6 +26,66 @@ pub enum Given<'a> {
 impl<'a> From<Array<'a>> for PerValue<'a> {
     fn from(array: Array<'a>) -> Self {
         Self(Given::Array(array, 0))
+    }
+}
+
+impl<'a> PerValue<'a> {
+    /// Its array, unless it is one number.
+    pub(crate) fn array(&self) -> Option<&Array<'a>> {
+        if let Given::Array(array, _) = &self.0 { Some(array) } else { None }
+    }
+
+    /// Whether it holds no floats.
+    pub(crate) fn is_whole(&self) -> bool {
+        match self.0 {
+            Given::Number(number) => matches!(number, Number::Whole(_)),
+            Given::Array(array, _) => array.element.widened() != Element::F64 || array.len == 0,
+        }
+    }
+
+    /// If it is one number, its bits as an `f64` or in two's complement. One that is too large for
+    /// that is 2^63.
+    pub(crate) fn number(&self, as_real: bool) -> u64 {
+        match self.0 {
+            Given::Number(Number::Real(real)) => real.to_bits(),
+            Given::Number(Number::Whole(whole)) if as_real => (whole as f64).to_bits(),
+            Given::Number(Number::Whole(whole)) => i64::try_from(whole).unwrap_or(i64::MIN) as u64,
+            Given::Array(..) => 0,
+        }
+    }
+
+    /// Up to `N` elements from position `first` on, as whole numbers. Any array must be on the host.
+    /// `room` is for this one alone, and holds them if they do not lie so.
+    pub(crate) fn wholes<'b, const N: usize>(&'b self, first: u64, len: usize, room: &'b mut Option<[u64; N]>) -> &'b [u64] {
+        let own = self.array().and_then(|it| it.is_widened(false).then_some(it.element));
+        self.elements(own, (first, len), room, false, |it| it)
+    }
+
+    /// The same, rounded to `F`.
+    pub(crate) fn reals<'b, F: Float, const N: usize>(&'b self, first: u64, len: usize, room: &'b mut Option<[F; N]>) -> &'b [F] {
+        self.elements(Array::element_of(F::TYPE).ok(), (first, len), room, true, |it| F::from_f64(f64::from_bits(it)))
+    }
+
+    fn elements<'b, T: Pod, const N: usize>(
+        &'b self,
+        own: Option<Element>,
+        (first, len): (u64, usize),
+        room: &'b mut Option<[T; N]>,
+        as_real: bool,
+        convert: impl Fn(u64) -> T,
+    ) -> &'b [T] {
+        let Some(array) = self.array() else {
+            return &room.get_or_insert_with(|| [convert(self.number(as_real)); N])[..len];
+        };
+        if let (Location::Host(bytes), [], true) = (array.location, array.axes, own == Some(array.element))
+            && let Ok(elements) = try_cast_slice(bytes)
+        {
+            return &elements[first as usize..][..len];
+        }
+        let (mut widened, room) = ([0; N], &mut room.get_or_insert([T::zeroed(); N])[..len]);
+        array.read(first, as_real, &mut widened[..len]);
+        room.iter_mut().zip(widened).for_each(|(to, from)| *to = convert(from));
+        room
     }
 }
 

@@ -8,7 +8,7 @@ use parlcg_kernel::{FILL_THREAD_BITS, THREAD_BITS, WARP};
 use super::arguments::Arguments;
 use super::gpu::Gpu;
 use super::module::Module;
-use super::{Status, cues, demand, generate, items, misuse, numpy, pack, reduce, vary};
+use super::{Status, cues, demand, formula, generate, items, misuse, numpy, pack, reduce, tally, vary};
 use crate::Event;
 
 /// A kernel with its arguments, ready to run.
@@ -68,6 +68,11 @@ impl Gpu {
             ["pack", "array"] => Some(pack::job(&mut launch)),
             ["choose", "rows"] => Some(pack::choices(&mut launch)),
             ["write", "table"] => Some(pack::table(&mut launch)),
+            ["function", "f32"] => Some(formula::function::<f32>(&mut launch)),
+            ["function", "f64"] => Some(formula::function::<f64>(&mut launch)),
+            ["directions", "f32"] => Some(formula::directions::<f32>(&mut launch)),
+            ["directions", "f64"] => Some(formula::directions::<f64>(&mut launch)),
+            [job, "tally"] => Some(tally::job(job, &mut launch)),
             ["vary", sampler] => Some(vary::job(sampler, &mut launch)),
             ["shuffles", "u32"] => Some(items::shuffles::<u32>(&mut launch)),
             ["shuffles", "u64"] => Some(items::shuffles::<u64>(&mut launch)),

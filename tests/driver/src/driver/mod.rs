@@ -3,6 +3,7 @@
 mod api;
 mod arguments;
 mod cues;
+mod formula;
 mod generate;
 mod gpu;
 mod items;
@@ -14,6 +15,7 @@ mod pack;
 mod pasted;
 mod reduce;
 mod registry;
+mod tally;
 mod target;
 mod vary;
 

@@ -6,7 +6,7 @@ NumPy's own, or a `GpuArray`.
 
 from .adapters import adapter_of, dtype_name
 from .base import Adapter, Array, computed, is_lazy, unmasked
-from .roles import ids, listed_ids, on_host, output, parameter, steps, terms, weights
+from .roles import ids, listed_ids, on_host, output, parameter, reals, result_like, steps, terms, weights
 from .selection import positions_of
 
 __all__ = [
@@ -22,6 +22,8 @@ __all__ = [
     "output",
     "parameter",
     "positions_of",
+    "reals",
+    "result_like",
     "steps",
     "terms",
     "unmasked",

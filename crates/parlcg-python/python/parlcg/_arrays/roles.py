@@ -53,6 +53,22 @@ def parameter(name: str, value: Any, is_whole: bool) -> float | tuple[Array, int
     return array, 0
 
 
+def reals(name: str, value: Any) -> Array:
+    """Returns the argument of a function, as an array even if it is one number."""
+    adapter = adapter_of(value)
+    if (plain := adapter.read_plain(value)) and plain.dtype.startswith(_REAL):
+        return plain
+    if adapter.needs_gradient(value):
+        raise RuntimeError(f"{name} requires grad, but the result has none: pass {name}.detach()")
+    return _reals(name, value)
+
+
+def result_like(result: NDArray[Any], like: Any) -> Any:
+    """Returns a result on the host as the kind of array or number that an argument is."""
+    found = adapter_of(like).to_device_of(result, like)
+    return result[()] if found is result else found
+
+
 def weights(name: str, value: Any) -> Array:
     """Returns weights. A choice has no gradient in them, so none is lost."""
     array = _reals(name, value)

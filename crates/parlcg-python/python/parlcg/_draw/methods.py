@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from .. import _arrays
-from .._arguments import Shape, Size
-from .._native import Method
+from .._arguments import Shape, Size, shape_of, whole
+from .._native import Method, directions
 from .choices import HALF_OPEN, STANDARD_EXPONENTIAL, Choices
 from .derived import Derived, asks_for
 from .source import FLOATS, INTEGERS, Keywords, Numbers, Options
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 RANDOM = Method("random", "uniform", FLOATS, ())
 BITS = Method("bits", "uniform", ("uint64", "uint32", "int64", "int32"), ())
+DIRECTION = Method("direction", "uniform", ("int64",), ())
 STANDARD_NORMAL = Method("standard_normal", "normal", FLOATS, ("loc", "scale"))
 STANDARD_GAMMA = Method("standard_gamma", "gamma", FLOATS, ("shape", "scale"))
 STANDARD_CAUCHY = Method("standard_cauchy", "t", FLOATS, ("df",))
@@ -134,6 +135,34 @@ class Methods(Choices):
         see `random`.
         """
         return self._source.draw(BITS, (), size, options)
+
+    def direction(self, dimensions: int, size: Size = None, **options: Unpack[Options]) -> Any:
+        """Unit vectors that are uniform on the circle or the sphere, for 2 or 3 `dimensions`.
+
+        The result has one more axis than `size`, for their components, of which none is 0. Each takes
+        `dimensions - 1` values of `bits`. For the other arguments, see `random`.
+        """
+        each = whole("dimensions", dimensions, 2, 3) - 1
+        vectors, unstated = Derived.of("direction", FLOATS, options), self._unstated_axes()
+        given = None if size is None else (*shape_of(size), dimensions)
+        whole_size = vectors.size(given, unstated)
+        if whole_size is None:
+            whole_size = (*self._source.shape[len(unstated) :], dimensions)
+        *shape, last = shape_of(whole_size) or (0,)
+        if last != dimensions or len(unstated) + len(shape) < len(self._source.shape):
+            raise ValueError(f"the result must have the ids' axes, and then a last of {dimensions}")
+        if "offset" in options:
+            options["offset"] = each * whole("offset", options["offset"])
+
+        def then(words: Any) -> Any:
+            return self._directions(words, vectors.dtype, vectors.out)
+
+        return self._source.draw(
+            DIRECTION, (), (*shape, each), options, None, None, vectors.like, then
+        )
+
+    def _directions(self, words: Any, dtype: str, out: Any) -> Any:
+        return directions(words, dtype, out)
 
     def bernoulli(self, p: Numbers, size: Size = None, **options: Unpack[Options]) -> Any:
         """Integers that are 1 with probability `p`, and otherwise 0. `dtype=bool` gives a mask.

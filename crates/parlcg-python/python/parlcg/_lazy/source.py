@@ -14,7 +14,7 @@ from .._arguments import Shape, Size
 from .._draw.population import Population
 from .._draw.source import Options
 from .._items import Items
-from .._native import GpuArray, Method, least_ratios
+from .._native import GpuArray, Method, directions, least_ratios
 from .._stream import Indexed, Stream
 from .blocks import Cutter, ItemCutter, StreamCutter
 
@@ -164,6 +164,11 @@ class _Lazy(Indexed):
         shape, dtype = result
         chunks = normalize_chunks(self._sample_chunks, shape, dtype=np.dtype(dtype))
         return found.reshape(shape).astype(dtype).rechunk(chunks)
+
+    def _directions(self, words: Any, dtype: str, out: Any) -> Any:
+        words = words.rechunk({words.ndim - 1: -1})
+        chunks, meta = (*words.chunks[:-1], (words.shape[-1] + 1,)), np.empty((0,) * words.ndim, dtype)
+        return da.map_blocks(directions, words, dtype, None, chunks=chunks, meta=meta)
 
     def _pick(
         self,

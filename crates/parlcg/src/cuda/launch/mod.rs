@@ -2,6 +2,7 @@
 
 mod error_index;
 mod fill;
+mod formula;
 mod gather;
 mod items;
 mod launcher;
@@ -12,6 +13,7 @@ mod reduce;
 mod resident;
 mod sums;
 mod tables;
+mod tally;
 mod varying;
 mod weights;
 mod write;
@@ -19,4 +21,5 @@ mod write;
 pub use launcher::Launcher;
 pub use resident::{Resident, SLOT_BYTES};
 pub use sums::Totals;
+pub use tally::TallyMemory;
 pub use varying::{Columns, Words};

@@ -29,7 +29,12 @@ pub enum Variant {
         constants: Constants,
         sampler: &'static Profile,
     },
-    /// One that has no sampler.
+    Formula {
+        constants: Constants,
+        job: &'static str,
+        value: &'static str,
+    },
+    /// One that has no sampler and no constants.
     Standalone {
         job: &'static str,
         value: &'static str,
@@ -44,7 +49,7 @@ impl Variant {
             }
             Self::Numpy { job, subject, .. } => format!("{job}_numpy_{subject}"),
             Self::Varying { sampler, .. } => format!("vary_{}", sampler.name),
-            Self::Standalone { job, value } => format!("{job}_{value}"),
+            Self::Formula { job, value, .. } | Self::Standalone { job, value } => format!("{job}_{value}"),
         }
     }
 
@@ -60,6 +65,7 @@ impl Variant {
         }
         if let Self::Generating { mut constants, .. }
         | Self::Varying { mut constants, .. }
+        | Self::Formula { mut constants, .. }
         | Self::Numpy { mut constants, .. } = *self
         {
             for (mark, value) in constants.marked() {
