@@ -53,6 +53,8 @@ target_compile_features(parlcg_headers INTERFACE
     $<$<BOOL:$<HIP_COMPILER_ID>>:hip_std_17>)
 parlcg_export(headers)
 
+include(cmake/strict.cmake)
+
 if(PARLCG_LIBRARY)
     include(cmake/library.cmake)
 endif()

@@ -7,11 +7,14 @@ add_library(parlcg_fortran STATIC ${only_if_linked}
     fortran/parlcg.f90
     fortran/parlcg_arrays.F90
     fortran/parlcg_c.f90
+    fortran/parlcg_directions.f90
     fortran/parlcg_errors.f90
     fortran/parlcg_gpu.f90
     fortran/parlcg_handles.f90
     fortran/parlcg_keys.f90
+    fortran/parlcg_math.f90
     fortran/parlcg_parameters.f90
+    fortran/parlcg_tallies.f90
     fortran/parlcg_totals.f90)
 set_target_properties(parlcg_fortran PROPERTIES
     Fortran_MODULE_DIRECTORY ${fortran_modules} POSITION_INDEPENDENT_CODE ON)

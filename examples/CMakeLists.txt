@@ -48,13 +48,30 @@ if(CMAKE_CUDA_COMPILER)
     endif()
 endif()
 
-if(PARLCG_LIBRARY AND MPI_C_FOUND)
-    add_executable(transport transport.c)
-    target_link_libraries(transport PRIVATE parlcg::parlcg MPI::MPI_C m)
+file(STRINGS transport.txt flux)
+string(JOIN "." flux ${flux})
 
-    # A rod of length 3 transmits 2 in 5, and the mean distance is its length.
-    parlcg_test_example(transport "^transmitted 0\\.(39|40).*distance (2\\.9|3\\.0)"
-        ${ranks} 1 $<TARGET_FILE:transport> -- ${ranks} 3 $<TARGET_FILE:transport>)
+if(OpenMP_CXX_FOUND)
+    add_executable(transport transport.cpp)
+    target_link_libraries(transport PRIVATE parlcg::headers parlcg::strict OpenMP::OpenMP_CXX)
+    parlcg_test_example(transport ^${flux}$
+        env OMP_NUM_THREADS=1 $<TARGET_FILE:transport> -- env OMP_NUM_THREADS=5 $<TARGET_FILE:transport>)
+endif()
+
+if(CMAKE_CUDA_COMPILER)
+    configure_file(transport.cpp transport.cu COPYONLY)
+    add_executable(transport_gpu ${CMAKE_CURRENT_BINARY_DIR}/transport.cu)
+    target_include_directories(transport_gpu PRIVATE .)
+    target_link_libraries(transport_gpu PRIVATE parlcg::headers parlcg::strict)
+    parlcg_test_example(transport_gpu ^${flux}$ $<TARGET_FILE:transport_gpu>)
+endif()
+
+if(PARLCG_FORTRAN AND MPI_Fortran_HAVE_F08_MODULE)
+    add_executable(transport_mpi transport.f90)
+    target_link_libraries(transport_mpi PRIVATE parlcg::fortran parlcg::strict MPI::MPI_Fortran)
+    set(on_ranks $<TARGET_FILE:transport_mpi>)
+    parlcg_test_example(transport_mpi ^${flux}$
+        ${ranks} 1 ${on_ranks} -- ${ranks} 2 ${on_ranks} -- ${ranks} 3 ${on_ranks})
 endif()
 
 if(PARLCG_FORTRAN AND MPI_Fortran_HAVE_F08_MODULE AND OpenMP_Fortran_FOUND)

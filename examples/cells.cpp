@@ -1,4 +1,4 @@
-// The cells of crates/parlcg-python/examples/cells.py, one at a time. It prints the same last line.
+// The cells of examples/cells.py, one at a time. It prints the same last line.
 //
 //     cells [CELLS] [STEPS]
 

@@ -7,10 +7,13 @@ module parlcg
                         PARLCG_INTERNAL_ERROR, &
                         PARLCG_U32, PARLCG_U64, PARLCG_I32, PARLCG_I64, PARLCG_F32, PARLCG_F64
     use parlcg_arrays
+    use parlcg_directions
     use parlcg_gpu
     use parlcg_handles
     use parlcg_keys
+    use parlcg_math
     use parlcg_parameters, only: parlcg_parameter, parlcg_gpu_parameter
+    use parlcg_tallies
     use parlcg_totals
     implicit none
 end module

@@ -216,6 +216,12 @@ module parlcg_c
             real(c_double), intent(inout) :: out
         end function
 
+        integer(c_int32_t) function c_item_bits(item, out) bind(c, name="parlcg_item_bits")
+            import
+            type(c_item), intent(inout) :: item
+            integer(c_int64_t), intent(out) :: out
+        end function
+
         integer(c_int32_t) function c_item_normal(item, out) bind(c, name="parlcg_item_normal")
             import
             type(c_item), intent(inout) :: item

@@ -6,7 +6,7 @@ module parlcg_keys
     implicit none
     private
     public :: parlcg_key, parlcg_item, parlcg_items, parlcg_child, parlcg_stream
-    public :: parlcg_uniform, parlcg_normal, parlcg_exponential, parlcg_steps_taken
+    public :: parlcg_uniform, parlcg_normal, parlcg_exponential, parlcg_birth, parlcg_steps_taken
 
     !> A seed and a path, which name one purpose of random values.
     type :: parlcg_key
@@ -188,6 +188,21 @@ contains
         character(*), intent(inout), optional :: errmsg
 
         call report(c_item_exponential(item%c, x), stat, errmsg)
+    end subroutine
+
+    !> The item of `key` whose id is the parent's next 64 bits. Half of those ids fit no integer here.
+    subroutine parlcg_birth(key, parent, newborn, stat, errmsg)
+        type(parlcg_key), intent(in) :: key
+        type(parlcg_item), intent(inout) :: parent
+        type(parlcg_item), intent(out) :: newborn
+        class(*), intent(inout), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        integer(c_int64_t) :: id
+        integer(c_int32_t) :: status
+
+        status = c_item_bits(parent%c, id)
+        if (status == PARLCG_OK) status = c_key_item(key%c, id, newborn%c)
+        call report(status, stat, errmsg)
     end subroutine
 
 end module

@@ -15,7 +15,7 @@ endfunction()
 
 parlcg_test_program(pinned cpp/pinned/host.cpp LINKS parlcg::headers)
 parlcg_test_program(headers cpp/main.cpp cpp/engines.cpp cpp/jumps.cpp cpp/keys.cpp
-    cpp/refusals.cpp cpp/saved.cpp cpp/sums.cpp LINKS parlcg::headers)
+    cpp/refusals.cpp cpp/saved.cpp cpp/sums.cpp cpp/tallies.cpp LINKS parlcg::headers)
 parlcg_test_program(hostile cpp/hostile.cpp LINKS parlcg::headers OPTIONS -ffast-math)
 
 if(CMAKE_CUDA_COMPILER)
@@ -38,7 +38,8 @@ if(PARLCG_LIBRARY)
     parlcg_test(c_ignored_status ${CMAKE_C_COMPILER} -I${PROJECT_SOURCE_DIR}/include -DIGNORE_STATUS
         -c ${CMAKE_CURRENT_SOURCE_DIR}/c/warnings.c -o /dev/null)
     set_tests_properties(c_ignored_status PROPERTIES PASS_REGULAR_EXPRESSION "unused-result")
-    parlcg_test_program(same_as_rust cpp/same_as_rust.cpp LINKS parlcg::headers parlcg::parlcg)
+    parlcg_test_program(same_as_rust cpp/same_as_rust.cpp
+        LINKS parlcg::headers parlcg::parlcg Threads::Threads)
     if(CMAKE_CUDA_COMPILER)
         parlcg_test_program(same_as_rust_gpu cpp/same_as_rust.cu
             LINKS parlcg::headers parlcg::parlcg)

@@ -5,6 +5,7 @@
 #include "distributions/beta.hpp"
 #include "distributions/categorical.hpp"
 #include "distributions/counts.hpp"
+#include "distributions/direction.hpp"
 #include "distributions/exponential.hpp"
 #include "distributions/gamma.hpp"
 #include "distributions/normal.hpp"

@@ -17,7 +17,7 @@ public:
     using std::invalid_argument::invalid_argument;
 };
 
-/// A sum that has no finite value.
+/// A sum that has no finite value, or a tally whose values would be wrong.
 class sum_error : public std::range_error {
 public:
     using std::range_error::range_error;

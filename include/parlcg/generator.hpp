@@ -185,6 +185,12 @@ public:
         return draw(distributions::standard_t<F>(df));
     }
 
+    /// A unit vector that is uniform on the circle if `N` is 2, or on the sphere if it is 3.
+    template <class F, int N>
+    PARLCG_INLINE unit_vector<F, N> direction() {
+        return draw(distributions::direction<F, N>{});
+    }
+
     template <class T = bool>
     PARLCG_INLINE T bernoulli(double p) {
         return draw(distributions::bernoulli<T>(p));

@@ -6,7 +6,7 @@
  * leaves its results as they were, except that an array may be partly filled.
  *
  * An array is a pointer, a count of values and their type. It may be null if the count is 0. Any
- * other null is refused. A handle never changes, so threads may share it until it is freed. */
+ * other null is refused. Threads may share a handle until it is freed. */
 
 #ifndef PARLCG_H
 #define PARLCG_H
@@ -36,6 +36,12 @@ typedef struct parlcg_distribution parlcg_distribution;
 typedef struct parlcg_stream parlcg_stream;
 
 /**
+ * Totals in many cells, with the same bits for any order of their terms. Any threads may add to one
+ * at once, but read it only once they have ended.
+ */
+typedef struct parlcg_tally parlcg_tally;
+
+/**
  * What a call returns.
  */
 typedef int32_t parlcg_status;
@@ -53,6 +59,55 @@ typedef struct parlcg_checksum {
     uint64_t low;
     uint64_t high;
 } parlcg_checksum;
+
+/**
+ * The generator of one particle, cell or event: a PCG64DXSM, with the low word of each number
+ * first. It is plain data, so copy it or write it to a checkpoint as it is.
+ */
+typedef struct parlcg_item {
+    uint64_t state[2];
+    uint64_t increment[2];
+} parlcg_item;
+
+/**
+ * A seed and a path, which name one purpose of random values. It is plain data.
+ */
+typedef struct parlcg_key {
+    uint32_t words[5];
+} parlcg_key;
+
+/**
+ * Many items of a key, which draw together.
+ */
+typedef struct parlcg_items {
+    struct parlcg_key key;
+    /**
+     * `count` ids, or null for those from `first_id` on.
+     */
+    const uint64_t *ids;
+    uint64_t first_id;
+    size_t count;
+    /**
+     * How far each item has drawn. Start it at 0; each draw moves it on. It is `UINT64_MAX`, and
+     * no item can draw from it, once `parlcg_items_draw` has been called with no ids.
+     */
+    uint64_t steps_taken;
+} parlcg_items;
+
+/**
+ * Where work on GPU memory is queued. The stream and the memory must belong to the GPU's primary
+ * context, which is the CUDA runtime's.
+ */
+typedef struct parlcg_queue {
+    /**
+     * The GPU that holds the memory, as `cudaSetDevice` numbers it.
+     */
+    int32_t gpu;
+    /**
+     * A `cudaStream_t` or `CUstream` of that GPU, or null for its legacy default stream.
+     */
+    void *cuda_stream;
+} parlcg_queue;
 
 /**
  * One parameter of `parlcg_distribution_of_arrays`: a number, or else an array.
@@ -85,46 +140,6 @@ typedef struct parlcg_parameter {
 } parlcg_parameter;
 
 /**
- * Where work on GPU memory is queued. The stream and the memory must belong to the GPU's primary
- * context, which is the CUDA runtime's.
- */
-typedef struct parlcg_queue {
-    /**
-     * The GPU that holds the memory, as `cudaSetDevice` numbers it.
-     */
-    int32_t gpu;
-    /**
-     * A `cudaStream_t` or `CUstream` of that GPU, or null for its legacy default stream.
-     */
-    void *cuda_stream;
-} parlcg_queue;
-
-/**
- * A seed and a path, which name one purpose of random values. It is plain data.
- */
-typedef struct parlcg_key {
-    uint32_t words[5];
-} parlcg_key;
-
-/**
- * Many items of a key, which draw together.
- */
-typedef struct parlcg_items {
-    struct parlcg_key key;
-    /**
-     * `count` ids, or null for those from `first_id` on.
-     */
-    const uint64_t *ids;
-    uint64_t first_id;
-    size_t count;
-    /**
-     * How far each item has drawn. Start it at 0; each draw moves it on. It is `UINT64_MAX`, and
-     * no item can draw from it, once `parlcg_items_draw` has been called with no ids.
-     */
-    uint64_t steps_taken;
-} parlcg_items;
-
-/**
  * A sum that loses nothing, so that no order or split of its terms can change it. It is plain
  * data, and all zeros is an empty sum.
  */
@@ -136,15 +151,6 @@ typedef struct parlcg_sum {
     uint64_t terms;
     uint64_t non_finite_terms;
 } parlcg_sum;
-
-/**
- * The generator of one particle, cell or event: a PCG64DXSM, with the low word of each number
- * first. It is plain data, so copy it or write it to a checkpoint as it is.
- */
-typedef struct parlcg_item {
-    uint64_t state[2];
-    uint64_t increment[2];
-} parlcg_item;
 
 /**
  * The call did its work.
@@ -246,6 +252,35 @@ parlcg_status parlcg_devices_new(const char *list,
  * Does nothing to a null handle.
  */
 void parlcg_devices_free(struct parlcg_devices *devices);
+
+/**
+ * Writes the item's next unit vector, of 2 or 3 `dimensions`, as `PARLCG_F64` or `PARLCG_F32`.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_item_direction(struct parlcg_item *item,
+                                    void *out,
+                                    size_t dimensions,
+                                    parlcg_type value_type);
+
+/**
+ * Fills host memory with the next such vector of each item in turn.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_items_directions(struct parlcg_items *items,
+                                      const struct parlcg_devices *devices,
+                                      void *out,
+                                      size_t dimensions,
+                                      parlcg_type value_type);
+
+/**
+ * The same, with the array and any list of ids in GPU memory. It waits, to free its working memory.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_items_directions_gpu(struct parlcg_items *items,
+                                          struct parlcg_queue queue,
+                                          void *out,
+                                          size_t dimensions,
+                                          parlcg_type value_type);
 
 /**
  * The distribution that `lcg-gen --dist` calls `name`, such as "normal" with {mean, sd}.
@@ -373,6 +408,11 @@ parlcg_status parlcg_key_item(struct parlcg_key key,
 PARLCG_MUST_USE parlcg_status parlcg_item_uniform(struct parlcg_item *item, double *out);
 
 /**
+ * The item's next 64 bits, which serve as the id of a particle that it gives birth to.
+ */
+PARLCG_MUST_USE parlcg_status parlcg_item_bits(struct parlcg_item *item, uint64_t *out);
+
+/**
  * The item's next normal value, with mean 0 and standard deviation 1.
  */
 PARLCG_MUST_USE parlcg_status parlcg_item_normal(struct parlcg_item *item, double *out);
@@ -458,6 +498,57 @@ parlcg_status parlcg_items_draw_ahead(struct parlcg_items *items,
                                       void *out,
                                       size_t width,
                                       parlcg_type value_type);
+
+/**
+ * e to the power `x`. This and the functions like it give the same bits everywhere, within 2 units in
+ * the last place. They have the results of <math.h> for zeros, infinities and NaN, and never set `errno`.
+ */
+double parlcg_exp(double x);
+
+/**
+ * The same for `float`.
+ */
+float parlcg_expf(float x);
+
+/**
+ * The natural logarithm.
+ */
+double parlcg_log(double x);
+
+/**
+ * The same for `float`.
+ */
+float parlcg_logf(float x);
+
+/**
+ * The sine of `x` radians.
+ */
+double parlcg_sin(double x);
+
+/**
+ * The same for `float`.
+ */
+float parlcg_sinf(float x);
+
+/**
+ * The cosine of `x` radians.
+ */
+double parlcg_cos(double x);
+
+/**
+ * The same for `float`.
+ */
+float parlcg_cosf(float x);
+
+/**
+ * `x` to the power `y`.
+ */
+double parlcg_pow(double x, double y);
+
+/**
+ * The same for `float`.
+ */
+float parlcg_powf(float x, float y);
 
 /**
  * Why this thread's last failed call failed. The text lasts until its next failure.
@@ -575,6 +666,79 @@ parlcg_status parlcg_sum_merge(struct parlcg_sum *sum,
  * The nearest `double` to the exact sum, or the status `PARLCG_NOT_FINITE`.
  */
 PARLCG_MUST_USE parlcg_status parlcg_sum_value(const struct parlcg_sum *sum, double *out);
+
+/**
+ * So many empty cells, for terms whose magnitude is at most `bound`.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_tally_new(size_t cells,
+                               double bound,
+                               struct parlcg_tally **out);
+
+/**
+ * Does nothing to a null handle.
+ */
+void parlcg_tally_free(struct parlcg_tally *tally);
+
+/**
+ * The number of its cells, or 0 for a null handle.
+ */
+size_t parlcg_tally_cells(const struct parlcg_tally *tally);
+
+/**
+ * Adds `term` to the cell at `position`, counted from 0.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_tally_add(const struct parlcg_tally *tally,
+                               uint64_t position,
+                               double term);
+
+/**
+ * The same for `count` terms. If one is refused, none is added.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_tally_add_all(const struct parlcg_tally *tally,
+                                   const uint64_t *positions,
+                                   const double *terms,
+                                   size_t count);
+
+/**
+ * Adds all the terms of `other`, which must have the same cells and bound.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_tally_merge(const struct parlcg_tally *tally,
+                                 const struct parlcg_tally *other);
+
+/**
+ * Writes the `double` nearest to each cell's total. It fails if the bound is so large that rounding
+ * could show in the greatest.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_tally_values(const struct parlcg_tally *tally,
+                                  double *out,
+                                  size_t count);
+
+/**
+ * The number of the words of `parlcg_tally_to_words`, or 0 for a null handle.
+ */
+size_t parlcg_tally_word_count(const struct parlcg_tally *tally);
+
+/**
+ * Writes the whole tally as integers, to save or to send. Those of several tallies may be added element
+ * by element, as `MPI_Allreduce` does with `MPI_SUM`, and are then those of the merged tally.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_tally_to_words(const struct parlcg_tally *tally,
+                                    int64_t *out,
+                                    size_t count);
+
+/**
+ * The tally of such words.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_tally_from_words(const int64_t *words,
+                                      size_t count,
+                                      struct parlcg_tally **out);
 
 #ifdef __cplusplus
 }  // extern "C"

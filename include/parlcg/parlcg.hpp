@@ -27,9 +27,11 @@
 #include "generators/pcg.hpp"
 #include "generators/transport.hpp"
 #include "key.hpp"
+#include "math.hpp"
 #include "saved.hpp"
 #include "self_test.hpp"
 #include "sum.hpp"
+#include "tally.hpp"
 
 #ifndef __CUDACC_RTC__
 #pragma pop_macro("min")

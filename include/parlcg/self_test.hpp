@@ -46,7 +46,7 @@ struct examiner {
 
 } // namespace detail
 
-/// Draws from every distribution. Call it on the host, and in a kernel of one thread.
+/// Draws from every distribution, and tries every function. Call it on the host, and in a kernel of one thread.
 /// It is a template so that only its callers pay to compile it.
 template <class Key = key>
 [[nodiscard]] PARLCG_FUNCTION self_test_report self_test() {

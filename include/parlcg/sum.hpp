@@ -10,6 +10,10 @@ namespace parlcg {
 /// Plain data, whose bytes are those of Rust's `Sum` and C's `parlcg_sum`. All zeros is empty.
 class sum {
 public:
+    sum() = default;
+    /// The sum of one term.
+    PARLCG_INLINE explicit sum(double term) { *this += term; }
+
     PARLCG_INLINE sum& operator+=(detail::f64 term) {
         add(term, plain_add{});
         return *this;
@@ -19,6 +23,10 @@ public:
         merge(other, plain_add{});
         return *this;
     }
+
+    PARLCG_FUNCTION friend sum operator+(sum total, const sum& other) { return total += other; }
+    PARLCG_FUNCTION friend sum operator+(sum total, detail::f64 term) { return total += term; }
+    PARLCG_FUNCTION friend sum operator+(detail::f64 term, sum total) { return total += term; }
 
 #ifdef PARLCG_HAS_DEVICE
     /// As `+=`, on a sum in global or shared memory that other threads add to.

@@ -287,6 +287,22 @@ static void threads_share_handles_but_not_errors(void) {
     parlcg_stream_free(unused);
 }
 
+static void a_tally_is_exact_and_refuses_at_once(void) {
+    const uint64_t positions[] = {1, 1, 1, 2};
+    const double terms[] = {1e20, 0.1, -1e20, 1};
+    double values[2];
+    parlcg_tally* tally = NULL;
+    OK(parlcg_tally_new(2, 1e20, &tally));
+    OK(parlcg_tally_add_all(tally, positions, terms, 3));
+    OK(parlcg_tally_merge(tally, tally));
+    REFUSES("term 3 has the position 2", parlcg_tally_add_all(tally, positions, terms, 4));
+    REFUSES("bound", parlcg_tally_add(tally, 0, 2e20));
+    REFUSES("needs 2", parlcg_tally_values(tally, values, 1));
+    OK(parlcg_tally_values(tally, values, 2));
+    CHECK(values[0] == 0 && values[1] == 0.2);
+    parlcg_tally_free(tally);
+}
+
 int main(void) {
     srand48(42);
     for (int at = 0; at < COUNT; ++at) expected[at] = drand48();
@@ -299,6 +315,7 @@ int main(void) {
     native_draws_match_lrand48();
     checksums_add_up();
     sums_lose_nothing();
+    a_tally_is_exact_and_refuses_at_once();
     an_item_draws_alone_as_in_a_crowd();
     parameters_may_be_arrays();
     items_may_go_at_their_own_pace();

@@ -24,6 +24,7 @@ template <class F>
 void special_values_are_noticed() {
     const auto not_a_number = static_cast<F>(std::strtod("nan", nullptr));
     const auto unbounded = static_cast<F>(std::strtod("inf", nullptr));
+    using real = parlcg::detail::real<F>;
     parlcg::pcg64dxsm rng(1);
     for (const F bad : {not_a_number, unbounded}) {
         CHECK_REFUSES("the mean", rng.normal<F>(bad, 1));
@@ -40,7 +41,13 @@ void special_values_are_noticed() {
         CHECK_REFUSES("the mean", rng.poisson(static_cast<double>(bad)));
         CHECK_REFUSES("whole number", rng.integers<int>(0, bad));
         CHECK_THROWS(parlcg::sum_error, "NaN", (parlcg::sum() += bad).value());
+        parlcg::tally tally(1, 1);
+        tally.add(0, bad);
+        CHECK_THROWS(parlcg::sum_error, "not finite", tally.values());
+        CHECK(real(parlcg::math::sin(bad)).is_nan() && !real(parlcg::math::exp(bad)).is_finite());
+        CHECK(!real(parlcg::math::log(bad)).is_finite() && parlcg::math::pow(bad, F(0)) == 1);
     }
+    CHECK(real(parlcg::math::log(F(-1))).is_nan() && real(parlcg::math::pow(F(-1), F(0.5))).is_nan());
     CHECK_REFUSES("the scale", rng.exponential<F>(not_a_number));
     CHECK_REFUSES("the scale", rng.gamma<F>(1, not_a_number));
     CHECK_REFUSES("lower end", rng.truncated_normal<F>(not_a_number, 1));

@@ -1,5 +1,9 @@
 // What only a GPU does: shared sums, subnormal floats under --use_fast_math, and refusals.
 
+#include <thrust/execution_policy.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/transform_reduce.h>
+
 #include <parlcg/parlcg.hpp>
 
 #include "gpu.hpp"
@@ -21,6 +25,12 @@ __global__ void add_terms(parlcg::key key, parlcg::sum* direct, parlcg::sum* mer
     merged->atomic_add(own += term);
 }
 
+struct wild_sum {
+    parlcg::key key;
+
+    PARLCG_FUNCTION parlcg::sum operator()(unsigned id) const { return parlcg::sum(wild_term(key, id)); }
+};
+
 __global__ void read_sum(const parlcg::sum* total, double* value) { *value = total->value(); }
 
 void threads_add_to_one_sum() {
@@ -35,6 +45,10 @@ void threads_add_to_one_sum() {
     for (unsigned id = 0; id < blocks * threads; ++id) expected += wild_term(key, id);
     CHECK(totals->value() == expected.value() && totals->terms() == expected.terms());
     CHECK(*value == expected.value());
+
+    const thrust::counting_iterator<unsigned> ids(0);
+    const parlcg::sum reduced = thrust::transform_reduce(thrust::device, ids, ids + blocks * threads, wild_sum{key}, parlcg::sum(), thrust::plus<parlcg::sum>());
+    CHECK(reduced.value() == expected.value());
 }
 
 struct tiny_values {

@@ -1,5 +1,8 @@
 // The headers against the Rust library, on the host.
 
+#include <thread>
+
+#include "answers.hpp"
 #include "every_draw.hpp"
 #include "generators.hpp"
 
@@ -71,8 +74,46 @@ void sums_agree_and_share_a_layout() {
     }
 }
 
+template <class F>
+void functions_agree() {
+    const auto calls = calls_in<F>();
+    std::vector<std::uint64_t> results(calls.size());
+    for (std::size_t at = 0; at < calls.size(); ++at) results[at] = calls[at].result();
+    check_against_library(calls, results.data());
+}
+
+template <class F, int N>
+void directions_agree() {
+    parlcg_key key;
+    parlcg_item last;
+    ok(parlcg_key_new(42, &key));
+    ok(parlcg_key_item(key, item_count - 1, &last));
+    parlcg_items items = {key, nullptr, 0, item_count, 0};
+    std::vector<F> theirs(N * item_count);
+    std::vector<F> ours;
+    ok(parlcg_items_directions(&items, cpu(), theirs.data(), N, type_of<F>()));
+    for (std::size_t id = 0; id < item_count; ++id) {
+        for (const F component : parlcg::key(42).item(id).direction<F, N>()) ours.push_back(component);
+    }
+    CHECK(ours == theirs && items.steps_taken == N - 1);
+    ok(parlcg_item_direction(&last, theirs.data(), N, type_of<F>()));
+    CHECK(std::equal(ours.end() - N, ours.end(), theirs.begin()));
+}
+
+void a_tally_that_threads_share_agrees() {
+    parlcg::tally tally(tally_cells, 1000);
+    std::vector<std::thread> threads(4);
+    for (int first = 0; first < 4; ++first) {
+        threads[static_cast<std::size_t>(first)] = std::thread([&tally, first] {
+            for (int id = first; id < tally_terms; id += 4) tally.add(id % tally_cells, tally_term(id));
+        });
+    }
+    for (std::thread& thread : threads) thread.join();
+    check_against_library(tally);
+}
+
 } // namespace
 
 int main() {
-    return run(every_draw_agrees, seeding_and_saved_states_agree, sums_agree_and_share_a_layout);
+    return run(every_draw_agrees, seeding_and_saved_states_agree, sums_agree_and_share_a_layout, functions_agree<float>, functions_agree<double>, directions_agree<float, 2>, directions_agree<double, 3>, a_tally_that_threads_share_agrees);
 }

@@ -1,5 +1,6 @@
 // A kernel against the Rust library, which works here on our GPU memory and CUDA stream.
 
+#include "answers.hpp"
 #include "every_draw.hpp"
 #include "gpu.hpp"
 
@@ -129,10 +130,51 @@ void a_graph_cannot_hold_a_draw() {
     parlcg_distribution_free(normal);
 }
 
+__global__ void find_results(const pinned::call* calls, std::uint64_t* results) {
+    results[blockIdx.x] = calls[blockIdx.x].result();
+}
+
+template <class F>
+void functions_agree() {
+    const auto calls = calls_in<F>();
+    const auto copy = allocate<pinned::call>(calls.size());
+    const auto results = allocate<std::uint64_t>(calls.size());
+    std::copy(calls.begin(), calls.end(), copy.get());
+    find_results<<<static_cast<unsigned>(calls.size()), 1>>>(copy.get(), results.get());
+    finish();
+    check_against_library(calls, results.get());
+}
+
+void directions_agree() {
+    parlcg_key key;
+    ok(parlcg_key_new(42, &key));
+    parlcg_items items = {key, nullptr, 0, item_count, 0};
+    const auto theirs = allocate<double>(3 * item_count);
+    ok(parlcg_items_directions_gpu(&items, {0, nullptr}, theirs.get(), 3, PARLCG_F64));
+    finish();
+    const auto last = parlcg::key(42).item(item_count - 1).direction<double, 3>();
+    CHECK(std::equal(last.begin(), last.end(), theirs.get() + 3 * (item_count - 1)));
+}
+
+__global__ void add_terms(parlcg::tally_view tally) {
+    const auto id = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+    tally.add(id % tally_cells, tally_term(id));
+}
+
+void a_tally_that_all_threads_share_agrees() {
+    parlcg::tally tally(tally_cells, 1000);
+    const auto copy = allocate<char>(tally.bytes());
+    std::memcpy(copy.get(), tally.data(), tally.bytes());
+    add_terms<<<tally_terms / 128, 128>>>(tally.view_of(copy.get()));
+    finish();
+    std::memcpy(tally.data(), copy.get(), tally.bytes());
+    check_against_library(tally);
+}
+
 } // namespace
 
 int main() {
     if (!has_gpu()) return skipped;
-    return run(every_draw_agrees, fills_gathers_and_sums_agree, parameters_may_be_arrays,
+    return run(functions_agree<float>, functions_agree<double>, directions_agree, a_tally_that_all_threads_share_agrees, every_draw_agrees, fills_gathers_and_sums_agree, parameters_may_be_arrays,
                a_graph_cannot_hold_a_draw);
 }

@@ -21,6 +21,9 @@ program test_module
     call an_empty_rank_keeps_count()
     call no_draw_traps()
     call totals_are_exact()
+    call functions_are_elemental_and_never_trap()
+    call directions_are_the_same_alone_as_in_a_crowd()
+    call a_tally_counts_its_cells_from_1()
     call bad_arguments_are_refused()
 
     call parlcg_free(native)
@@ -297,6 +300,54 @@ contains
         call parlcg_merge(tail, head)
         call check(parlcg_hex(tail) == pinned, "an array's checksum")
         call parlcg_free(stream)
+    end subroutine
+
+    !> The expected values are mpmath's.
+    subroutine functions_are_elemental_and_never_trap()
+        real(real64) :: zero
+
+        zero = 0
+        call check(abs(parlcg_exp(1.0_real64) - 2.718281828459045_real64) < 1e-15_real64, "exp")
+        call check(abs(parlcg_log(2.0_real32) - 0.6931472_real32) < 1e-7_real32, "log")
+        call check(abs(parlcg_sin(1e22_real64) + 0.8522008497671888_real64) < 3e-16_real64, "sin")
+        call check(abs(parlcg_cos(1.0_real32) - 0.5403023_real32) < 2e-7_real32, "cos")
+        call check(all(nint(parlcg_pow([2.0_real64, -3.0_real64], 3.0_real64)) == [8, -27]), "pow")
+        call check(parlcg_log(zero) < -huge(zero) .and. parlcg_exp(zero + 800) > huge(zero), "ends")
+    end subroutine
+
+    subroutine directions_are_the_same_alone_as_in_a_crowd()
+        type(parlcg_items) :: items
+        type(parlcg_item) :: item
+        real(real64) :: crowd(3, 2), alone(3)
+        real(real32) :: flat(2), wrong(4)
+        integer :: stat
+
+        items = parlcg_items(key, [907, 4])
+        item = parlcg_item(key, 4)
+        call parlcg_direction(items, cpu, crowd)
+        call parlcg_direction(item, alone)
+        call check(all(transfer(crowd(:, 2), [0_int64]) == transfer(alone, [0_int64])), "alone")
+        call parlcg_direction(item, flat)
+        call check(abs(norm2(alone) - 1) + abs(norm2(flat) - 1) < 1e-6_real64, "unit vectors")
+        call parlcg_direction(item, wrong, stat)
+        call check(stat == PARLCG_BAD_ARGUMENT .and. parlcg_steps_taken(items) == 2, "dimensions")
+    end subroutine
+
+    subroutine a_tally_counts_its_cells_from_1()
+        type(parlcg_tally) :: tally, twice
+        character(200) :: message
+        integer :: stat
+
+        tally = parlcg_tally(2, 1e20_real64)
+        call parlcg_add(tally, [2, 2, 1], [1e20_real64, 3.0_real64, 5.0_real64])
+        call parlcg_add(tally, 2, -1e20_real64)
+        call parlcg_add(tally, 0, 1.0_real64, stat, message)
+        call check(stat /= 0 .and. index(message, "cell is 0, but must be from 1 to 2") > 0, message)
+        twice = parlcg_tally(2 * parlcg_words(tally))
+        call parlcg_merge(tally, twice)
+        call check(all(nint(parlcg_values(tally)) == [15, 9]), "a tally's values")
+        call parlcg_free(tally)
+        call parlcg_free(twice)
     end subroutine
 
     subroutine bad_arguments_are_refused()

@@ -1,7 +1,7 @@
-//! Exact sums of values in a GPU's memory.
+//! Exact sums, tallies and functions of values in a GPU's memory.
 
 use parlcg::{Cpu, Normal, Pcg32, Stream};
-use parlcg_tests::{serial, totals};
+use parlcg_tests::{functions, serial, tallies, totals};
 
 use crate::gpu;
 
@@ -33,4 +33,21 @@ fn a_huge_total_takes_several_launches() {
     let (sum, count) =
         (gpu().exact_sum(&gpu().upload(&values).unwrap()).unwrap(), values.len() as u64);
     assert_eq!((sum.value(), sum.terms()), (Ok((count * (count - 1) / 2) as f64), count));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn functions_and_directions_are_the_hosts() {
+let gpu = gpu();
+functions::arrays_on_a_gpu_give_what_numbers_do(&gpu, 3_000_000);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_tally_is_exact() {
+let gpu = gpu();
+tallies::cells_are_exact(&tallies::on_gpu(&gpu), 100_000);
+tallies::carries_pass_through_every_word(&tallies::on_gpu(&gpu));
+tallies::bad_terms_spoil_the_values(&tallies::on_gpu(&gpu));
+tallies::rounding_never_shows(&tallies::on_gpu(&gpu));
 }

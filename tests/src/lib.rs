@@ -6,11 +6,13 @@
 mod case;
 mod example;
 pub mod fit;
+pub mod functions;
 pub mod jobs;
 pub mod numpy;
 pub mod pinned;
 pub mod reference;
 mod subject;
+pub mod tallies;
 pub mod totals;
 
 pub use case::Case;
@@ -75,4 +77,5 @@ pub fn serial<T: Value>(stream: &Stream<T>, first: u128, count: usize) -> Vec<T>
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/guide.md")]
 #[doc = include_str!("../../docs/distributions.md")]
+#[doc = include_str!("../../docs/math.md")]
 struct Manual;

@@ -43,6 +43,13 @@ pub extern "C" fn parlcg_item_uniform(
     report(|| put(out, || advance(item, |rng| rng.draw(&Standard::new()))))
 }
 
+/// The item's next 64 bits, which serve as the id of a particle that it gives birth to.
+#[unsafe(no_mangle)]
+#[must_use]
+pub extern "C" fn parlcg_item_bits(item: Option<&mut Item>, out: Option<&mut MaybeUninit<u64>>) -> Status {
+    report(|| put(out, || advance(item, |rng| rng.next_u64())))
+}
+
 /// The item's next normal value, with mean 0 and standard deviation 1.
 #[unsafe(no_mangle)]
 #[must_use]
@@ -85,7 +92,7 @@ pub unsafe extern "C" fn parlcg_item_draw(
 }
 
 #[inline]
-fn advance<T>(item: Option<&mut Item>, draw: impl FnOnce(&mut Pcg64Dxsm) -> T) -> Result<T> {
+pub fn advance<T>(item: Option<&mut Item>, draw: impl FnOnce(&mut Pcg64Dxsm) -> T) -> Result<T> {
     let item = given(item, "the item")?;
     let mut rng = item.generator()?;
     let drawn = draw(&mut rng);

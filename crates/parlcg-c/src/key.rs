@@ -28,10 +28,10 @@ pub struct Items {
     /// `count` ids, or null for those from `first_id` on.
     ids: *const u64,
     first_id: u64,
-    count: usize,
+    pub(crate) count: usize,
     /// How far each item has drawn. Start it at 0; each draw moves it on. It is `UINT64_MAX`, and
     /// no item can draw from it, once `parlcg_items_draw` has been called with no ids.
-    steps_taken: u64,
+    pub(crate) steps_taken: u64,
 }
 
 /// The root key of a seed.
@@ -139,13 +139,8 @@ pub unsafe fn draw(
     let (distribution, own) =
         (given(distribution, "the distribution")?, given(items, "the items")?);
     let (mapping, rows) = (distribution.mapping(out.value_type)?, own.count);
-    let ids = match (own.ids.is_null(), own.first_id) {
-        (true, first) => Ids::stepped(first, 1, rows as u64)?,
-        // SAFETY: the caller's list of ids is as long as it says.
-        (false, 0) => unsafe { out.list(own.ids, rows, "the list of ids") }?,
-        _ => return Err(bad_argument("the items have both a list of ids and a first id")),
-    };
-    let mut items = parlcg::Items::resume(own.key.opened()?, ids, own.steps_taken);
+    // SAFETY: the contract is the same.
+    let mut items = unsafe { own.opened(&out) }?;
     if let Some(steps) = own_steps {
         // SAFETY: there is a count for each item.
         items = items.ahead_by(unsafe { out.list(steps, rows, "the list of steps") }?);
@@ -170,6 +165,19 @@ pub enum Size {
     Count(usize),
     /// Those of one item.
     Width(usize),
+}
+
+impl Items {
+    /// Any list of ids lies where `out` does.
+    pub unsafe fn opened<'a>(&self, out: &Output) -> Result<parlcg::Items<'a>> {
+        let ids = match (self.ids.is_null(), self.first_id) {
+            (true, first) => Ids::stepped(first, 1, self.count as u64)?,
+            // SAFETY: the caller's list of ids is as long as it says.
+            (false, 0) => unsafe { out.list(self.ids, self.count, "the list of ids") }?,
+            _ => return Err(bad_argument("the items have both a list of ids and a first id")),
+        };
+        Ok(parlcg::Items::resume(self.key.opened()?, ids, self.steps_taken))
+    }
 }
 
 impl Key {

@@ -8,14 +8,17 @@
 mod arguments;
 mod checksum;
 mod devices;
+mod direction;
 mod distribution;
 mod gpu;
 mod item;
 mod key;
+mod math;
 mod output;
 mod parameter;
 mod status;
 mod stream;
 mod sum;
+mod tally;
 mod value_type;
 mod warnings;

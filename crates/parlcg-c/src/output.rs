@@ -59,6 +59,21 @@ impl Output<'_> {
         }
     }
 
+    /// Gives `write` the array, which has `count` values.
+    pub unsafe fn with_destination<T>(&self, count: usize, write: impl FnOnce(Destination) -> Result<T>) -> Result<T> {
+        let address = address_of(self.start, count, self.value_type)?;
+        // SAFETY: the caller's array is as long as it says, and lies where the maker works.
+        unsafe {
+            match self.maker {
+                Maker::Devices(devices) => {
+                    let out = bytes_of(self.start, count, self.value_type)?;
+                    write(Destination::Host(&given(devices, "the devices")?.0, out))
+                }
+                Maker::Queue(queue) => write(Destination::Gpu(GpuMemory::new(&queue.work()?, address, count))),
+            }
+        }
+    }
+
     /// Writes the `rows` of `request`, and returns the steps that items have then taken.
     pub unsafe fn write(
         &self,
@@ -68,19 +83,10 @@ impl Output<'_> {
     ) -> Result<u64> {
         let (width, value_type) = (request.width as usize, named(self.value_type)?);
         let count = rows.saturating_mul(width);
-        let address = address_of(self.start, count, self.value_type)?;
+        address_of(self.start, count, self.value_type)?;
         // SAFETY: the caller's arrays are as long as it says, and lie where the maker works.
         unsafe {
-            let write = |request: &Request| match self.maker {
-                Maker::Devices(devices) => {
-                    let out = bytes_of(self.start, count, self.value_type)?;
-                    Ok(draw(request, Destination::Host(&given(devices, "the devices")?.0, out))?)
-                }
-                Maker::Queue(queue) => Ok(draw(
-                    request,
-                    Destination::Gpu(GpuMemory::new(&queue.work()?, address, count)),
-                )?),
-            };
+            let write = |request: &Request| self.with_destination(count, |it| Ok(draw(request, it)?));
             let Some(arrays) = arrays else { return write(request) };
             let start = self.start.addr();
             let side = match self.maker {

@@ -123,7 +123,7 @@ pub mod internal {
         pub use crate::key::QUARTER_INVERSE;
         pub use crate::math::tables::*;
         pub use crate::math::ln::{EXPONENTIAL_REACH, exponential_quantile};
-        pub use crate::math::quadrant::HALF_PI_WORD;
+        pub use crate::math::quadrant::{HALF_PI_WORD, NEAR_ANGLES};
         pub use crate::math::stirling::STIRLING_SERIES;
         pub use crate::reduce::{DIGITS, TERM_LIMIT};
         pub use crate::split_mix::{GOLDEN, mix};

@@ -104,3 +104,23 @@ def cupy():
     if not cupy.is_available():
         pytest.skip("CuPy sees no GPU")
     return cupy
+
+
+@pytest.fixture(params=["torch-cpu", "torch-cuda", "cupy"])
+def convert(request):
+    """Copies a NumPy array to one library and device."""
+    library, _, device = request.param.partition("-")
+    module = request.getfixturevalue(library)
+    if device == "cuda":
+        request.getfixturevalue("cuda")
+    return (lambda array: module.tensor(array, device=device)) if device else module.asarray
+
+
+@pytest.fixture(params=["torch", "cupy"])
+def to_gpu(request):
+    """Copies a NumPy array to one library's GPU."""
+    module = request.getfixturevalue(request.param)
+    if request.param == "cupy":
+        return module.asarray
+    request.getfixturevalue("cuda")
+    return lambda array: module.tensor(array, device="cuda")

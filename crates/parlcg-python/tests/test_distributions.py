@@ -15,7 +15,7 @@ from parlcg import Key, Stream
 
 STREAM = Stream("pcg64", seed=42)
 KEY = Key(42).child("cells")
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 # A method, its name in `--dist`, and two sets of parameters that take different ways.
 CALLS = [

@@ -41,26 +41,6 @@ def device(request):
     return request.param
 
 
-@pytest.fixture(params=["torch-cpu", "torch-cuda", "cupy"])
-def convert(request):
-    """Copies a NumPy array to one library and device."""
-    library, _, device = request.param.partition("-")
-    module = request.getfixturevalue(library)
-    if device == "cuda":
-        request.getfixturevalue("cuda")
-    return (lambda array: module.tensor(array, device=device)) if device else module.asarray
-
-
-@pytest.fixture(params=["torch", "cupy"])
-def to_gpu(request):
-    """Copies a NumPy array to one library's GPU."""
-    module = request.getfixturevalue(request.param)
-    if request.param == "cupy":
-        return module.asarray
-    request.getfixturevalue("cuda")
-    return lambda array: module.tensor(array, device="cuda")
-
-
 @pytest.mark.parametrize("dtype", ["float64", "float32"])
 @pytest.mark.parametrize("size", [(), 0, 5, (3, 1001), COUNT])
 def test_an_array_holds_numpys_values(convert, size, dtype):

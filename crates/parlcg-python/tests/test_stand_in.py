@@ -7,7 +7,7 @@ NEEDS_THE_REAL_THING = ["torch", "cupys", "own_device", "stand_in"]
 
 
 def test_the_tests_of_cupy_and_jax_pass(on_stand_in):
-    files = [HERE / f"test_{it}.py" for it in ("gpu", "dlpack", "sum", "numpy")]
+    files = [HERE / f"test_{it}.py" for it in ("gpu", "dlpack", "sum", "numpy", "math", "tally")]
     wanted = f"(cupy or jax or gpus) and not ({' or '.join(NEEDS_THE_REAL_THING)})"
     options = ["-k", wanted, "-o", f"pythonpath={HERE / 'stand_in'}", "--no-skips"]
     on_stand_in("-m", "pytest", *files, *options)

@@ -118,14 +118,14 @@ def test_a_wrong_argument_is_named(call, error, message):
         eval(call)
 
 
-@pytest.mark.parametrize("subject", [parlcg, Stream, Stream.take, Key, parlcg.Sum])
+@pytest.mark.parametrize("subject", [parlcg, Stream, Stream.take, Key, parlcg.Sum, parlcg.Tally, parlcg.math])
 def test_the_docstrings_are_true(subject):
     test = doctest.DocTestParser().get_doctest(subject.__doc__, dict(vars(parlcg)), "", None, 0)
     failed, attempted = doctest.DocTestRunner().run(test)
     assert (failed, attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("page", ["python", "porting"])
+@pytest.mark.parametrize("page", ["python", "porting", "repeatable"])
 def test_the_manual_is_true(page):
     manual = Path(__file__).parents[3] / f"docs/{page}.md"
     examples = manual.read_text().replace("```", "")

@@ -249,7 +249,7 @@ def cells_in_cpp(tmp_path):
 
 CELLS = (
     sys.executable,
-    ROOT / "crates/parlcg-python/examples/cells.py",
+    ROOT / "examples/cells.py",
     "--cells=1003",
     "--steps=12",
 )

@@ -20,6 +20,9 @@
 #include <cstdlib>
 #include <cstring>
 #endif
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
 #ifdef __HIPCC__
 #include <hip/hip_runtime.h>
 #endif
@@ -116,12 +119,16 @@ PARLCG_INLINE uint32_t thread_in_block() {
 #endif
 }
 
-#ifdef PARLCG_HAS_DEVICE
 /// Adds to a word that threads share, and returns what it held.
-__device__ inline uint64_t fetch_add(uint64_t& shared, uint64_t addend) {
+PARLCG_INLINE uint64_t fetch_add(uint64_t& shared, uint64_t addend) {
+#if defined(PARLCG_ON_DEVICE)
     return atomicAdd(reinterpret_cast<unsigned long long*>(&shared), addend);
-}
+#elif defined(__GNUC__)
+    return __atomic_fetch_add(&shared, addend, __ATOMIC_RELAXED);
+#else
+    return _InterlockedExchangeAdd64(reinterpret_cast<volatile __int64*>(&shared), addend);
 #endif
+}
 
 /// Float operations that round as IEEE 754 says, whatever the compiler's flags.
 namespace ieee {
@@ -162,6 +169,7 @@ PARLCG_INLINE double subtract(double a, double b) { return __dsub_rn(a, b); }
 PARLCG_INLINE double multiply(double a, double b) { return __dmul_rn(a, b); }
 PARLCG_INLINE double divide(double a, double b) { return __ddiv_rn(a, b); }
 PARLCG_INLINE double sqrt(double x) { return __dsqrt_rn(x); }
+PARLCG_INLINE float sqrt(float x) { return __fsqrt_rn(x); }
 PARLCG_INLINE bool less(double a, double b) { return a < b; }
 
 #else
@@ -218,6 +226,9 @@ PARLCG_INLINE double divide(double a, double b) {
 PARLCG_INLINE float divide(float a, float b) {
     return static_cast<float>(hide(divide(widen(a), widen(b))));
 }
+
+/// The same holds for a root.
+PARLCG_INLINE float sqrt(float x) { return static_cast<float>(hide(sqrt(widen(x)))); }
 
 #undef PARLCG_FLOAT_PLACE
 #endif

@@ -1,4 +1,4 @@
-// Our own logarithm and exponential: those of the C library differ from one machine to the next.
+// The logarithm and exponential of the distributions, and the parts that `parlcg::math` shares.
 #pragma once
 
 #include "../generated/series.hpp"
@@ -7,6 +7,8 @@
 namespace parlcg::detail {
 
 PARLCG_INLINE f64 sqrt(f64 x) { return ieee::sqrt(x.value()); }
+PARLCG_INLINE f32 root(f32 x) { return ieee::sqrt(x.value()); }
+PARLCG_INLINE f64 root(f64 x) { return sqrt(x); }
 
 /// Adding this to a number of modest size rounds it to a whole one, in the last bits of the sum.
 template <class F>
@@ -32,25 +34,51 @@ PARLCG_INLINE F narrow(f64 x) {
     return real<F>(x.value()).value();
 }
 
+/// x = k ln 2 + high - low, with ln 2 in two parts so that `high` is exact.
 template <class F>
-PARLCG_INLINE real<F> exp(real<F> power) {
+struct reduced_power {
     using R = real<F>;
-    constexpr auto bias = static_cast<double>(R::one_bits >> R::fraction_bits);
-    const R x = clamp(power, -ln_2 * (bias + R::fraction_bits + 1), ln_2 * (bias + 1.25));
+    static constexpr auto bias = static_cast<double>(R::one_bits >> R::fraction_bits);
 
-    // x = k ln 2 + r, with ln 2 in two parts so that the first product is exact.
-    const R rounded = x * log2_e + rounder<F>();
-    const R k = rounded - rounder<F>();
-    const R r = x - k * ln_2_high<F> - k * ln_2_low<F>;
-    const R near_one = 1.0 + (r + r * r * exp_series(r));
-    const auto bits = near_one.bits() + (rounded.bits() << R::fraction_bits);
-    if (bits - R::least_normal_bits < R::infinity_bits - R::least_normal_bits) {
-        return R::from_bits(bits);
+    /// The last bits of `rounded` are k.
+    R x, rounded, high, low;
+
+    PARLCG_INLINE explicit reduced_power(R power) : x(power), rounded(x * log2_e + rounder<F>()) {
+        const R k = rounded - rounder<F>();
+        high = x - k * ln_2_high<F>;
+        low = k * ln_2_low<F>;
     }
-    if (x > 0.0) return R::unbounded();
-    // A subnormal result is rounded beside 1, where nothing flushes it.
-    const R share = R::from_bits(bits + R::one_bits - R::least_normal_bits);
-    return R::from_bits((share + 1.0).bits() - R::one_bits);
+
+    /// Beyond the two ends the result is settled.
+    PARLCG_INLINE static reduced_power clamped(R power) {
+        return reduced_power(clamp(power, -ln_2 * (bias + R::fraction_bits + 1), ln_2 * (bias + 1.25)));
+    }
+
+    /// near_one 2^k, if that is a normal number.
+    PARLCG_INLINE R unchecked(R near_one) const { return R::from_bits(bits_of_scaled(near_one)); }
+
+    PARLCG_INLINE R scaled(R near_one) const {
+        const auto bits = bits_of_scaled(near_one);
+        if (bits - R::least_normal_bits < R::infinity_bits - R::least_normal_bits) {
+            return R::from_bits(bits);
+        }
+        if (x > 0.0) return R::unbounded();
+        // A subnormal result is rounded beside 1, where nothing flushes it.
+        const R share = R::from_bits(bits + R::one_bits - R::least_normal_bits);
+        return R::from_bits((share + 1.0).bits() - R::one_bits);
+    }
+
+private:
+    PARLCG_INLINE bits_of<F> bits_of_scaled(R near_one) const {
+        return near_one.bits() + (rounded.bits() << R::fraction_bits);
+    }
+};
+
+template <class F>
+PARLCG_INLINE real<F> exp(real<F> x) {
+    const auto power = reduced_power<F>::clamped(x);
+    const real<F> r = power.high - power.low;
+    return power.scaled(1.0 + (r + r * r * exp_series(r)));
 }
 
 /// A number as 2^doublings (1 + f), with 1 + f between √½ and √2.
@@ -65,6 +93,16 @@ struct binary_parts {
         doublings = R::from_signed(moved >> R::fraction_bits) -
                     R::from_signed(R::one_bits >> R::fraction_bits);
         f = R::from_bits(least + (moved & (R::least_normal_bits - 1))) - 1.0;
+    }
+
+    /// The same for a positive `x` that may be subnormal, and is then a count of the least number.
+    PARLCG_INLINE static binary_parts of_any(real<F> x) {
+        using R = real<F>;
+        if (x.is_normal()) return binary_parts(x);
+        const R first = static_cast<double>(R::least_normal_bits);
+        binary_parts parts(R::from_bits(first.bits() | x.bits()) - first);
+        parts.doublings = parts.doublings - (reduced_power<F>::bias + R::fraction_bits - 1);
+        return parts;
     }
 };
 

@@ -40,6 +40,9 @@ public:
     PARLCG_INLINE static real from_bits(bits_type word) { return bit_cast<F>(word); }
     /// Under -ffast-math, Clang warns of any function that is named `infinity`.
     PARLCG_INLINE static real unbounded() { return from_bits(infinity_bits); }
+    PARLCG_INLINE static real not_a_number() {
+        return from_bits(hide_bits(infinity_bits | least_normal_bits >> 1));
+    }
     PARLCG_INLINE static real power_of_two(int exponent) {
         return from_bits(one_bits + (static_cast<bits_type>(exponent) << fraction_bits));
     }
@@ -49,8 +52,14 @@ public:
     PARLCG_INLINE bits_type bits() const { return bit_cast<bits_type>(value_); }
 
     // By the bits, as -ffast-math assumes the answers.
-    PARLCG_INLINE bool is_finite() const { return (hide_bits(bits()) & ~sign_bit) < infinity_bits; }
-    PARLCG_INLINE bool is_nan() const { return (hide_bits(bits()) & ~sign_bit) > infinity_bits; }
+    PARLCG_INLINE bits_type magnitude() const { return hide_bits(bits()) & ~sign_bit; }
+    PARLCG_INLINE bool is_finite() const { return magnitude() < infinity_bits; }
+    PARLCG_INLINE bool is_nan() const { return magnitude() > infinity_bits; }
+    PARLCG_INLINE bool is_negative() const { return hide_bits(bits()) >= sign_bit; }
+    /// Whether it is positive, and neither subnormal nor infinite.
+    PARLCG_INLINE bool is_normal() const {
+        return hide_bits(bits()) - least_normal_bits < infinity_bits - least_normal_bits;
+    }
     PARLCG_INLINE real abs() const { return from_bits(bits() & ~sign_bit); }
     PARLCG_INLINE real operator-() const { return from_bits(bits() ^ sign_bit); }
 
@@ -90,6 +99,26 @@ PARLCG_INLINE real<F> polynomial([[maybe_unused]] real<F> x, F constant, Higher.
         return constant;
     } else {
         return polynomial(x, higher...) * x + constant;
+    }
+}
+
+/// The same polynomial by Estrin's scheme, in groups of four terms.
+template <class F, class... Higher>
+PARLCG_INLINE real<F> in_pairs(real<F> x, F a, Higher... higher) {
+    return polynomial(x, a, higher...);
+}
+template <class F>
+PARLCG_INLINE real<F> in_pairs(real<F> x, F a, F b, F c) {
+    return c * (x * x) + polynomial(x, a, b);
+}
+template <class F, class... Higher>
+PARLCG_INLINE real<F> in_pairs(real<F> x, F a, F b, F c, F d, Higher... higher) {
+    const real<F> square = x * x;
+    const real<F> four = polynomial(x, c, d) * square + polynomial(x, a, b);
+    if constexpr (sizeof...(higher) == 0) {
+        return four;
+    } else {
+        return in_pairs(x, higher...) * (square * square) + four;
     }
 }
 

@@ -18,6 +18,10 @@ inline constexpr double normal_reach = 9.16e0;
 inline constexpr double exponential_reach = 4.506e1;
 inline constexpr int sum_digits = 33;
 inline constexpr uint64_t sum_term_limit = 0x4000000000000000U;
+inline constexpr int tally_header = 8;
+inline constexpr int tally_term_bits = 190;
+inline constexpr double least_tally_bound = 1e-200;
+inline constexpr double greatest_tally_bound = 1e200;
 template <class F>
 inline constexpr double greatest_normal = sizeof(F) == 4 ? 6.337957859039307e0 : 9.155293772686072e0;
 template <class F>

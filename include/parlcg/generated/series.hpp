@@ -59,5 +59,78 @@ PARLCG_INLINE const double* stirling_errors() {
     };
     return table;
 }
+inline constexpr double half_pi = 1.5707963267948966e0;
+inline constexpr uint64_t half_pi_word = 0xC90FDAA22168C235U;
+inline constexpr double quadrants_per_radian = 6.366197723675814e-1;
+template <class F>
+inline constexpr double greatest_near_angle = sizeof(F) == 4 ? 4e2 : 1.6e6;
+template <class F>
+inline constexpr double half_pi_0 = sizeof(F) == 4 ? 1.57080078125e0 : 1.5707963267341256e0;
+template <class F>
+inline constexpr double half_pi_1 = sizeof(F) == 4 ? -4.454515874385834e-6 : 6.077100506303966e-11;
+template <class F>
+inline constexpr double half_pi_2 = sizeof(F) == 4 ? 6.077272018956137e-11 : 2.0222662487111665e-21;
+template <class F>
+inline constexpr double half_pi_3 = sizeof(F) == 4 ? -1.7151245100058819e-15 : 8.4784276603689e-32;
+PARLCG_INLINE const uint64_t* two_over_pi() {
+    alignas(128) static constexpr uint64_t table[20] = {
+#ifndef __clang_analyzer__
+0x0000000000000000U,
+0xA2F9836E4E441529U,
+0xFC2757D1F534DDC0U,
+0xDB6295993C439041U,
+0xFE5163ABDEBBC561U,
+0xB7246E3A424DD2E0U,
+0x06492EEA09D1921CU,
+0xFE1DEB1CB129A73EU,
+0xE88235F52EBB4484U,
+0xE99C7026B45F7E41U,
+0x3991D639835339F4U,
+0x9C845F8BBDF9283BU,
+0x1FF897FFDE05980FU,
+0xEF2F118B5A0A6D1FU,
+0x6D367ECF27CB09B7U,
+0x4F463F669E5FEA2DU,
+0x7527BAC7EBE5F17BU,
+0x3D0739F78A5292EAU,
+0x6BFB5FB11F8D5D08U,
+0x56033046FC7B6BABU,
+#endif
+    };
+    return table;
+}
+PARLCG_INLINE f32 exp_in_pairs(f32 x) {
+    return in_pairs(x, 5e-1F, 1.6666578e-1F, 4.1666556e-2F, 8.363173e-3F, 1.3926176e-3F);
+}
+PARLCG_INLINE f64 exp_in_pairs(f64 x) {
+    return in_pairs(x, 5.000000000000001e-1, 1.6666666666666669e-1, 4.1666666666624164e-2, 8.333333333330065e-3, 1.3888888917196719e-3, 1.9841269863040545e-4, 2.4801521322368692e-5, 2.7557268480310024e-6, 2.7620075879983367e-7, 2.5100375832561234e-8);
+}
+PARLCG_INLINE f32 atanh_in_pairs(f32 x) {
+    return in_pairs(x, 6.6666687e-1F, 3.998878e-1F, 2.957995e-1F);
+}
+PARLCG_INLINE f64 atanh_in_pairs(f64 x) {
+    return in_pairs(x, 6.66666666666667e-1, 3.9999999999899505e-1, 2.8571428625975487e-1, 2.222221113479508e-1, 1.8182889125261723e-1, 1.5331721600556042e-1, 1.4616449685043406e-1);
+}
+PARLCG_INLINE f32 sine_in_pairs(f32 x) {
+    return in_pairs(x, -1.6666664e-1F, 8.332748e-3F, -1.958789e-4F);
+}
+PARLCG_INLINE f64 sine_in_pairs(f64 x) {
+    return in_pairs(x, -1.6666666666666666e-1, 8.333333333330948e-3, -1.9841269836758574e-4, 2.755731610255244e-6, -2.5051131845003624e-8, 1.5918129294866608e-10);
+}
+PARLCG_INLINE f32 cosine_in_pairs(f32 x) {
+    return in_pairs(x, -5e-1F, 4.166665e-2F, -1.3887589e-3F, 2.4463789e-5F);
+}
+PARLCG_INLINE f64 cosine_in_pairs(f64 x) {
+    return in_pairs(x, -5e-1, 4.166666666666664e-2, -1.3888888888880775e-3, 2.480158729369346e-5, -2.7557315566341895e-7, 2.0875886738047052e-9, -1.1367998654022494e-11);
+}
+PARLCG_INLINE f64 atanh_tail_in_pairs(f64 x) {
+    return in_pairs(x, 4e-1, 2.8571428571429364e-1, 2.2222222221655907e-1, 1.81818183353876e-1, 1.5384594963074136e-1, 1.3334804663624336e-1, 1.1706237148816372e-1, 1.1723170160799075e-1);
+}
+PARLCG_INLINE f64 short_log2_in_pairs(f64 x) {
+    return in_pairs(x, 2.8853900817899927e0, 9.617966734437802e-1, 5.770835675908139e-1, 4.1167366555365853e-1, 3.407139976906581e-1);
+}
+PARLCG_INLINE f64 short_exp2_in_pairs(f64 x) {
+    return in_pairs(x, 1e0, 6.931472067028326e-1, 2.4022650922288757e-1, 5.550327226670302e-2, 9.618056678524637e-3, 1.3400428177615838e-3, 1.546144469856913e-4);
+}
 
 } // namespace parlcg::detail

@@ -1,8 +1,9 @@
-// Checks each line of tests/data/checksums.txt, which holds the Rust library to the same bits.
+// Checks each line of the files in tests/data that hold the Rust library to the same bits.
 #pragma once
 
 #include <algorithm>
 #include <fstream>
+#include <map>
 #include <sstream>
 #include <vector>
 
@@ -71,6 +72,32 @@ void check_file(ChecksumOf checksum_of) {
     }
     CHECK(checked > 0);
     std::printf("%d pinned streams checked\n", checked);
+}
+
+/// `results_of(calls)` gives the bits of each one's result.
+template <class ResultsOf>
+void check_functions(ResultsOf results_of) {
+    std::map<std::string, std::vector<call>> calls;
+    std::ifstream lines(PARLCG_TEST_DATA "/functions.txt");
+    for (std::string line; std::getline(lines, line);) {
+        if (line[0] == '#') continue;
+        std::string name;
+        std::string of;
+        call next{};
+        std::istringstream(line) >> name >> of >> std::hex >> next.x >> next.y;
+        next.name = place_in<function>({"exp", "log", "sin", "cos", "pow", "circle0", "circle1", "sphere0", "sphere1", "sphere2"}, name);
+        next.is_wide = of == "f64";
+        calls[name.append(" ").append(of)].push_back(next);
+    }
+    std::ifstream pins(PARLCG_TEST_DATA "/function_checksums.txt");
+    for (const auto& [name, own] : calls) {
+        parlcg::checksum total;
+        uint64_t index = 0;
+        for (const uint64_t bits : results_of(own)) total.add(index++, bits);
+        std::string pin;
+        CHECK_THAT(std::getline(pins, pin) && pin == name + " " + total.hex(), name);
+    }
+    CHECK(!calls.empty());
 }
 
 } // namespace pinned

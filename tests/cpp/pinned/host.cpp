@@ -12,6 +12,11 @@ void pinned_checksums_hold() {
         }
         return total;
     });
+    pinned::check_functions([](const std::vector<pinned::call>& calls) {
+        std::vector<std::uint64_t> results(calls.size());
+        std::transform(calls.begin(), calls.end(), results.begin(), [](const pinned::call& call) { return call.result(); });
+        return results;
+    });
 }
 
 void self_test_reports_flushing_alone() {

@@ -6,7 +6,7 @@
 
 namespace pinned {
 
-inline void check_kernels(const void* checksum_kernel, const void* self_test_kernel) {
+inline void check_kernels(const void* checksum_kernel, const void* results_kernel, const void* self_test_kernel) {
     check_file([&](stream whole) {
         const auto total = allocate<parlcg::checksum>();
         void* address = total.get();
@@ -14,6 +14,17 @@ inline void check_kernels(const void* checksum_kernel, const void* self_test_ker
         cuda(cudaLaunchKernel(checksum_kernel, 1, lanes, arguments, 0, nullptr));
         finish();
         return *total;
+    });
+
+    check_functions([&](const std::vector<call>& calls) {
+        const auto copy = allocate<call>(calls.size());
+        const auto results = allocate<uint64_t>(calls.size());
+        std::copy(calls.begin(), calls.end(), copy.get());
+        void* addresses[] = {copy.get(), results.get()};
+        void* arguments[] = {static_cast<void*>(addresses), static_cast<void*>(addresses + 1)};
+        cuda(cudaLaunchKernel(results_kernel, static_cast<unsigned>(calls.size()), 1, arguments, 0, nullptr));
+        finish();
+        return std::vector<uint64_t>(results.get(), results.get() + calls.size());
     });
 
     const auto report = allocate<parlcg::self_test_report>();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../generators.hpp"
+#include "function.hpp"
 
 namespace pinned {
 
@@ -181,6 +182,10 @@ private:
 /// For one block of `pinned::lanes` threads.
 extern "C" __global__ void pinned_checksum(pinned::stream stream, parlcg::checksum* total) {
     total->atomic_add(pinned::lane(stream, static_cast<int>(threadIdx.x)).checksum());
+}
+
+extern "C" __global__ void pinned_results(const pinned::call* calls, parlcg::uint64_t* results) {
+    results[blockIdx.x] = calls[blockIdx.x].result();
 }
 
 extern "C" __global__ void self_test(parlcg::self_test_report* report) {

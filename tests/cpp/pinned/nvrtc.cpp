@@ -36,7 +36,7 @@ void check_ptx(const std::string& ptx) {
         cuda(cudaLibraryGetKernel(&found, library, name));
         return found;
     };
-    pinned::check_kernels(kernel("pinned_checksum"), kernel("self_test"));
+    pinned::check_kernels(kernel("pinned_checksum"), kernel("pinned_results"), kernel("self_test"));
 }
 
 } // namespace

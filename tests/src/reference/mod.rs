@@ -18,7 +18,7 @@ pub use counts::{HatConstants, bernoulli, geometric};
 pub use functions::{excess, exp, exponential, ln, normal, stirling};
 pub use generator::Generator;
 pub use precision::Precision;
-pub use reductions::{checksum, exact_sum, windowed_sum};
+pub use reductions::{checksum, exact_sum, mix, tally, windowed_sum};
 pub use summary::Summary;
 
 use num_bigint::BigInt;

@@ -7,6 +7,7 @@ use super::{low_bits, two_to};
 
 const WORD: u128 = 1 << 64;
 
+/// SplitMix64's finaliser.
 pub fn mix(x: u128) -> u128 {
     let x = (x ^ (x >> 30)) * 0xBF58_476D_1CE4_E5B9 % WORD;
     let x = (x ^ (x >> 27)) * 0x94D0_49BB_1331_11EB % WORD;
@@ -21,6 +22,19 @@ pub fn checksum(values: impl IntoIterator<Item = (u128, u128)>) -> u128 {
         BigInt::from(mix((low + key) % WORD) * WORD + low)
     };
     low_bits(&values.into_iter().map(term).sum(), 128)
+}
+
+/// The values of a tally, once each term is rounded to a multiple of 2^(e - 190), for the least e with
+/// 2^e ≥ `bound`.
+pub fn tally(cells: usize, bound: f64, terms: impl IntoIterator<Item = (u64, f64)>) -> Vec<f64> {
+    let e = (0..).find(|&it| two_to(it) >= in_least_units(bound)).unwrap();
+    let (unit, mut totals) = (two_to(e - 190), vec![BigInt::ZERO; cells]);
+    for (position, term) in terms {
+        let (below, rest) = (in_least_units(term.abs()) / &unit, in_least_units(term.abs()) % &unit);
+        let rounds_up = (2 * &rest, below.bit(0)) > (unit.clone(), false);
+        totals[position as usize] += (below + u8::from(rounds_up)) * &unit * term.signum() as i8;
+    }
+    totals.into_iter().map(nearest).collect()
 }
 
 /// The `f64` nearest to the sum of `terms`, or an infinity.

@@ -1,9 +1,9 @@
 //! The limits and the polynomials of the core.
 
-use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, TAU};
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E, TAU};
 
 use parlcg_core::internal::constants::*;
-use parlcg_core::internal::normal;
+use parlcg_core::internal::{normal, tally};
 
 use super::literal::{Literal, constant, list, table};
 
@@ -23,6 +23,10 @@ pub fn limits() -> String {
         constant("exponential_reach", EXPONENTIAL_REACH),
         constant("sum_digits", DIGITS as i32),
         constant("sum_term_limit", TERM_LIMIT),
+        constant("tally_header", tally::TALLY_HEADER as i32),
+        constant("tally_term_bits", tally::TERM_BITS),
+        constant("least_tally_bound", tally::BOUNDS[0]),
+        constant("greatest_tally_bound", tally::BOUNDS[1]),
         by_type("greatest_normal", greatest_normal),
         by_type("least_exponential", (exponential_quantile(0), exponential_quantile(0))),
         by_type("greatest_exponential", (exponential_quantile(!0), exponential_quantile(!0))),
@@ -43,6 +47,19 @@ pub fn series() -> String {
         polynomials("atanh", &ATANH_F32, &ATANH_F64),
         polynomials("stirling", &STIRLING_SERIES.map(|term| term as f32), &STIRLING_SERIES),
         table("double", "stirling_errors", STIRLING_ERRORS_F64.into_iter().map(f64::literal)),
+        constant("half_pi", FRAC_PI_2),
+        constant("half_pi_word", HALF_PI_WORD),
+        constant("quadrants_per_radian", FRAC_2_PI),
+        by_type("greatest_near_angle", (NEAR_ANGLES[0] as f32, NEAR_ANGLES[1])),
+        (0..4).map(|at| by_type(&format!("half_pi_{at}"), (HALF_PI_PARTS_F32[at], HALF_PI_PARTS_F64[at]))).collect(),
+        table("uint64_t", "two_over_pi", TWO_OVER_PI.into_iter().map(u64::literal)),
+        in_pairs("exp", &EXP_F32) + &in_pairs("exp", &EXP_F64),
+        in_pairs("atanh", &ATANH_F32) + &in_pairs("atanh", &ATANH_F64),
+        in_pairs("sine", &SINE_F32) + &in_pairs("sine", &SINE_F64),
+        in_pairs("cosine", &COSINE_F32) + &in_pairs("cosine", &COSINE_F64),
+        in_pairs("atanh_tail", &ATANH_TAIL_F64),
+        in_pairs("short_log2", &SHORT_LOG2_F64),
+        in_pairs("short_exp2", &SHORT_EXP2_F64),
     ]
     .concat()
 }
@@ -53,11 +70,15 @@ fn by_type(name: &str, (single, double): (f32, f64)) -> String {
 }
 
 fn polynomials(name: &str, singles: &[f32], doubles: &[f64]) -> String {
-    let of = |real: &str, terms: String| {
-        format!(
-            "PARLCG_INLINE {real} {name}_series({real} x) {{\n    \
-             return polynomial(x, {terms});\n}}\n"
-        )
-    };
-    of("f32", list(singles)) + &of("f64", list(doubles))
+    [function(name, "series", "polynomial", singles), function(name, "series", "polynomial", doubles)].concat()
+}
+
+fn in_pairs<T: Literal>(name: &str, terms: &[T]) -> String {
+    function(name, "in_pairs", "in_pairs", terms)
+}
+
+/// The C++ function that gives `terms` to that `method`.
+fn function<T: Literal>(name: &str, suffix: &str, method: &str, terms: &[T]) -> String {
+    let (real, terms) = (format!("f{}", 8 * size_of::<T>()), list(terms));
+    format!("PARLCG_INLINE {real} {name}_{suffix}({real} x) {{\n    return {method}(x, {terms});\n}}\n")
 }

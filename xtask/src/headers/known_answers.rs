@@ -1,6 +1,7 @@
 //! What the C++ self-test must find: the core's checksum of some items' draws, by distribution.
 
 use anyhow::Result;
+use parlcg_core::internal::constants::mix;
 use parlcg_core::prelude::*;
 use parlcg_core::*;
 
@@ -8,6 +9,8 @@ use super::literal::{Literal, constant};
 
 const SEED: u32 = 42;
 const ITEMS: u32 = 1000;
+/// They take each way of reducing an angle.
+const REACHES: [f64; 3] = [8.0, 1024.0, 1e9];
 
 /// The lines for distributions with the same arguments in Rust and in C++.
 macro_rules! answers {
@@ -60,14 +63,29 @@ pub fn of_every_distribution() -> Result<String> {
         &float_answers!(f32),
         &float_answers!(f64),
         &counts,
+        &REACHES.map(|it| probe::<f32>(it) + &probe::<f64>(it)).concat(),
         "}",
     ]
     .concat())
 }
 
 fn answer(cpp: String, distribution: &impl Distribution) -> String {
+    line(cpp, |mut rng| rng.draw(distribution))
+}
+
+/// As in `detail/probe.hpp`.
+fn probe<F: Float + Literal>(reach: f64) -> String {
+    line(format!("probe<{}>({reach:?})", F::CPP_TYPE), |mut rng| {
+        let [first, y, height]: [F; 3] = rng.direction();
+        let x = F::from_f64(first.to_f64().abs()) * F::from_f64(reach);
+        let results = [math::exp(x), math::log(x), math::sin(x), math::cos(x), math::pow(x, y), height];
+        results.iter().fold(0, |digest, it| mix(digest) ^ Into::<u128>::into(it.to_word()) as u64)
+    })
+}
+
+fn line<T: Value>(cpp: String, draw: impl Fn(Pcg64Dxsm) -> T) -> String {
     let key = Key::new(SEED.into());
-    let of_item = |id: u32| Checksum::of_value(id.into(), key.item(id.into()).draw(distribution));
+    let of_item = |id: u32| Checksum::of_value(id.into(), draw(key.item(id.into())));
     let checksum = u128::from((0..ITEMS).map(of_item).sum::<Checksum>());
     format!("    check(distributions::{cpp}, {});\n", (checksum as u64).literal())
 }

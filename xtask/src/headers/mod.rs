@@ -2,6 +2,7 @@
 
 mod constants;
 mod fortran;
+mod functions;
 mod known_answers;
 mod literal;
 mod parameters;
@@ -25,13 +26,15 @@ fn files(shell: &Shell) -> Result<Vec<(String, String)>> {
         fortran("ranks", fortran::procedures(fortran::RANKS)),
         fortran("high_generics", fortran::interfaces(fortran::HIGH_RANKS)),
         fortran("high_ranks", fortran::procedures(fortran::HIGH_RANKS)),
+        fortran("function_generics", functions::interfaces()),
+        fortran("functions", functions::procedures()),
         (format!("{FOLDER}/parlcg.h"), c_header),
         cpp("constants", "../detail/compiler.hpp", constants::limits()),
         cpp("series", "../detail/real.hpp", constants::series()),
         cpp("normal_pieces", "../detail/compiler.hpp", tables::normal_pieces()),
         cpp("item_jumps", "../uint128.hpp", tables::item_jumps()),
         cpp("parameters", "../generators/engine.hpp", parameters::of_every_generator()?),
-        cpp("known_answers", "../distributions.hpp", known_answers::of_every_distribution()?),
+        cpp("known_answers", "../detail/probe.hpp", known_answers::of_every_distribution()?),
     ])
 }
 

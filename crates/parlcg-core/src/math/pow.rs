@@ -76,9 +76,9 @@ fn parity<F: Real>(y: F) -> (bool, bool) {
     let exponent = |x: F| u32::from_low(magnitude(x) >> F::FRACTION_BITS);
     match exponent(y).checked_sub(exponent(F::from_f64(1.0))) {
         None => (false, false),
-        Some(0) => (magnitude(y) == F::from_f64(1.0).to_word(), magnitude(y) == F::from_f64(1.0).to_word()),
         Some(doublings) if doublings > F::FRACTION_BITS => (true, false),
         Some(doublings) => {
+            // For 1, the units' bit is the last of the exponent, which is set.
             let from_units = y.to_word() << (F::Bits::BITS - 1 - F::FRACTION_BITS + doublings);
             (from_units << 1 == F::Bits::default(), from_units == sign_bit::<F>())
         }

@@ -11,6 +11,9 @@ use crate::value::{Real, Repr};
 /// π/2 in units of 2^-63.
 pub const HALF_PI_WORD: u64 = 0xC90F_DAA2_2168_C235;
 
+/// For `f32` and `f64`, the angles below which a count of quadrants has 8 bits and 20.
+pub const NEAR_ANGLES: [f64; 2] = [400.0, 1_600_000.0];
+
 /// `quadrant`·π/2 + `rest`, apart from whole turns. The rest is within about π/4.
 #[derive(Clone, Copy)]
 pub struct Angle<F: Real> {
@@ -22,7 +25,7 @@ pub struct Angle<F: Real> {
 /// Whether `x` has so few quadrants that their products with the parts of π/2 are exact.
 #[inline(always)]
 pub fn is_near<F: Real>(x: F) -> bool {
-    magnitude(x) < F::from_f64(if size_of::<F>() == 4 { 400.0 } else { 1_600_000.0 }).to_word()
+    magnitude(x) < F::from_f64(NEAR_ANGLES[size_of::<F>() / 8]).to_word()
 }
 
 impl<F: Real> Angle<F> {

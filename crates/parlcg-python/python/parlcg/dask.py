@@ -10,13 +10,13 @@ from ._lazy.source import lazily as _lazily
 from ._stream import Stream as _Stream
 
 bernoulli = _lazily(_Stream.bernoulli)
-bernoulli = _lazily(_Stream.bernoulli)
 beta = _lazily(_Stream.beta)
 binomial = _lazily(_Stream.binomial)
 bits = _lazily(_Stream.bits)
 categorical = _lazily(_Stream.categorical)
 chisquare = _lazily(_Stream.chisquare)
 choice = _lazily(_Stream.choice)
+direction = _lazily(_Stream.direction)
 exponential = _lazily(_Stream.exponential)
 gamma = _lazily(_Stream.gamma)
 geometric = _lazily(_Stream.geometric)

@@ -1,7 +1,7 @@
-//! Exact sums of values in a GPU's memory.
+//! Exact sums, tallies and functions of values in a GPU's memory.
 
 use parlcg::Gpu;
-use parlcg_tests::{assert_refused, totals};
+use parlcg_tests::{assert_refused, functions, tallies, totals};
 use stand_in::Setup;
 
 #[test]
@@ -28,5 +28,22 @@ fn the_kernels_of_totals_assemble() {
     Setup { assembles: true, ..Setup::gpus(1) }.test(|| {
         totals::integers_add_exactly(&Gpu::open(0).unwrap());
         totals::extreme_terms_are_kept_or_reported(&Gpu::open(0).unwrap());
+        functions::arrays_on_a_gpu_give_what_numbers_do(&Gpu::open(0).unwrap(), 3);
+        tallies::rounding_never_shows(&tallies::on_gpu(&Gpu::open(0).unwrap()));
     });
+}
+
+#[test]
+fn functions_and_directions_are_the_hosts() {
+Setup::gpus(1).test(|| { let gpu = Gpu::open(0).unwrap();
+functions::arrays_on_a_gpu_give_what_numbers_do(&gpu, 600); });
+}
+
+#[test]
+fn a_tally_is_exact() {
+Setup::gpus(1).test(|| { let gpu = Gpu::open(0).unwrap();
+tallies::cells_are_exact(&tallies::on_gpu(&gpu), 500);
+tallies::carries_pass_through_every_word(&tallies::on_gpu(&gpu));
+tallies::bad_terms_spoil_the_values(&tallies::on_gpu(&gpu));
+tallies::rounding_never_shows(&tallies::on_gpu(&gpu)); });
 }
