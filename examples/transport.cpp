@@ -1,5 +1,5 @@
-// A shower of particles in a box, and its flux on a mesh. Compiled as C++ it runs on OpenMP's threads,
-// and as CUDA on a GPU. The other `transport` programs are the same problem, and all print
+// A shower of particles in a box, and its flux on a mesh. Compiled as C++ it runs on OpenMP's
+// threads, and as CUDA on a GPU. The other `transport` programs are the same problem, and all print
 // transport.txt to the last digit.
 //
 // Link it with parlcg::strict, or else `place + flight * heading` may be fused.

@@ -34,11 +34,17 @@ fn follow(key: &Key, id: u64, mut place: [f64; 3], mut energy: f64, flux: &Tally
 
 fn simulate(cpu: Cpu) -> Result<String> {
     let (key, flux) = (Key::new(42).child("shower"), Tally::new(SIDE * SIDE, 1.0)?);
-    Devices::from(cpu).split(0..SOURCES, |_| Ok(()), |(), ids| {
-        ids.for_each(|id| follow(&key, id, [1.5, 1.75, 2.0], 1.0, &flux));
-        Ok(())
-    })?;
-    let line = |row: &[f64]| row.iter().map(|it| format!("{:23.20}", it / SOURCES as f64)).collect::<String>() + "\n";
+    Devices::from(cpu).split(
+        0..SOURCES,
+        |_| Ok(()),
+        |(), ids| {
+            ids.for_each(|id| follow(&key, id, [1.5, 1.75, 2.0], 1.0, &flux));
+            Ok(())
+        },
+    )?;
+    let line = |row: &[f64]| {
+        row.iter().map(|it| format!("{:23.20}", it / SOURCES as f64)).collect::<String>() + "\n"
+    };
     Ok(flux.values()?.chunks(SIDE).map(line).collect())
 }
 

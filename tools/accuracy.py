@@ -40,7 +40,10 @@ def worst(name: str, form: Format, block: int) -> tuple[float, list[float]]:
         found = getattr(parlcg.math, name)(*given)
         exact = getattr(np, name.replace("pow", "power"))(*(it.astype(wide) for it in given))
         nearest = exact.astype(found.dtype)
-        unit = np.maximum(np.ldexp(wide(1), np.frexp(exact)[1] - form.digits), np.finfo(found.dtype).smallest_subnormal)
+        unit = np.maximum(
+            np.ldexp(wide(1), np.frexp(exact)[1] - form.digits),
+            np.finfo(found.dtype).smallest_subnormal,
+        )
         errors = np.where(np.isfinite(nearest), np.abs(found - exact) / unit, np.inf)
         errors[(found == nearest) | (np.isnan(found) & np.isnan(exact))] = 0
     at = int(np.argmax(np.nan_to_num(errors, nan=np.inf)))

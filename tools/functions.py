@@ -16,7 +16,10 @@ from tables import FORMATS, Format, extend
 
 OUT = Path("tests/data/functions.txt")
 FUNCTIONS = {"exp": mp.exp, "log": mp.log, "sin": mp.sin, "cos": mp.cos, "pow": mp.power}
-NEAREST_TO_QUARTER_TURNS = {32: [252.89820861816406, 7.729178919452914e28], 64: [45.553093477052, 5.319372648326541e255]}
+NEAREST_TO_QUARTER_TURNS = {
+    32: [252.89820861816406, 7.729178919452914e28],
+    64: [45.553093477052, 5.319372648326541e255],
+}
 
 CHANCE = random.Random(0)
 
@@ -42,7 +45,9 @@ def arguments(name: str, form: Format) -> list[tuple[mpf, mpf]]:
     """Ones that take each path, and come near where each result is least exact."""
     reach = 128 if form.bits == 32 else 1024
     lowest, highest = (2 - reach - form.digits) * math.log(2), (reach - 0.001) * math.log(2)
-    anywhere = [mp.exp(it) for it in spread(lowest + 1, highest, 60) + spread(lowest + 1, lowest + 15, 10)]
+    anywhere = [
+        mp.exp(it) for it in spread(lowest + 1, highest, 60) + spread(lowest + 1, lowest + 15, 10)
+    ]
     if name == "pow":
         bases = anywhere + spread(0.69, 0.72, 30) + spread(1.4, 1.43, 30) + spread(0.999, 1.001, 20)
         bases = [rounded(form, it)[0] for it in bases]
@@ -50,7 +55,11 @@ def arguments(name: str, form: Format) -> list[tuple[mpf, mpf]]:
         pairs += [(x, y) for x in spread(0, 9, 8) for y in spread(-9, 9, 5)]
         return pairs + [(x, mpf(y)) for x in spread(-9, 0, 4) for y in (-3, -2, 1, 2, 7)]
     if name == "exp":
-        listed = spread(lowest - 1, highest, 60) + spread(lowest - 1, lowest + 40, 30) + spread(-2, 2, 60)
+        listed = (
+            spread(lowest - 1, highest, 60)
+            + spread(lowest - 1, lowest + 40, 30)
+            + spread(-2, 2, 60)
+        )
     elif name == "log":
         listed = anywhere + spread(0.5, 2, 60) + spread(0.9999, 1.0001, 20)
     else:

@@ -1,5 +1,5 @@
-// Times `parlcg::math` beside the system's functions, one value at a time, and on a GPU also a tally
-// beside `atomicAdd`. Each figure is parlcg's time over the peer's.
+// Times `parlcg::math` beside the system's functions, one value at a time, and on a GPU also a
+// tally beside `atomicAdd`. Each figure is parlcg's time over the peer's.
 //
 //   c++ -std=c++17 -O2 -Iinclude tools/time_math.cpp -Lbuild -lparlcg
 //   nvcc -std=c++17 -O3 -arch=native -Iinclude -x cu tools/time_math.cpp
@@ -98,9 +98,9 @@ void print_tallies() {
         int step = 0;
         const auto time = [&](auto totals) {
             return 1e3 * seconds([&] {
-                score<<<blocks, block_size>>>(parlcg::key(++step), totals, cells);
-                check(cudaDeviceSynchronize());
-            });
+                       score<<<blocks, block_size>>>(parlcg::key(++step), totals, cells);
+                       check(cudaDeviceSynchronize());
+                   });
         };
         const double ours = time(tally.view_of(copy.get()));
         const double theirs = time(doubles.get());
@@ -118,7 +118,8 @@ double nanoseconds(Function of) {
     for (F& number : numbers) number = rng.uniform<F>(0, 10);
     volatile F result = 0;
     const auto run = [&] {
-        for (std::size_t at = 1; at < numbers.size(); ++at) result = of(numbers[at - 1], numbers[at] - 5);
+        for (std::size_t at = 1; at < numbers.size(); ++at)
+            result = of(numbers[at - 1], numbers[at] - 5);
     };
     return 1e9 * seconds(run) / static_cast<double>(numbers.size());
 }

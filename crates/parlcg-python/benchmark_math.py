@@ -23,7 +23,9 @@ def function_cases(xp: ModuleType, n: int) -> Cases:
         for name, given in {"exp": [y], "log": [x], "sin": [x], "cos": [x], "pow": [x, y]}.items():
             functions = getattr(parlcg.math, name), getattr(xp, name.replace("pow", "power"))
             out = xp.empty_like(x)
-            cases[f"`{name}`, {dtype}"] = [functools.partial(it, *given, out=out) for it in functions]
+            cases[f"`{name}`, {dtype}"] = [
+                functools.partial(it, *given, out=out) for it in functions
+            ]
     return cases
 
 
@@ -31,7 +33,12 @@ def host_tally_cases(cells: int) -> Cases:
     """Returns 2^22 terms of both signs, into random cells."""
     positions, terms = np.random.randint(cells, size=2**22), np.random.normal(size=2**22)
     tally = parlcg.Tally(cells, bound=1e3)
-    return {"`bincount`": [lambda: tally.add(positions, terms), lambda: np.bincount(positions, terms, cells)]}
+    return {
+        "`bincount`": [
+            lambda: tally.add(positions, terms),
+            lambda: np.bincount(positions, terms, cells),
+        ]
+    }
 
 
 def gpu_tally_cases(torch: Any, cells: int) -> Cases:
@@ -57,7 +64,11 @@ if __name__ == "__main__":
     cells = [100, 10**4, 2**18, 2**24]
     if parser.parse_args().gpu:
         cupy, torch = map(importlib.import_module, ("cupy", "torch"))
-        table(functools.partial(function_cases, cupy), [10**4, 10**6, 5 * 10**7], torch.cuda.synchronize)
+        table(
+            functools.partial(function_cases, cupy),
+            [10**4, 10**6, 5 * 10**7],
+            torch.cuda.synchronize,
+        )
         table(functools.partial(gpu_tally_cases, torch), cells, torch.cuda.synchronize)
     else:
         table(functools.partial(function_cases, np), [1, 1000, 10**5, 10**7])

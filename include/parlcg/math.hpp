@@ -11,7 +11,8 @@ namespace parlcg::detail {
 
 template <class... T>
 struct promotion {
-    static_assert(((is_float<T> || is_integer<T>) && ...), "parlcg::math takes floats, doubles and integers");
+    static_assert(((is_float<T> || is_integer<T>) && ...),
+                  "parlcg::math takes floats, doubles and integers");
     using type = conditional<(is_same<T, float> && ...), float, double>;
 };
 template <class... T>
@@ -91,7 +92,9 @@ PARLCG_INLINE F exp(T given) {
 template <class T, class F = detail::promoted<T>>
 PARLCG_INLINE F log(T given) {
     const auto x = detail::argument<F>(given);
-    return (x.is_normal() ? detail::log_of_parts(detail::binary_parts<F>(x)) : detail::log_of_any(x)).value();
+    return (x.is_normal() ? detail::log_of_parts(detail::binary_parts<F>(x))
+                          : detail::log_of_any(x))
+        .value();
 }
 
 template <class T, class F = detail::promoted<T>>

@@ -46,8 +46,8 @@ struct examiner {
 
 } // namespace detail
 
-/// Draws from every distribution, and tries every function. Call it on the host, and in a kernel of one thread.
-/// It is a template so that only its callers pay to compile it.
+/// Draws from every distribution, and tries every function. Call it on the host, and in a kernel of
+/// one thread. It is a template so that only its callers pay to compile it.
 template <class Key = key>
 [[nodiscard]] PARLCG_FUNCTION self_test_report self_test() {
     // Volatile, so that this is tested as it runs, and not as it is compiled.

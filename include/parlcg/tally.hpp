@@ -24,15 +24,16 @@ inline constexpr unsigned header_cells = tally_header / 4;
 /// A tally as a kernel takes it: by value. It owns no memory.
 class tally_view {
 public:
-    /// Adds `term` to the cell at `position`, from any thread. If either is out of range, reading the
-    /// values fails.
+    /// Adds `term` to the cell at `position`, from any thread. If either is out of range, reading
+    /// the values fails.
     template <class Position>
     PARLCG_INLINE void add(Position position, detail::f64 term) const {
         static_assert(detail::is_integer<Position>, "a position is an integer");
         const auto at = static_cast<uint64_t>(position);
         const uint64_t bound = memory_->words[detail::bound_bits];
         if (at >= cells_ || term.magnitude() > bound) {
-            detail::fetch_add(memory_->words[at >= cells_ ? detail::bad_positions : detail::bad_terms], 1);
+            detail::fetch_add(
+                memory_->words[at >= cells_ ? detail::bad_positions : detail::bad_terms], 1);
             return;
         }
         bool is_rounded = false;
@@ -59,8 +60,10 @@ public:
     /// So many empty cells, for terms whose magnitude is at most `bound`.
     tally(detail::whole_number cells, double bound) {
         const uint64_t count = cells.to_u64("the number of cells");
-        detail::require(count >= 1 && count <= uint64_t{1} << 40, "a tally has from 1 to 2^40 cells");
-        detail::require_within("the bound", bound, detail::least_tally_bound, detail::greatest_tally_bound);
+        detail::require(count >= 1 && count <= uint64_t{1} << 40,
+                        "a tally has from 1 to 2^40 cells");
+        detail::require_within("the bound", bound, detail::least_tally_bound,
+                               detail::greatest_tally_bound);
         memory_.resize(detail::header_cells + count);
         header()[detail::bound_bits] = detail::f64(bound).bits();
     }
@@ -76,7 +79,8 @@ public:
 
     tally_view view() { return view_of(data()); }
 
-    /// For a kernel, copy these bytes to the GPU, pass the `view_of` that copy, and then copy them back.
+    /// For a kernel, copy these bytes to the GPU, pass the `view_of` that copy, and then copy them
+    /// back.
     void* data() { return memory_.data(); }
     std::size_t bytes() const { return memory_.size() * sizeof(detail::cell); }
     tally_view view_of(void* copy) const { return {copy, cells()}; }
@@ -96,11 +100,12 @@ public:
         return total;
     }
 
-    /// The nearest double to each cell's total. Throws `sum_error` if a term or a position was out of
-    /// range, or the bound is so large that rounding could show in the greatest cell.
+    /// The nearest double to each cell's total. Throws `sum_error` if a term or a position was out
+    /// of range, or the bound is so large that rounding could show in the greatest cell.
     std::vector<double> values() const {
         refuse_any(detail::bad_positions, "a position was out of the tally's range: %llu in all");
-        refuse_any(detail::bad_terms, "the tally's bound was exceeded, or a term was not finite: %llu in all");
+        refuse_any(detail::bad_terms,
+                   "the tally's bound was exceeded, or a term was not finite: %llu in all");
         const detail::scale scale(header()[detail::bound_bits]);
         std::vector<double> totals(cells());
         detail::f64 greatest = 0.0;
@@ -110,14 +115,16 @@ public:
             totals[at] = total.value();
         }
         if (scale.could_show(header()[detail::rounded_terms], greatest)) {
-            detail::refuse_with<sum_error>(
-                "%s", "the tally's bound is so large that rounding could show in its values: choose one near its greatest term");
+            detail::refuse_with<sum_error>("%s",
+                                           "the tally's bound is so large that rounding could show "
+                                           "in its values: choose one near its greatest term");
         }
         return totals;
     }
 
-    /// The whole tally as integers, to save or to send. Those of several tallies may be added element by
-    /// element, as `MPI_Allreduce` does with `MPI_SUM`, and are then those of the merged tally.
+    /// The whole tally as integers, to save or to send. Those of several tallies may be added
+    /// element by element, as `MPI_Allreduce` does with `MPI_SUM`, and are then those of the merged
+    /// tally.
     std::vector<int64_t> to_words() const {
         const auto first = identity(cells(), bound());
         std::vector<int64_t> words(first.begin(), first.end());
@@ -125,7 +132,8 @@ public:
         for (const auto count : counts) words.push_back(static_cast<int64_t>(header()[count]));
         for (std::size_t at = detail::header_cells; at < memory_.size(); ++at) {
             for (const uint64_t word : memory_[at].words) {
-                words.insert(words.end(), {static_cast<int64_t>(word & digit), static_cast<int64_t>(word >> 32)});
+                words.insert(words.end(), {static_cast<int64_t>(word & digit),
+                                           static_cast<int64_t>(word >> 32)});
             }
         }
         return words;
@@ -137,9 +145,12 @@ public:
         const auto unsigned_at = [&](std::size_t at) { return static_cast<uint64_t>(words[at]); };
         const uint64_t tallies = unsigned_at(0);
         const std::size_t count = (words.size() - first_digit) / digits;
-        const double bound = detail::f64::from_bits(unsigned_at(4) / tallies << 32 | unsigned_at(3) / tallies).value();
+        const double bound =
+            detail::f64::from_bits(unsigned_at(4) / tallies << 32 | unsigned_at(3) / tallies)
+                .value();
         std::size_t next = 0;
-        for (const uint64_t own : identity(count, bound)) require_sound(uint128(own) * tallies == unsigned_at(next++));
+        for (const uint64_t own : identity(count, bound))
+            require_sound(uint128(own) * tallies == unsigned_at(next++));
 
         tally loaded(count, bound);
         for (const auto place : counts) loaded.header()[place] = unsigned_at(next++);
@@ -157,16 +168,21 @@ public:
 private:
     static constexpr std::size_t first_digit = 9, digits = 8;
     static constexpr uint64_t digit = 0xFFFF'FFFF;
-    static constexpr std::array counts{detail::bad_terms, detail::bad_positions, detail::rounded_terms};
+    static constexpr std::array counts{detail::bad_terms, detail::bad_positions,
+                                       detail::rounded_terms};
 
-    /// The first words: one tally, the format's version, the cells, the bound, and a digest of those.
+    /// The first words: one tally, the format's version, the cells, the bound, and a digest of
+    /// those.
     static std::array<uint64_t, 6> identity(uint64_t cells, double bound) {
         const uint64_t bits = detail::f64(bound).bits();
-        return {1, 1, cells, bits & digit, bits >> 32, detail::mix(detail::mix(bits) ^ cells) >> 32};
+        return {
+            1, 1, cells, bits & digit, bits >> 32, detail::mix(detail::mix(bits) ^ cells) >> 32};
     }
 
     static void require_sound(bool holds) {
-        detail::require(holds, "these are no tally's words, nor a sum of those of tallies with one shape and bound");
+        detail::require(
+            holds,
+            "these are no tally's words, nor a sum of those of tallies with one shape and bound");
     }
 
     void refuse_any(detail::tally_word count, const char* format) const {

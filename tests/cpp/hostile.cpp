@@ -47,7 +47,8 @@ void special_values_are_noticed() {
         CHECK(real(parlcg::math::sin(bad)).is_nan() && !real(parlcg::math::exp(bad)).is_finite());
         CHECK(!real(parlcg::math::log(bad)).is_finite() && parlcg::math::pow(bad, F(0)) == 1);
     }
-    CHECK(real(parlcg::math::log(F(-1))).is_nan() && real(parlcg::math::pow(F(-1), F(0.5))).is_nan());
+    CHECK(real(parlcg::math::log(F(-1))).is_nan() &&
+          real(parlcg::math::pow(F(-1), F(0.5))).is_nan());
     CHECK_REFUSES("the scale", rng.exponential<F>(not_a_number));
     CHECK_REFUSES("the scale", rng.gamma<F>(1, not_a_number));
     CHECK_REFUSES("lower end", rng.truncated_normal<F>(not_a_number, 1));

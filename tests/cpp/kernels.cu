@@ -28,7 +28,9 @@ __global__ void add_terms(parlcg::key key, parlcg::sum* direct, parlcg::sum* mer
 struct wild_sum {
     parlcg::key key;
 
-    PARLCG_FUNCTION parlcg::sum operator()(unsigned id) const { return parlcg::sum(wild_term(key, id)); }
+    PARLCG_FUNCTION parlcg::sum operator()(unsigned id) const {
+        return parlcg::sum(wild_term(key, id));
+    }
 };
 
 __global__ void read_sum(const parlcg::sum* total, double* value) { *value = total->value(); }
@@ -47,7 +49,9 @@ void threads_add_to_one_sum() {
     CHECK(*value == expected.value());
 
     const thrust::counting_iterator<unsigned> ids(0);
-    const parlcg::sum reduced = thrust::transform_reduce(thrust::device, ids, ids + blocks * threads, wild_sum{key}, parlcg::sum(), thrust::plus<parlcg::sum>());
+    const parlcg::sum reduced =
+        thrust::transform_reduce(thrust::device, ids, ids + blocks * threads, wild_sum{key},
+                                 parlcg::sum(), thrust::plus<parlcg::sum>());
     CHECK(reduced.value() == expected.value());
 }
 

@@ -1,5 +1,6 @@
 // The headers against the Rust library, on the host.
 
+#include <cfenv>
 #include <thread>
 
 #include "answers.hpp"
@@ -79,7 +80,18 @@ void functions_agree() {
     const auto calls = calls_in<F>();
     std::vector<std::uint64_t> results(calls.size());
     for (std::size_t at = 0; at < calls.size(); ++at) results[at] = calls[at].result();
+    for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST}) {
+        CHECK(std::fesetround(rounding) == 0);
+        check_against_library(calls, results.data());
+    }
+#ifdef __x86_64__
+    const unsigned usual = __builtin_ia32_stmxcsr();
+    constexpr unsigned flushes_subnormals = 0x8040;
+    constexpr unsigned masks_invalid_and_division = 0x280;
+    __builtin_ia32_ldmxcsr((usual | flushes_subnormals) & ~masks_invalid_and_division);
     check_against_library(calls, results.data());
+    __builtin_ia32_ldmxcsr(usual);
+#endif
 }
 
 template <class F, int N>
@@ -93,7 +105,8 @@ void directions_agree() {
     std::vector<F> ours;
     ok(parlcg_items_directions(&items, cpu(), theirs.data(), N, type_of<F>()));
     for (std::size_t id = 0; id < item_count; ++id) {
-        for (const F component : parlcg::key(42).item(id).direction<F, N>()) ours.push_back(component);
+        for (const F component : parlcg::key(42).item(id).direction<F, N>())
+            ours.push_back(component);
     }
     CHECK(ours == theirs && items.steps_taken == N - 1);
     ok(parlcg_item_direction(&last, theirs.data(), N, type_of<F>()));
@@ -105,7 +118,8 @@ void a_tally_that_threads_share_agrees() {
     std::vector<std::thread> threads(4);
     for (int first = 0; first < 4; ++first) {
         threads[static_cast<std::size_t>(first)] = std::thread([&tally, first] {
-            for (int id = first; id < tally_terms; id += 4) tally.add(id % tally_cells, tally_term(id));
+            for (int id = first; id < tally_terms; id += 4)
+                tally.add(id % tally_cells, tally_term(id));
         });
     }
     for (std::thread& thread : threads) thread.join();
@@ -115,5 +129,7 @@ void a_tally_that_threads_share_agrees() {
 } // namespace
 
 int main() {
-    return run(every_draw_agrees, seeding_and_saved_states_agree, sums_agree_and_share_a_layout, functions_agree<float>, functions_agree<double>, directions_agree<float, 2>, directions_agree<double, 3>, a_tally_that_threads_share_agrees);
+    return run(every_draw_agrees, seeding_and_saved_states_agree, sums_agree_and_share_a_layout,
+               functions_agree<float>, functions_agree<double>, directions_agree<float, 2>,
+               directions_agree<double, 3>, a_tally_that_threads_share_agrees);
 }

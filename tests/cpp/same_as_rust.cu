@@ -175,6 +175,7 @@ void a_tally_that_all_threads_share_agrees() {
 
 int main() {
     if (!has_gpu()) return skipped;
-    return run(functions_agree<float>, functions_agree<double>, directions_agree, a_tally_that_all_threads_share_agrees, every_draw_agrees, fills_gathers_and_sums_agree, parameters_may_be_arrays,
-               a_graph_cannot_hold_a_draw);
+    return run(functions_agree<float>, functions_agree<double>, directions_agree,
+               a_tally_that_all_threads_share_agrees, every_draw_agrees,
+               fills_gathers_and_sums_agree, parameters_may_be_arrays, a_graph_cannot_hold_a_draw);
 }

@@ -31,7 +31,8 @@ TEST(the_words_of_ranks_add_up) {
     std::transform(words.begin(), words.end(), others.begin(), words.begin(), std::plus<>());
     CHECK(parlcg::tally::from_words(words).values() == values{0, 0.3 - 0.1});
     const auto of_another_bound = with(1, 1, 4).to_words();
-    std::transform(words.begin(), words.end(), of_another_bound.begin(), words.begin(), std::plus<>());
+    std::transform(words.begin(), words.end(), of_another_bound.begin(), words.begin(),
+                   std::plus<>());
     CHECK_REFUSES("no tally's words", parlcg::tally::from_words(words));
     CHECK_REFUSES("no tally's words", parlcg::tally::from_words({}));
 }
@@ -41,7 +42,8 @@ TEST(a_wrong_tally_has_no_values) {
     CHECK_THROWS(parlcg::sum_error, "position was out", (sound + with(2, 1)).values());
     CHECK_THROWS(parlcg::sum_error, "position was out", with(-1, 1).values());
     CHECK_THROWS(parlcg::sum_error, "bound was exceeded", with(0, -2e20).values());
-    CHECK_THROWS(parlcg::sum_error, "not finite", with(0, std::numeric_limits<double>::quiet_NaN()).values());
+    CHECK_THROWS(parlcg::sum_error, "not finite",
+                 with(0, std::numeric_limits<double>::quiet_NaN()).values());
     CHECK_THROWS(parlcg::sum_error, "bound is so large", with(0, 0.1, 1e60).values());
     CHECK_REFUSES("one shape and bound", sound + with(0, 1, 2e20));
     CHECK_REFUSES("one shape and bound", sound + parlcg::tally(3, 1e20));

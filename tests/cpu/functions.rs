@@ -12,7 +12,8 @@ const EXACT: &str = include_str!("../data/functions.txt");
 const PINNED: &str = include_str!("../data/function_checksums.txt");
 
 fn result<F: Float>(name: &str, [x, y]: [u64; 2]) -> F {
-    if let Some(function) = FUNCTIONS.iter().find(|it| format!("{it:?}").eq_ignore_ascii_case(name)) {
+    if let Some(function) = FUNCTIONS.iter().find(|it| format!("{it:?}").eq_ignore_ascii_case(name))
+    {
         return function.of(F::from_word(Word::from_low(x)), F::from_word(Word::from_low(y)));
     }
     let (axis, mut words) = (name[6..].parse::<usize>().unwrap(), [x, y].into_iter());
@@ -27,8 +28,15 @@ fn check<F: Float>(index: usize, name: &str, [x, y, nearest]: [u64; 3], offset: 
     let found = result::<F>(name, [x, y]);
     let size = |bits: u64| (bits & u64::MAX >> (65 - F::Bits::BITS)) as i64;
     let is_negative = size(nearest) as u64 != nearest;
-    let error = (size(bits(found) as u64) - size(nearest)) as f64 - if is_negative { -offset } else { offset };
-    let allowed = if name.starts_with("sphere") { 4.0 } else if name.starts_with("circle") { 3.0 } else { 2.0 };
+    let error = (size(bits(found) as u64) - size(nearest)) as f64
+        - if is_negative { -offset } else { offset };
+    let allowed = if name.starts_with("sphere") {
+        4.0
+    } else if name.starts_with("circle") {
+        3.0
+    } else {
+        2.0
+    };
     assert!(error.abs() < allowed, "{name}({x:x}, {y:x}) is off by {error}");
     assert_eq!(found.to_f64().is_sign_negative(), is_negative, "{name}({x:x}, {y:x})");
     Checksum::of_value(index as u128, found)
@@ -39,14 +47,17 @@ fn check<F: Float>(index: usize, name: &str, [x, y, nearest]: [u64; 3], offset: 
 fn results_are_near_mpmaths_and_are_those_pinned() {
     let mut found = BTreeMap::<String, (usize, Checksum)>::new();
     for line in EXACT.lines().filter(|it| !it.starts_with('#')) {
-        let [name, of, x, y, nearest, offset] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [name, of, x, y, nearest, offset] = line.split(' ').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
         let numbers = [x, y, nearest].map(|it| u64::from_str_radix(it, 16).unwrap());
         let (count, checksum) = found.entry(format!("{name} {of}")).or_default();
         let check = if of == "f32" { check::<f32> } else { check::<f64> };
         checksum.merge(&check(*count, name, numbers, offset.parse().unwrap()));
         *count += 1;
     }
-    let lines: String = found.iter().map(|(name, (_, checksum))| format!("{name} {checksum}\n")).collect();
+    let lines: String =
+        found.iter().map(|(name, (_, checksum))| format!("{name} {checksum}\n")).collect();
     assert!(lines == PINNED, "the results have changed:\n{lines}");
 }
 
@@ -54,12 +65,18 @@ fn results_are_near_mpmaths_and_are_those_pinned() {
 #[test]
 fn special_arguments_give_cs_results() {
     fn check<F: Float>() {
-        for (x, y) in special_numbers::<F>().into_iter().flat_map(|x| special_numbers::<F>().into_iter().map(move |y| (x, y))) {
+        for (x, y) in special_numbers::<F>()
+            .into_iter()
+            .flat_map(|x| special_numbers::<F>().into_iter().map(move |y| (x, y)))
+        {
             // C need not take a signalling NaN for a quiet one.
             let [a, b] = [x, y].map(|it| if it.to_f64().is_nan() { f64::NAN } else { it.to_f64() });
-            for (function, wide) in FUNCTIONS.into_iter().zip([a.exp(), a.ln(), a.sin(), a.cos(), a.powf(b)]) {
+            for (function, wide) in
+                FUNCTIONS.into_iter().zip([a.exp(), a.ln(), a.sin(), a.cos(), a.powf(b)])
+            {
                 let expected = F::from_f64(if wide.is_nan() { f64::NAN } else { wide });
-                let is_fixed = !expected.to_f64().is_finite() || [0.0, 1.0].contains(&expected.to_f64().abs());
+                let is_fixed =
+                    !expected.to_f64().is_finite() || [0.0, 1.0].contains(&expected.to_f64().abs());
                 let distance = bits(function.of(x, y)).abs_diff(bits(expected));
                 assert!(distance <= if is_fixed { 0 } else { 2 }, "{function:?}({x:?}, {y:?})");
             }

@@ -38,16 +38,16 @@ fn a_huge_total_takes_several_launches() {
 #[test]
 #[ignore = "needs a GPU"]
 fn functions_and_directions_are_the_hosts() {
-let gpu = gpu();
-functions::arrays_on_a_gpu_give_what_numbers_do(&gpu, 3_000_000);
+    let gpu = gpu();
+    functions::arrays_on_a_gpu_give_what_numbers_do(&gpu, 3_000_000);
 }
 
 #[test]
 #[ignore = "needs a GPU"]
 fn a_tally_is_exact() {
-let gpu = gpu();
-tallies::cells_are_exact(&tallies::on_gpu(&gpu), 100_000);
-tallies::carries_pass_through_every_word(&tallies::on_gpu(&gpu));
-tallies::bad_terms_spoil_the_values(&tallies::on_gpu(&gpu));
-tallies::rounding_never_shows(&tallies::on_gpu(&gpu));
+    let gpu = gpu();
+    tallies::cells_are_exact(&tallies::on_gpu(&gpu), 100_000);
+    tallies::carries_pass_through_every_word(&tallies::on_gpu(&gpu));
+    tallies::bad_terms_spoil_the_values(&tallies::on_gpu(&gpu));
+    tallies::rounding_never_shows(&tallies::on_gpu(&gpu));
 }

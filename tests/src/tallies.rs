@@ -54,9 +54,20 @@ pub fn carries_pass_through_every_word(add: Add) {
     let unit = (-190f64).exp2();
     let all_ones = (0..190).map(|bit| unit * f64::from(bit).exp2());
     let mut terms = Vec::from_iter(all_ones.flat_map(|it| [(0, it), (1, -it)]));
-    terms.extend([(0, 1.0), (0, 1.0), (0, 1.0), (0, unit), (1, -unit), (2, -unit), (3, -unit), (3, unit)]);
+    terms.extend([
+        (0, 1.0),
+        (0, 1.0),
+        (0, 1.0),
+        (0, unit),
+        (1, -unit),
+        (2, -unit),
+        (3, -unit),
+        (3, unit),
+    ]);
     terms.extend([(4, 1.0); 4].into_iter().chain([(4, -unit), (5, 0.0), (5, -0.0), (5, 5e-324)]));
-    terms.extend((6..).zip([0.5, 1.5, 2.5, -0.5, -1.5, 0.75, 0.5000000000000001].map(|it| it * unit)));
+    terms.extend(
+        (6..).zip([0.5, 1.5, 2.5, -0.5, -1.5, 0.75, 0.5000000000000001].map(|it| it * unit)),
+    );
     // Totals just on and beside the middle between two floats.
     for (cell, last) in (13..).zip([0.0, unit, -unit]) {
         terms.extend([1.0, (-53f64).exp2(), last].map(|it| (cell, it)));
@@ -68,7 +79,10 @@ pub fn carries_pass_through_every_word(add: Add) {
 pub fn bad_terms_spoil_the_values(add: Add) {
     let with = |position, term| add(Tally::new(2, 1e3).unwrap(), &[0, position], &[1.0, term]);
     for term in [f64::NAN, f64::NEG_INFINITY, 1000.0000000000001, -1001.0] {
-        assert_refused(with(1, term).values(), "bound was exceeded, or a term was not finite: 1 in all");
+        assert_refused(
+            with(1, term).values(),
+            "bound was exceeded, or a term was not finite: 1 in all",
+        );
     }
     for position in [2, u64::MAX, 1 << 62] {
         let (spoilt, merged) = (with(position, 1.0), Tally::new(2, 1e3).unwrap());
@@ -80,7 +94,9 @@ pub fn bad_terms_spoil_the_values(add: Add) {
 
 /// A bound is too large only once terms are rounded, and those could matter.
 pub fn rounding_never_shows(add: Add) {
-    let values = |bound, terms: &[f64]| add(Tally::new(1, bound).unwrap(), &vec![0; terms.len()], terms).values();
+    let values = |bound, terms: &[f64]| {
+        add(Tally::new(1, bound).unwrap(), &vec![0; terms.len()], terms).values()
+    };
     assert_refused(values(1e60, &[0.1, 0.2]), "bound is so large");
     assert_refused(values(1e200, &[1.0]), "bound is so large");
     assert_eq!(values(1e50, &[1.0, 2.0]).unwrap(), [3.0]);

@@ -29,7 +29,9 @@ pub unsafe extern "C" fn parlcg_item_direction(
             (ValueType::F64, 3) => write::<f64, 3>(item, out),
             (ValueType::F32, 2) => write::<f32, 2>(item, out),
             (ValueType::F32, 3) => write::<f32, 3>(item, out),
-            (of, _) => Err(bad_argument(format!("a direction is 2 or 3 floats, not {dimensions} of {of}"))),
+            (of, _) => {
+                Err(bad_argument(format!("a direction is 2 or 3 floats, not {dimensions} of {of}")))
+            }
         }
     })
 }

@@ -46,7 +46,10 @@ pub extern "C" fn parlcg_item_uniform(
 /// The item's next 64 bits, which serve as the id of a particle that it gives birth to.
 #[unsafe(no_mangle)]
 #[must_use]
-pub extern "C" fn parlcg_item_bits(item: Option<&mut Item>, out: Option<&mut MaybeUninit<u64>>) -> Status {
+pub extern "C" fn parlcg_item_bits(
+    item: Option<&mut Item>,
+    out: Option<&mut MaybeUninit<u64>>,
+) -> Status {
     report(|| put(out, || advance(item, |rng| rng.next_u64())))
 }
 

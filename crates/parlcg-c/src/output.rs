@@ -60,7 +60,11 @@ impl Output<'_> {
     }
 
     /// Gives `write` the array, which has `count` values.
-    pub unsafe fn with_destination<T>(&self, count: usize, write: impl FnOnce(Destination) -> Result<T>) -> Result<T> {
+    pub unsafe fn with_destination<T>(
+        &self,
+        count: usize,
+        write: impl FnOnce(Destination) -> Result<T>,
+    ) -> Result<T> {
         let address = address_of(self.start, count, self.value_type)?;
         // SAFETY: the caller's array is as long as it says, and lies where the maker works.
         unsafe {
@@ -69,7 +73,9 @@ impl Output<'_> {
                     let out = bytes_of(self.start, count, self.value_type)?;
                     write(Destination::Host(&given(devices, "the devices")?.0, out))
                 }
-                Maker::Queue(queue) => write(Destination::Gpu(GpuMemory::new(&queue.work()?, address, count))),
+                Maker::Queue(queue) => {
+                    write(Destination::Gpu(GpuMemory::new(&queue.work()?, address, count)))
+                }
             }
         }
     }
@@ -86,7 +92,8 @@ impl Output<'_> {
         address_of(self.start, count, self.value_type)?;
         // SAFETY: the caller's arrays are as long as it says, and lie where the maker works.
         unsafe {
-            let write = |request: &Request| self.with_destination(count, |it| Ok(draw(request, it)?));
+            let write =
+                |request: &Request| self.with_destination(count, |it| Ok(draw(request, it)?));
             let Some(arrays) = arrays else { return write(request) };
             let start = self.start.addr();
             let side = match self.maker {

@@ -15,7 +15,11 @@ pub struct Tally(parlcg::Tally);
 /// So many empty cells, for terms whose magnitude is at most `bound`.
 #[unsafe(no_mangle)]
 #[must_use]
-pub extern "C" fn parlcg_tally_new(cells: usize, bound: f64, out: Option<&mut MaybeUninit<Box<Tally>>>) -> Status {
+pub extern "C" fn parlcg_tally_new(
+    cells: usize,
+    bound: f64,
+    out: Option<&mut MaybeUninit<Box<Tally>>>,
+) -> Status {
     report(|| put(out, || Ok(Box::new(Tally(parlcg::Tally::new(cells, bound)?)))))
 }
 
@@ -49,10 +53,18 @@ pub extern "C" fn parlcg_tally_add(tally: Option<&Tally>, position: u64, term: f
 /// The same for `count` terms. If one is refused, none is added.
 #[unsafe(no_mangle)]
 #[must_use]
-pub unsafe extern "C" fn parlcg_tally_add_all(tally: Option<&Tally>, positions: *const u64, terms: *const f64, count: usize) -> Status {
+pub unsafe extern "C" fn parlcg_tally_add_all(
+    tally: Option<&Tally>,
+    positions: *const u64,
+    terms: *const f64,
+    count: usize,
+) -> Status {
     // SAFETY: the caller's arrays are as long as it says.
     report(|| unsafe {
-        given(tally, "the tally")?.add_all(array(positions, count, "the list of positions")?, array(terms, count, "the list of terms")?)
+        given(tally, "the tally")?.add_all(
+            array(positions, count, "the list of positions")?,
+            array(terms, count, "the list of terms")?,
+        )
     })
 }
 
@@ -67,7 +79,11 @@ pub extern "C" fn parlcg_tally_merge(tally: Option<&Tally>, other: Option<&Tally
 /// could show in the greatest.
 #[unsafe(no_mangle)]
 #[must_use]
-pub unsafe extern "C" fn parlcg_tally_values(tally: Option<&Tally>, out: *mut f64, count: usize) -> Status {
+pub unsafe extern "C" fn parlcg_tally_values(
+    tally: Option<&Tally>,
+    out: *mut f64,
+    count: usize,
+) -> Status {
     report(|| {
         let tally = &given(tally, "the tally")?.0;
         // SAFETY: the caller's arrays are as long as it says.
@@ -85,7 +101,11 @@ pub extern "C" fn parlcg_tally_word_count(tally: Option<&Tally>) -> usize {
 /// by element, as `MPI_Allreduce` does with `MPI_SUM`, and are then those of the merged tally.
 #[unsafe(no_mangle)]
 #[must_use]
-pub unsafe extern "C" fn parlcg_tally_to_words(tally: Option<&Tally>, out: *mut i64, count: usize) -> Status {
+pub unsafe extern "C" fn parlcg_tally_to_words(
+    tally: Option<&Tally>,
+    out: *mut i64,
+    count: usize,
+) -> Status {
     report(|| {
         let tally = &given(tally, "the tally")?.0;
         // SAFETY: the caller's arrays are as long as it says.
@@ -97,7 +117,11 @@ pub unsafe extern "C" fn parlcg_tally_to_words(tally: Option<&Tally>, out: *mut 
 /// The tally of such words.
 #[unsafe(no_mangle)]
 #[must_use]
-pub unsafe extern "C" fn parlcg_tally_from_words(words: *const i64, count: usize, out: Option<&mut MaybeUninit<Box<Tally>>>) -> Status {
+pub unsafe extern "C" fn parlcg_tally_from_words(
+    words: *const i64,
+    count: usize,
+    out: Option<&mut MaybeUninit<Box<Tally>>>,
+) -> Status {
     report(|| {
         // SAFETY: the caller's arrays are as long as it says.
         let words = unsafe { array(words, count, "the list of words") }?;

@@ -106,7 +106,7 @@ pub mod internal {
         key_from_words, key_to_bytes, key_to_words, path_words,
     };
     pub use crate::math::direction::direction;
-    pub use crate::math::elementary::Elementary;
+    pub use crate::math::elementary::{Elementary, are_everyday};
     pub use crate::math::polynomial::polynomial;
     pub use crate::reduce::expansion::Expansions;
     pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};
@@ -121,10 +121,10 @@ pub mod internal {
     pub mod constants {
         pub use crate::distributions::constants::*;
         pub use crate::key::QUARTER_INVERSE;
-        pub use crate::math::tables::*;
         pub use crate::math::ln::{EXPONENTIAL_REACH, exponential_quantile};
         pub use crate::math::quadrant::{HALF_PI_WORD, NEAR_ANGLES};
         pub use crate::math::stirling::STIRLING_SERIES;
+        pub use crate::math::tables::*;
         pub use crate::reduce::{DIGITS, TERM_LIMIT};
         pub use crate::split_mix::{GOLDEN, mix};
     }

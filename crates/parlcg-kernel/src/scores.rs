@@ -44,7 +44,8 @@ impl Scores {
             let (term, mut cell, mut is_inside) = (self.terms.bits(position, &load), 0u64, true);
             for TallyAxis { indices, len } in axes.iter().take(self.axes as usize) {
                 let index = indices.bits(position, &load);
-                (cell, is_inside) = (cell.wrapping_mul(*len).wrapping_add(index), is_inside & (index < *len));
+                (cell, is_inside) =
+                    (cell.wrapping_mul(*len).wrapping_add(index), is_inside & (index < *len));
             }
             tally.add(if is_inside { cell as usize } else { usize::MAX }, self.terms.real(term));
             position += u64::from(threads);

@@ -32,9 +32,7 @@ impl<'py> Argument<'py> {
         }
         let checked = ask!(given.py(), _arrays.parameter, (name, given, is_whole))?;
         Ok(match checked.cast_exact::<PyTuple>() {
-            Ok(pair) => {
-                Self::Array(Operand::of(pair.get_item(0)?)?, pair.get_item(1)?.extract()?)
-            }
+            Ok(pair) => Self::Array(Operand::of(pair.get_item(0)?)?, pair.get_item(1)?.extract()?),
             Err(_) if is_whole => Self::Number(Number::Whole(checked.extract()?)),
             Err(_) => Self::Number(Number::Real(checked.extract()?)),
         })

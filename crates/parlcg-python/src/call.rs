@@ -74,7 +74,11 @@ impl<'py, 'a> Call<'py, 'a> {
                 ("the other arrays", new_array(py, (shape, self.value_type), beside)?)
             }
         };
-        for input in ids.map(|it| ("the ids are", it)).into_iter().chain(arrays.map(|it| ("a parameter is", it))) {
+        for input in ids
+            .map(|it| ("the ids are", it))
+            .into_iter()
+            .chain(arrays.map(|it| ("a parameter is", it)))
+        {
             check_beside(py, input, (others, &out))?;
         }
         if let Some(array) = out.on_gpu() {

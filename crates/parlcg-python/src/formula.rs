@@ -28,17 +28,26 @@ pub fn apply<'py>(
         }
         let array = match HostArray::plain(&given) {
             Some(array) => Operand::Host(array),
-            None => Operand::of(ask!(py, _arrays.reals, (["x", "y"][at], &*foreign.insert(given)))?)?,
+            None => {
+                Operand::of(ask!(py, _arrays.reals, (["x", "y"][at], &*foreign.insert(given)))?)?
+            }
         };
         Ok(Argument::Array(array, 0))
     };
-    let given = [read(0)?, if arguments.len() > 1 { read(1)? } else { Argument::Number(Number::Real(0.0)) }];
-    if let ([Argument::Number(Number::Real(x)), Argument::Number(Number::Real(y))], None) = (&given, &out) {
+    let given = [
+        read(0)?,
+        if arguments.len() > 1 { read(1)? } else { Argument::Number(Number::Real(0.0)) },
+    ];
+    if let ([Argument::Number(Number::Real(x)), Argument::Number(Number::Real(y))], None) =
+        (&given, &out)
+    {
         return Ok(PyFloat::new(py, with_default_float_mode(|| function.of(*x, *y))).into_any());
     }
 
-    let (memory, arrays) = (out.as_ref().map(memory_of).transpose()?, given.iter().filter_map(Argument::array));
-    let is_narrow = |it: &Operand| matches!(it.element(), Some(Element::F32 | Element::F16 | Element::Bf16));
+    let (memory, arrays) =
+        (out.as_ref().map(memory_of).transpose()?, given.iter().filter_map(Argument::array));
+    let is_narrow =
+        |it: &Operand| matches!(it.element(), Some(Element::F32 | Element::F16 | Element::Bf16));
     // As in NumPy, a number takes the type of the arrays.
     let value_type = match arrays.clone().next() {
         Some(_) if arrays.clone().all(is_narrow) => ValueType::F32,
@@ -65,14 +74,22 @@ pub fn directions<'py>(
     dtype: &str,
     out: Option<Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, words) = (words.py(), Operand::of(ask!(words.py(), _arrays.reals, ("words", words))?)?);
-    let (value_type, mut shape) = (value_type_named(dtype).expect("it is a float"), words.shape().to_vec());
+    let (py, words) =
+        (words.py(), Operand::of(ask!(words.py(), _arrays.reals, ("words", words))?)?);
+    let (value_type, mut shape) =
+        (value_type_named(dtype).expect("it is a float"), words.shape().to_vec());
     let dimensions = shape.pop().expect("they have an axis") + 1;
     shape.push(dimensions);
     let memory = out.as_ref().map(memory_of).transpose()?;
     let result = target(py, (&shape, value_type), memory, [&words].into_iter())?;
     let ordered = words.in_c_order()?;
-    fill(py, &Formula::Directions(dimensions, ordered.array()?), value_type, &result, [&words].into_iter())?;
+    fill(
+        py,
+        &Formula::Directions(dimensions, ordered.array()?),
+        value_type,
+        &result,
+        [&words].into_iter(),
+    )?;
     out.map_or_else(|| delivered(py, result), Ok)
 }
 
@@ -90,7 +107,12 @@ fn target<'py: 'a, 'a>(
         None => ("the other", new_array(py, (shape, value_type), on_gpus.clone())?),
     };
     let (dtype, held) = (dtype_of(value_type).unwrap_or_default(), result.element());
-    require!(held.and_then(Array::value_type_of) == Some(value_type), PyTypeError, "the result is {dtype}, but out holds {}", result.dtype());
+    require!(
+        held.and_then(Array::value_type_of) == Some(value_type),
+        PyTypeError,
+        "the result is {dtype}, but out holds {}",
+        result.dtype()
+    );
     on_gpus.try_for_each(|it| check_beside(py, ("an argument is", it), (others, &result)))?;
     result.on_gpu().map_or(Ok(()), |it| it.check_as_out()).map(|()| result)
 }

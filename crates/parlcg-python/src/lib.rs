@@ -48,7 +48,10 @@ mod _native {
         sample::least_ratios,
         source::Source,
         sum::Sum,
-        tally::{add_terms, header_of_words, load_words, merge_tallies, tally_len, tally_values, tally_words},
+        tally::{
+            add_terms, header_of_words, load_words, merge_tallies, tally_len, tally_values,
+            tally_words,
+        },
     };
 
     #[pymodule_export]

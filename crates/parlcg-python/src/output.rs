@@ -17,7 +17,13 @@ pub fn memory_of<'py>(out: &Bound<'py, PyAny>) -> PyResult<Operand<'py>> {
 /// Refuses an `out` that has another shape.
 pub fn check_shape(out: Option<&Operand>, shape: &[usize]) -> PyResult<()> {
     let own = out.map_or(shape, Operand::shape);
-    require!(own == shape, PyValueError, "the result has shape {}, but out has {}", tuple_text(shape), tuple_text(own));
+    require!(
+        own == shape,
+        PyValueError,
+        "the result has shape {}, but out has {}",
+        tuple_text(shape),
+        tuple_text(own)
+    );
     Ok(())
 }
 
@@ -37,14 +43,27 @@ pub fn new_array<'py, 'a>(
 
 /// Refuses an `input` that work on `out` cannot read. `what` is the subject and verb for that one, and
 /// `others` the name of this.
-pub fn check_beside(py: Python, (what, input): (&str, &GpuArray), (others, out): (&str, &Operand)) -> PyResult<()> {
+pub fn check_beside(
+    py: Python,
+    (what, input): (&str, &GpuArray),
+    (others, out): (&str, &Operand),
+) -> PyResult<()> {
     let is_beside = out.on_gpu().is_some_and(|out| input.is_beside(out));
-    require!(is_beside, PyValueError, "{what} in {}, so {others} must be too: move one", input.device_label(py)?);
+    require!(
+        is_beside,
+        PyValueError,
+        "{what} in {}, so {others} must be too: move one",
+        input.device_label(py)?
+    );
     Ok(())
 }
 
 /// Waits for the work on `out` if one of the arrays' CUDA streams are unknown.
-pub fn wait_if_foreign<'a>(py: Python, out: &'a GpuArray, inputs: impl Iterator<Item = &'a GpuArray>) -> PyResult<()> {
+pub fn wait_if_foreign<'a>(
+    py: Python,
+    out: &'a GpuArray,
+    inputs: impl Iterator<Item = &'a GpuArray>,
+) -> PyResult<()> {
     if inputs.chain([out]).any(|it| it.cuda_stream.is_none()) { out.wait(py) } else { Ok(()) }
 }
 

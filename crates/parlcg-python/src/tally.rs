@@ -35,7 +35,9 @@ pub fn add_terms<'py>(
     require!(are_plain, PyIndexError, "a position is out of the tally's range");
     let arrays = given.iter().filter_map(Argument::array);
     let on_gpus = arrays.clone().filter_map(Operand::on_gpu);
-    on_gpus.clone().try_for_each(|it| check_beside(py, ("an array is", it), ("the tally", &memory)))?;
+    on_gpus
+        .clone()
+        .try_for_each(|it| check_beside(py, ("an array is", it), ("the tally", &memory)))?;
 
     let common = common_shape(arrays.map(Operand::shape));
     with_broadcast(&given, &common, None, |mut given| {
@@ -45,7 +47,8 @@ pub fn add_terms<'py>(
         match &memory {
             Operand::Host(array) => {
                 let tally = shared(array);
-                with_other_threads(py, count_of(&common), || terms.add_alone(&tally)).map_err(exception)
+                with_other_threads(py, count_of(&common), || terms.add_alone(&tally))
+                    .map_err(exception)
             }
             Operand::Gpu(array) => {
                 array.get().score(py, &terms).map_err(exception)?;
@@ -71,7 +74,10 @@ pub fn merge_tallies(own: &Bound<PyAny>, other: &Bound<PyAny>) -> PyResult<()> {
 
 /// A new array of the tally's `shape`, beside its memory.
 #[pyfunction]
-pub fn tally_values<'py>(memory: &Bound<'py, PyAny>, shape: Vec<usize>) -> PyResult<Bound<'py, PyAny>> {
+pub fn tally_values<'py>(
+    memory: &Bound<'py, PyAny>,
+    shape: Vec<usize>,
+) -> PyResult<Bound<'py, PyAny>> {
     let (py, memory) = (memory.py(), memory_of(memory)?);
     let values = new_array(py, (&shape, ValueType::F64), memory.on_gpu().into_iter())?;
     match (&memory, values.clone()) {
@@ -88,7 +94,10 @@ pub fn tally_values<'py>(memory: &Bound<'py, PyAny>, shape: Vec<usize>) -> PyRes
 
 /// The memory must be NumPy's.
 #[pyfunction]
-pub fn tally_words<'py>(memory: Bound<'py, PyUntypedArray>, cells: usize) -> PyResult<Bound<'py, PyAny>> {
+pub fn tally_words<'py>(
+    memory: Bound<'py, PyUntypedArray>,
+    cells: usize,
+) -> PyResult<Bound<'py, PyAny>> {
     let (py, memory) = (memory.py(), HostArray(memory));
     let mut words = HostArray::empty(py, &[words_len(cells)], ValueType::I64)?;
     write_words(&shared(&memory), bytemuck::cast_slice_mut(words.numbers_mut()?));

@@ -21,7 +21,9 @@ def listed(name, dtype):
     bits = np.dtype(dtype).itemsize * 8
     lines = (ROOT / "tests/data/functions.txt").read_text().splitlines()
     rows = [it.split()[2:5] for it in lines if it.startswith(f"{name} f{bits} ")]
-    x, y, nearest = np.array([[int(it, 16) for it in row] for row in rows], f"uint{bits}").T.copy().view(dtype)
+    x, y, nearest = (
+        np.array([[int(it, 16) for it in row] for row in rows], f"uint{bits}").T.copy().view(dtype)
+    )
     return [x, y] if name == "pow" else [x], nearest
 
 
@@ -32,7 +34,9 @@ def test_arrays_and_numbers_are_near_mpmaths_values(name, dtype):
     found = function(*given)
     assert found.dtype == dtype
     assert_array_max_ulp(found, nearest, 2)
-    assert_array_equal(np.array([function(*it) for it in zip(*given, strict=True)]), found, strict=True)
+    assert_array_equal(
+        np.array([function(*it) for it in zip(*given, strict=True)]), found, strict=True
+    )
     assert_array_equal(function(*(it[::-2] for it in given)), found[::-2])
 
 
@@ -120,13 +124,21 @@ def test_a_stream_numbers_its_directions():
 def test_lazy_directions_are_the_same():
     lazily = pytest.importorskip("parlcg.dask").direction
     found = lazily(KEY.items(range(9)), 3, chunks=(4, 1), dtype="float32")
-    assert_array_equal(found.compute(), KEY.items(range(9)).direction(3, dtype="float32"), strict=True)
+    assert_array_equal(
+        found.compute(), KEY.items(range(9)).direction(3, dtype="float32"), strict=True
+    )
 
 
 def test_wrong_directions_move_nothing_on():
     items = KEY.items(range(3))
     with audit():
-        for wrong in ({"dimensions": 4}, {"size": 2}, {"size": ()}, {"out": np.empty(3)}, {"out": np.empty((3, 2))}):
+        for wrong in (
+            {"dimensions": 4},
+            {"size": 2},
+            {"size": ()},
+            {"out": np.empty(3)},
+            {"out": np.empty((3, 2))},
+        ):
             with pytest.raises(ValueError, match=r"dimensions|ids"):
                 items.direction(**{"dimensions": 3} | wrong)
         assert_array_equal(items.direction(3).shape, (3, 3))

@@ -118,7 +118,9 @@ def test_a_wrong_argument_is_named(call, error, message):
         eval(call)
 
 
-@pytest.mark.parametrize("subject", [parlcg, Stream, Stream.take, Key, parlcg.Sum, parlcg.Tally, parlcg.math])
+@pytest.mark.parametrize(
+    "subject", [parlcg, Stream, Stream.take, Key, parlcg.Sum, parlcg.Tally, parlcg.math]
+)
 def test_the_docstrings_are_true(subject):
     test = doctest.DocTestParser().get_doctest(subject.__doc__, dict(vars(parlcg)), "", None, 0)
     failed, attempted = doctest.DocTestRunner().run(test)

@@ -101,7 +101,10 @@ BAD = [
 def test_the_host_refuses_at_once_and_adds_nothing(position, term, error):
     tally = filled()
     with pytest.raises(error, match="term 1 "):
-        tally.add(tuple([0, it] for it in position) if type(position) is tuple else [0, position], [1, term])
+        tally.add(
+            tuple([0, it] for it in position) if type(position) is tuple else [0, position],
+            [1, term],
+        )
     assert_array_equal(tally.values, exact())
 
 

@@ -46,7 +46,10 @@ pub fn draw_directions(
         Destination::Host(_, out) => values_in(out, of)?,
         Destination::Gpu(memory) => memory.count,
     };
-    require!(values % dimensions == 0, "{values} values are no directions in {dimensions} dimensions");
+    require!(
+        values % dimensions == 0,
+        "{values} values are no directions in {dimensions} dimensions"
+    );
     let count = values / dimensions;
     let (mapping, each) = (Mapping::of(&Standard::<u64>::new()), dimensions - 1);
     advance(items, &mapping, None, count, |request| {

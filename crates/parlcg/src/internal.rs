@@ -8,7 +8,7 @@ pub use crate::array::{Array, broadcast, in_memory_order};
 use crate::check::Usage;
 #[cfg(feature = "check")]
 pub use crate::check::limits::Limits;
-pub use crate::cpu::float_mode::with_default_float_mode;
+pub use crate::cpu::float_mode::{rounds_to_nearest, with_default_float_mode};
 pub use crate::cpu::{sample, with_interrupt};
 pub use crate::cuda::{Allocate, GpuMemory, GpuWork, posing_as_turing};
 pub use crate::devices::{AnyVerifier, exact_sum_on_host, for_rank, for_sums};
@@ -26,7 +26,8 @@ use crate::{AnyStream, Checksum, Cpu, NumpyRng, Result, Sum, Value, ValueType};
 /// Tallies in memory that is not a [`Tally`](crate::Tally)'s own.
 pub mod tally {
     pub use crate::tally::{
-        OutOfRange, Terms, memory_len, merge, read_header, read_words, words_len, write_values, write_words,
+        OutOfRange, Terms, memory_len, merge, read_header, read_words, words_len, write_values,
+        write_words,
     };
 }
 

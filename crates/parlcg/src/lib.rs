@@ -77,7 +77,8 @@ pub use parlcg_core::{
     Algorithm, AnyGenerator, Checksum, Distribution, Draw, Float, Generator, Integer, IntegerSum,
     Java, Key, KeyPath, Lcg, Mcnp, Mcnp48, Merge, Minstd, Minstd0, Mrg32k3a, Msvc, Musl, Npb,
     OpenMc, ParameterError, Pcg32, Pcg64, Pcg64Dxsm, Rand48, Seed, SharedTally, State, Substream,
-    SubstreamTable, Substreams, Sum, SumError, TallyError, Value, ValueType, math, prelude, rand_core,
+    SubstreamTable, Substreams, Sum, SumError, TallyError, Value, ValueType, math, prelude,
+    rand_core,
 };
 pub use request::Items;
 pub use stream::{AnyDistribution, AnyStream, Parameter, Stream, Weights};

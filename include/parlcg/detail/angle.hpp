@@ -14,7 +14,9 @@ struct angle {
     bits_of<F> quadrant;
     R rest;
 
-    PARLCG_INLINE static bool is_near(R x) { return x.magnitude() < R(greatest_near_angle<F>).bits(); }
+    PARLCG_INLINE static bool is_near(R x) {
+        return x.magnitude() < R(greatest_near_angle<F>).bits();
+    }
 
     /// By Cody and Waite's method, with what each difference rounds off.
     PARLCG_INLINE static angle of_near(R x) {
@@ -50,14 +52,16 @@ PARLCG_INLINE angle<double> far_angle(f64 x) {
     const uint64_t* words = two_over_pi() + start / 64;
     uint128 products[3];
     for (int at = 0; at < 3; ++at) {
-        products[at] = uint128((uint128::of_words(words[at], words[at + 1]) << start % 64).high) * significand;
+        products[at] =
+            uint128((uint128::of_words(words[at], words[at + 1]) << start % 64).high) * significand;
     }
     const uint128 turns = (products[0] << 64) + products[1] + products[2].high;
 
     const bool is_negative = (turns << 2).high >> 63 == 1;
     const uint128 fraction = is_negative ? 0 - (turns << 2) : turns << 2;
     const int zeros = 128 - bit_width(fraction);
-    const f64 size = f64::nearest(multiply_high((fraction << zeros).high, half_pi_word)) * f64::power_of_two(-63 - zeros);
+    const f64 size = f64::nearest(multiply_high((fraction << zeros).high, half_pi_word)) *
+                     f64::power_of_two(-63 - zeros);
     return {(turns + (uint128(1) << 125)).high >> 62, is_negative ? -size : size};
 }
 

@@ -10,8 +10,8 @@ namespace parlcg::detail {
 struct alignas(32) cell {
     uint64_t words[4];
 
-    /// Adds to a cell that other threads add to. Each carry is made by the one addition that overflows,
-    /// so additions may interleave in any way.
+    /// Adds to a cell that other threads add to. Each carry is made by the one addition that
+    /// overflows, so additions may interleave in any way.
     PARLCG_INLINE void add(const cell& addend) {
         uint64_t carry = 0;
         for (int at = 0; at < 4; ++at) {
@@ -30,7 +30,8 @@ public:
     /// The units nearest to a term within the bound, with ties to even.
     PARLCG_INLINE cell units(f64 term, bool& is_rounded) const {
         const uint64_t size = term.magnitude();
-        uint64_t kept = (size & (f64::least_normal_bits - 1)) | (size == 0 ? 0 : f64::least_normal_bits);
+        uint64_t kept =
+            (size & (f64::least_normal_bits - 1)) | (size == 0 ? 0 : f64::least_normal_bits);
         int place = static_cast<int>(size >> 52) - 1075 - unit_exponent_;
         if (place < 0) {
             const int dropped = place < -63 ? 63 : -place;
@@ -40,7 +41,8 @@ public:
             place = 0;
         }
         const auto whole = static_cast<int64_t>(term.is_negative() ? 0 - kept : kept);
-        return {{word_of(whole, place), word_of(whole, place - 64), word_of(whole, place - 128), word_of(whole, place - 192)}};
+        return {{word_of(whole, place), word_of(whole, place - 64), word_of(whole, place - 128),
+                 word_of(whole, place - 192)}};
     }
 
     /// The nearest double, with ties to even.
@@ -62,7 +64,8 @@ public:
         const uint128 leading = high << zeros | low >> 1 >> (127 - zeros);
         // The bits beyond the first 64 can only break a tie.
         const bool has_more = leading.low != 0 || low << zeros != 0;
-        const f64 size = f64::nearest(leading.high | (has_more ? 1 : 0)) * f64::power_of_two(exponent - zeros);
+        const f64 size =
+            f64::nearest(leading.high | (has_more ? 1 : 0)) * f64::power_of_two(exponent - zeros);
         return is_negative ? -size : size;
     }
 

@@ -51,7 +51,8 @@ struct reduced_power {
 
     /// Beyond the two ends the result is settled.
     PARLCG_INLINE static reduced_power clamped(R power) {
-        return reduced_power(clamp(power, -ln_2 * (bias + R::fraction_bits + 1), ln_2 * (bias + 1.25)));
+        return reduced_power(
+            clamp(power, -ln_2 * (bias + R::fraction_bits + 1), ln_2 * (bias + 1.25)));
     }
 
     /// near_one 2^k, if that is a normal number.

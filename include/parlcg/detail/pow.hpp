@@ -21,7 +21,8 @@ PARLCG_INLINE two_parts exact_sum(f64 larger, f64 smaller) {
     return {sum, larger - sum + smaller};
 }
 
-/// ln(1 + f) is 2 atanh s + 2 atanh u, where s has so few bits that its cube is exact, and u is tiny.
+/// ln(1 + f) is 2 atanh s + 2 atanh u, where s has so few bits that its cube is exact, and u is
+/// tiny.
 PARLCG_INLINE two_parts long_log(f64 k, f64 f) {
     const f64 s = leading(f / (2.0 + f), 17);
     const f64 f_high = leading(f, 26);
@@ -34,7 +35,8 @@ PARLCG_INLINE two_parts long_log(f64 k, f64 f) {
     const two_parts terms = exact_sum(2.0 * s, second);
     const two_parts large = exact_sum(k * ln_2_high<double>, terms.high);
     const f64 errors = of_second + terms.low + (large.low + k * ln_2_low<double>);
-    const f64 rest = cube * square * atanh_tail_in_pairs(square) + (u * (2.0 + u * u * (2.0 / 3.0)) + errors);
+    const f64 rest =
+        cube * square * atanh_tail_in_pairs(square) + (u * (2.0 + u * u * (2.0 / 3.0)) + errors);
     const f64 high = leading(large.high + rest, 26);
     return {high, large.high - high + rest};
 }

@@ -16,7 +16,9 @@ struct probe {
     PARLCG_FUNCTION uint64_t sample(input words) const {
         const unit_vector<F, 3> heading = direction<F, 3>().sample(words);
         const F x = (real<F>(heading[0]).abs() * reach).value();
-        const F results[] = {math::exp(x), math::log(x), math::sin(x), math::cos(x), math::pow(x, heading[1]), heading[2]};
+        const F results[] = {
+            math::exp(x), math::log(x), math::sin(x), math::cos(x), math::pow(x, heading[1]),
+            heading[2]};
         uint64_t digest = 0;
         for (const F result : results) digest = mix(digest) ^ real<F>(result).bits();
         return digest;

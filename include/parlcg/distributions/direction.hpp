@@ -11,7 +11,9 @@ struct unit_vector {
     F components[static_cast<unsigned>(N)];
 
     template <class Axis>
-    PARLCG_INLINE F operator[](Axis axis) const { return components[axis]; }
+    PARLCG_INLINE F operator[](Axis axis) const {
+        return components[axis];
+    }
     PARLCG_INLINE const F* begin() const { return components; }
     PARLCG_INLINE const F* end() const { return components + N; }
 };
@@ -31,7 +33,8 @@ public:
 
     PARLCG_INLINE unit_vector<F, N> sample(input words) const {
         const bits_of<F> turn = own_bits(uint128(words).low);
-        const angle<F> around{(turn + (R::sign_bit >> 2)) >> (width<F> - 2), R::from_signed(turn << 2 | 2) * (half_pi * unit)};
+        const angle<F> around{(turn + (R::sign_bit >> 2)) >> (width<F> - 2),
+                              R::from_signed(turn << 2 | 2) * (half_pi * unit)};
         if constexpr (N == 2) {
             return {{around.cosine().value(), around.sine().value()}};
         } else {
@@ -39,7 +42,8 @@ public:
             const bits_of<F> word = own_bits(words.high);
             const R radius = root(share(R::nearest(word)) * share(R::nearest(~word)));
             const R height = share(R::from_signed(word ^ R::sign_bit));
-            return {{(radius * around.cosine()).value(), (radius * around.sine()).value(), height.value()}};
+            return {{(radius * around.cosine()).value(), (radius * around.sine()).value(),
+                     height.value()}};
         }
     }
 

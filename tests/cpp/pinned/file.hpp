@@ -85,7 +85,9 @@ void check_functions(ResultsOf results_of) {
         std::string of;
         call next{};
         std::istringstream(line) >> name >> of >> std::hex >> next.x >> next.y;
-        next.name = place_in<function>({"exp", "log", "sin", "cos", "pow", "circle0", "circle1", "sphere0", "sphere1", "sphere2"}, name);
+        next.name = place_in<function>({"exp", "log", "sin", "cos", "pow", "circle0", "circle1",
+                                        "sphere0", "sphere1", "sphere2"},
+                                       name);
         next.is_wide = of == "f64";
         calls[name.append(" ").append(of)].push_back(next);
     }

@@ -14,7 +14,8 @@ void pinned_checksums_hold() {
     });
     pinned::check_functions([](const std::vector<pinned::call>& calls) {
         std::vector<std::uint64_t> results(calls.size());
-        std::transform(calls.begin(), calls.end(), results.begin(), [](const pinned::call& call) { return call.result(); });
+        std::transform(calls.begin(), calls.end(), results.begin(),
+                       [](const pinned::call& call) { return call.result(); });
         return results;
     });
 }

@@ -6,7 +6,8 @@
 
 namespace pinned {
 
-inline void check_kernels(const void* checksum_kernel, const void* results_kernel, const void* self_test_kernel) {
+inline void check_kernels(const void* checksum_kernel, const void* results_kernel,
+                          const void* self_test_kernel) {
     check_file([&](stream whole) {
         const auto total = allocate<parlcg::checksum>();
         void* address = total.get();
@@ -22,7 +23,8 @@ inline void check_kernels(const void* checksum_kernel, const void* results_kerne
         std::copy(calls.begin(), calls.end(), copy.get());
         void* addresses[] = {copy.get(), results.get()};
         void* arguments[] = {static_cast<void*>(addresses), static_cast<void*>(addresses + 1)};
-        cuda(cudaLaunchKernel(results_kernel, static_cast<unsigned>(calls.size()), 1, arguments, 0, nullptr));
+        cuda(cudaLaunchKernel(results_kernel, static_cast<unsigned>(calls.size()), 1, arguments, 0,
+                              nullptr));
         finish();
         return std::vector<uint64_t>(results.get(), results.get() + calls.size());
     });

@@ -30,7 +30,8 @@ pub fn tally(cells: usize, bound: f64, terms: impl IntoIterator<Item = (u64, f64
     let e = (0..).find(|&it| two_to(it) >= in_least_units(bound)).unwrap();
     let (unit, mut totals) = (two_to(e - 190), vec![BigInt::ZERO; cells]);
     for (position, term) in terms {
-        let (below, rest) = (in_least_units(term.abs()) / &unit, in_least_units(term.abs()) % &unit);
+        let (below, rest) =
+            (in_least_units(term.abs()) / &unit, in_least_units(term.abs()) % &unit);
         let rounds_up = (2 * &rest, below.bit(0)) > (unit.clone(), false);
         totals[position as usize] += (below + u8::from(rounds_up)) * &unit * term.signum() as i8;
     }

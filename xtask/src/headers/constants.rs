@@ -51,7 +51,11 @@ pub fn series() -> String {
         constant("half_pi_word", HALF_PI_WORD),
         constant("quadrants_per_radian", FRAC_2_PI),
         by_type("greatest_near_angle", (NEAR_ANGLES[0] as f32, NEAR_ANGLES[1])),
-        (0..4).map(|at| by_type(&format!("half_pi_{at}"), (HALF_PI_PARTS_F32[at], HALF_PI_PARTS_F64[at]))).collect(),
+        (0..4)
+            .map(|at| {
+                by_type(&format!("half_pi_{at}"), (HALF_PI_PARTS_F32[at], HALF_PI_PARTS_F64[at]))
+            })
+            .collect(),
         table("uint64_t", "two_over_pi", TWO_OVER_PI.into_iter().map(u64::literal)),
         in_pairs("exp", &EXP_F32) + &in_pairs("exp", &EXP_F64),
         in_pairs("atanh", &ATANH_F32) + &in_pairs("atanh", &ATANH_F64),
@@ -70,7 +74,11 @@ fn by_type(name: &str, (single, double): (f32, f64)) -> String {
 }
 
 fn polynomials(name: &str, singles: &[f32], doubles: &[f64]) -> String {
-    [function(name, "series", "polynomial", singles), function(name, "series", "polynomial", doubles)].concat()
+    [
+        function(name, "series", "polynomial", singles),
+        function(name, "series", "polynomial", doubles),
+    ]
+    .concat()
 }
 
 fn in_pairs<T: Literal>(name: &str, terms: &[T]) -> String {
@@ -80,5 +88,7 @@ fn in_pairs<T: Literal>(name: &str, terms: &[T]) -> String {
 /// The C++ function that gives `terms` to that `method`.
 fn function<T: Literal>(name: &str, suffix: &str, method: &str, terms: &[T]) -> String {
     let (real, terms) = (format!("f{}", 8 * size_of::<T>()), list(terms));
-    format!("PARLCG_INLINE {real} {name}_{suffix}({real} x) {{\n    return {method}(x, {terms});\n}}\n")
+    format!(
+        "PARLCG_INLINE {real} {name}_{suffix}({real} x) {{\n    return {method}(x, {terms});\n}}\n"
+    )
 }

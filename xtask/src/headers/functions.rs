@@ -1,9 +1,14 @@
 //! Fortran's elemental functions, each over the C function of its name and kind.
 
-const FUNCTIONS: [(&str, &str); 5] = [("exp", "x"), ("log", "x"), ("sin", "x"), ("cos", "x"), ("pow", "x, y")];
+const FUNCTIONS: [(&str, &str); 5] =
+    [("exp", "x"), ("log", "x"), ("sin", "x"), ("cos", "x"), ("pow", "x, y")];
 
 pub fn interfaces() -> String {
-    let generic = |(name, _)| format!("interface parlcg_{name}\n    module procedure {name}_f32, {name}_f64\nend interface\n");
+    let generic = |(name, _)| {
+        format!(
+            "interface parlcg_{name}\n    module procedure {name}_f32, {name}_f64\nend interface\n"
+        )
+    };
     FUNCTIONS.map(generic).concat()
 }
 
@@ -25,5 +30,7 @@ end function
         )
     };
     let kinds = [(32, "c_float", "f"), (64, "c_double", "")];
-    FUNCTIONS.map(|(name, arguments)| kinds.map(|it| procedure(name, arguments, it)).concat()).concat()
+    FUNCTIONS
+        .map(|(name, arguments)| kinds.map(|it| procedure(name, arguments, it)).concat())
+        .concat()
 }

@@ -78,7 +78,8 @@ fn probe<F: Float + Literal>(reach: f64) -> String {
     line(format!("probe<{}>({reach:?})", F::CPP_TYPE), |mut rng| {
         let [first, y, height]: [F; 3] = rng.direction();
         let x = F::from_f64(first.to_f64().abs()) * F::from_f64(reach);
-        let results = [math::exp(x), math::log(x), math::sin(x), math::cos(x), math::pow(x, y), height];
+        let results =
+            [math::exp(x), math::log(x), math::sin(x), math::cos(x), math::pow(x, y), height];
         results.iter().fold(0, |digest, it| mix(digest) ^ Into::<u128>::into(it.to_word()) as u64)
     })
 }

@@ -59,7 +59,8 @@ impl<T: Float> Beta<T> {
     fn attempt_powers(&self, attempts: &mut Attempts) -> Option<f64> {
         let x = Damped { base: 1.0, decay: attempts.exponential() / self.a.shape };
         let y = Damped { base: 1.0, decay: attempts.exponential() / self.b.shape };
-        let (power, sum) = (exp_of_number(-x.decay), exp_of_number(-x.decay) + exp_of_number(-y.decay));
+        let (power, sum) =
+            (exp_of_number(-x.decay), exp_of_number(-x.decay) + exp_of_number(-y.decay));
         if sum > 1.0 {
             None
         } else if x.is_moderate() {

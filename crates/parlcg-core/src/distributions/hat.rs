@@ -4,7 +4,9 @@
 //! The height and the squeeze are fitted anew, so that with p = 0 the hat covers Poisson's too.
 
 use super::attempts::Attempts;
-use crate::math::{exp_of_number, ln_1p_excess, nearest_integer, nearest_whole, sqrt, stirling_error};
+use crate::math::{
+    exp_of_number, ln_1p_excess, nearest_integer, nearest_whole, sqrt, stirling_error,
+};
 use crate::value::Real;
 
 /// Up to here, every count is within the reach of `nearest_whole`.

@@ -1,11 +1,12 @@
 //! The functions as data, and as the back ends apply them to arrays.
 
-use super::bits::{are_normal, size};
+use super::bits::{are_normal, magnitude, size};
 use super::exp::{exp_of_any, exp_of_moderate, is_moderate};
 use super::ln::{log_of_any, log_of_scaled};
 use super::pow::{are_ordinary, pow_of_scaled};
 use super::quadrant::{Angle, is_near};
 use crate::Float;
+use crate::arithmetic::power_of_two;
 use crate::choice::choice;
 
 choice! {
@@ -22,6 +23,14 @@ choice! {
         /// [`pow`](super::pow()).
         Pow,
     }
+}
+
+/// Whether both magnitudes are from 2^-24 to 2^24. No function then depends on subnormal operands, or
+/// makes an infinity or a NaN on the way to a finite result.
+#[inline(always)]
+pub fn are_everyday<F: Float>(x: F, y: F) -> bool {
+    let [least, greatest] = [-24, 24].map(|it| F::from_f64(power_of_two(it)).to_word());
+    (least..greatest).contains(&magnitude(x)) && (least..greatest).contains(&magnitude(y))
 }
 
 impl Elementary {
@@ -56,8 +65,12 @@ impl Elementary {
         match self {
             Self::Exp => (exp_of_any(x), true),
             Self::Log => (log_of_any(x), true),
-            Self::Sin => (Angle::narrowed(Angle::near(size(x).to_f64())).sine_of(x), is_near(x.to_f64())),
-            Self::Cos => (Angle::narrowed(Angle::near(size(x).to_f64())).cosine(), is_near(x.to_f64())),
+            Self::Sin => {
+                (Angle::narrowed(Angle::near(size(x).to_f64())).sine_of(x), is_near(x.to_f64()))
+            }
+            Self::Cos => {
+                (Angle::narrowed(Angle::near(size(x).to_f64())).cosine(), is_near(x.to_f64()))
+            }
             Self::Pow => (x, false),
         }
     }

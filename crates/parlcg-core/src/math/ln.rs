@@ -4,7 +4,9 @@ use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 use super::bits::{are_normal, infinity_bits, magnitude, nan, normalised};
 use super::polynomial::{in_pairs, polynomial, table_for};
-use super::tables::{ATANH_F32, ATANH_F64, LN_2_PARTS_F32, LN_2_PARTS_F64, LOGARITHM_F32, LOGARITHM_F64};
+use super::tables::{
+    ATANH_F32, ATANH_F64, LN_2_PARTS_F32, LN_2_PARTS_F64, LOGARITHM_F32, LOGARITHM_F64,
+};
 use crate::Float;
 use crate::arithmetic::Word;
 use crate::value::Real;

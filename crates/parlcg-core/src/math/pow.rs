@@ -91,7 +91,8 @@ fn parity<F: Real>(y: F) -> (bool, bool) {
 #[inline(always)]
 fn long_log(x: f64, exponent: Option<f64>) -> (f64, f64) {
     let (k, f) = split(x);
-    let (k, s, f_high) = (exponent.map_or(k, |it| k + it), leading(f / (2.0 + f), 17), leading(f, 26));
+    let (k, s, f_high) =
+        (exponent.map_or(k, |it| k + it), leading(f / (2.0 + f), 17), leading(f, 26));
     let u = (f - 2.0 * s - s * f_high - s * (f - f_high)) / (2.0 + f - s * f);
 
     let (square, cube) = (s * s, s * s * s);

@@ -33,7 +33,8 @@ impl<F: Real> Angle<F> {
     #[inline(always)]
     pub fn near(x: F) -> Self {
         let rounded = x * F::from_f64(FRAC_2_PI) + rounder();
-        let (k, parts) = (rounded - rounder(), table_for::<F>(&HALF_PI_PARTS_F32, &HALF_PI_PARTS_F64));
+        let (k, parts) =
+            (rounded - rounder(), table_for::<F>(&HALF_PI_PARTS_F32, &HALF_PI_PARTS_F64));
         // What each difference rounds off is kept, so that the rest is rounded only once.
         let first = x - k * parts[0];
         let second = first - k * parts[1];
@@ -54,7 +55,8 @@ impl Angle<f64> {
     #[inline(always)]
     pub fn far(x: f64) -> Self {
         // x is its significand times 2^(exponent - 1075). Bits of 2/π before these 192 add whole turns.
-        let (significand, start) = (x.to_bits() << 11 | 1 << 63, (x.to_bits() >> 52) as usize - 1024);
+        let (significand, start) =
+            (x.to_bits() << 11 | 1 << 63, (x.to_bits() >> 52) as usize - 1024);
         let word = |place: usize| {
             let at = (start / 64 + place).min(TWO_OVER_PI.len() - 2);
             let pair = u128::from(TWO_OVER_PI[at]) << 64 | u128::from(TWO_OVER_PI[at + 1]);

@@ -45,7 +45,8 @@ impl<F: Real> Angle<F> {
     pub fn sine(self) -> F {
         let (r, square) = (self.rest, self.rest * self.rest);
         let sine = r + r * square * in_pairs(table_for(&SINE_F32, &SINE_F64), square);
-        let cosine = F::from_f64(1.0) + square * in_pairs(table_for(&COSINE_F32, &COSINE_F64), square);
+        let cosine =
+            F::from_f64(1.0) + square * in_pairs(table_for(&COSINE_F32, &COSINE_F64), square);
         // By a mask, since a CPU could not predict a branch.
         let if_odd = F::Bits::default().wrapping_sub(self.quadrant & 1.into());
         let size = sine.to_word() & !if_odd | cosine.to_word() & if_odd;

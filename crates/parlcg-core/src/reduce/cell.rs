@@ -85,7 +85,8 @@ impl Scale {
 
     /// Whether so many `rounded` terms could be off by as much as the last place of `value`.
     pub fn could_show(&self, rounded: u64, value: f64) -> bool {
-        value.abs() < rounded as f64 * power_of_two(self.unit_exponent + f64::MANTISSA_DIGITS as i32)
+        value.abs()
+            < rounded as f64 * power_of_two(self.unit_exponent + f64::MANTISSA_DIGITS as i32)
     }
 }
 

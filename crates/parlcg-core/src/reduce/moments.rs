@@ -150,7 +150,8 @@ impl<T: Value> Frame<T> {
         let (mut first, mut second, mut bins) = (0, 0, [0; BINS]);
         while count > 0 {
             let batch = count.min(FULL);
-            let (mut linear, mut square, mut fields) = (Subtotal::default(), Subtotal::default(), 0u128);
+            let (mut linear, mut square, mut fields) =
+                (Subtotal::default(), Subtotal::default(), 0u128);
             for _ in 0..batch {
                 let deviation = self.deviation(next());
                 Self::WINDOW.add(&mut linear, deviation);

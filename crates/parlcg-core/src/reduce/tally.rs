@@ -61,7 +61,9 @@ impl<'a> SharedTally<'a> {
     /// Adds `term` to the cell at `position`. If either is out of range, reading the values fails.
     #[inline(always)]
     pub fn add(&self, position: usize, term: f64) {
-        let Some(cell) = self.cells.get(position) else { return self.count(Count::BadPositions, 1) };
+        let Some(cell) = self.cells.get(position) else {
+            return self.count(Count::BadPositions, 1);
+        };
         if !self.scale.holds(term) {
             return self.count(Count::BadTerms, 1);
         }

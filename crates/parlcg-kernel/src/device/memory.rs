@@ -66,7 +66,13 @@ pub unsafe fn write_shared(address: u32, [low, high]: [u64; 2]) {
 #[inline(always)]
 pub unsafe fn load(address: u64, is_narrow: bool) -> u64 {
     // SAFETY: by the contract.
-    unsafe { if is_narrow { (address as *const u32).read().into() } else { (address as *const u64).read() } }
+    unsafe {
+        if is_narrow {
+            (address as *const u32).read().into()
+        } else {
+            (address as *const u64).read()
+        }
+    }
 }
 
 /// Starts to bring what a later round reads into the cache. With one read at a time, a

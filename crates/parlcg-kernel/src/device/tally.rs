@@ -19,7 +19,11 @@ unsafe fn tally_at<'a>([address, words]: [u64; 2]) -> SharedTally<'a> {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "ptx-kernel" fn add_tally(job: Scores, _: [TallyAxis; MOST_TALLY_AXES], tally: [u64; 2]) {
+unsafe extern "ptx-kernel" fn add_tally(
+    job: Scores,
+    _: [TallyAxis; MOST_TALLY_AXES],
+    tally: [u64; 2],
+) {
     // SAFETY: the axes are the second parameter, and each array has an element for each term.
     unsafe {
         let load = |address, is_narrow| load(address, is_narrow);
@@ -44,7 +48,12 @@ unsafe extern "ptx-kernel" fn merge_tally(own: [u64; 2], other: [u64; 2], [first
 /// Writes the values from `first` up to `end`, and lowers the `u64` at `greatest` to the complement of
 /// each one's magnitude.
 #[unsafe(no_mangle)]
-unsafe extern "ptx-kernel" fn round_tally(tally: [u64; 2], [first, end]: [u64; 2], out: *mut f64, greatest: u64) {
+unsafe extern "ptx-kernel" fn round_tally(
+    tally: [u64; 2],
+    [first, end]: [u64; 2],
+    out: *mut f64,
+    greatest: u64,
+) {
     // SAFETY: the host passes a tally, and room for each value.
     unsafe {
         let (tally, mut own) = (tally_at(tally), 0);

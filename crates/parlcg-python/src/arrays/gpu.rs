@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ffi::c_void;
 
-use parlcg::internal::{
-    Allocate, Array, Axis, Destination, Element, Formula, GpuMemory, GpuWork, Mapping, Request, compute, draw,
-};
 use parlcg::internal::tally::Terms;
+use parlcg::internal::{
+    Allocate, Array, Axis, Destination, Element, Formula, GpuMemory, GpuWork, Mapping, Request,
+    compute, draw,
+};
 use parlcg::{Error, Gpu, Ids, NumpyMethod, NumpyRng, Result, ValueType};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -208,7 +209,11 @@ impl GpuArray {
         assert_eq!(self.element.and_then(Array::value_type_of), Some(of));
         self.work(py, |work| {
             // SAFETY: it has room for so many of those values.
-            compute(formula, of, Destination::Gpu(unsafe { GpuMemory::new(work, self.address, self.len()) }))
+            compute(
+                formula,
+                of,
+                Destination::Gpu(unsafe { GpuMemory::new(work, self.address, self.len()) }),
+            )
         })
     }
 

@@ -10,6 +10,14 @@ pub fn with_default_float_mode<R>(body: impl FnOnce() -> R) -> R {
     if callers & CONTROL == DEFAULT { body() } else { switched(callers, body) }
 }
 
+/// Whether the thread rounds as the default mode does. Any other way, these two sums are equal.
+#[inline(always)]
+pub fn rounds_to_nearest() -> bool {
+    let [below_half, above_half] =
+        std::hint::black_box(&[0.25 * f64::EPSILON, 0.75 * f64::EPSILON]);
+    1.0 + below_half < 1.0 + above_half
+}
+
 #[cold]
 fn switched<R>(callers: u64, body: impl FnOnce() -> R) -> R {
     write(DEFAULT);

@@ -20,7 +20,13 @@ impl Cpu {
         }
     }
 
-    fn apply<F: Float>(&self, function: Elementary, [x, y]: [PerValue; 2], first: u64, out: &mut [F]) {
+    fn apply<F: Float>(
+        &self,
+        function: Elementary,
+        [x, y]: [PerValue; 2],
+        first: u64,
+        out: &mut [F],
+    ) {
         let mut rooms = [None, None];
         for (first, out) in (first..).step_by(BLOCK).zip(out.chunks_mut(BLOCK)) {
             let [x_room, y_room] = &mut rooms;
@@ -41,7 +47,8 @@ impl Cpu {
     fn directions<F: Float, const N: usize>(&self, words: PerValue, first: u64, out: &mut [F]) {
         let (out, mut room) = (out.as_chunks_mut::<N>().0, None);
         for (first, out) in (first..).step_by(BLOCK / 2).zip(out.chunks_mut(BLOCK / 2)) {
-            let words = words.wholes::<BLOCK>(first * (N as u64 - 1), out.len() * (N - 1), &mut room);
+            let words =
+                words.wholes::<BLOCK>(first * (N as u64 - 1), out.len() * (N - 1), &mut room);
             self.vectors.run(
                 #[inline(always)]
                 || {

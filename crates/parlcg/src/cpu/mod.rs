@@ -15,6 +15,8 @@ mod job;
 mod lanes;
 mod normal;
 mod numpy;
+#[allow(unsafe_code)]
+mod prefetch;
 mod producer;
 mod reduce;
 mod sample;
@@ -28,6 +30,7 @@ mod varying;
 #[allow(unsafe_code)]
 mod x86;
 
+pub(crate) use prefetch::prefetch;
 pub use sample::sample;
 pub use settings::{Cpu, with_interrupt};
 pub use simd::Simd;

@@ -51,7 +51,9 @@ impl GpuMemory<'_> {
             &Formula::Directions(dimensions, ref words) => {
                 let out = (self.address, of, count / dimensions as u64);
                 // SAFETY: the words are this GPU's, and the memory has room.
-                unsafe { work.gpu.launcher().directions(dimensions as u32, work.address_of(words)?, out) }
+                unsafe {
+                    work.gpu.launcher().directions(dimensions as u32, work.address_of(words)?, out)
+                }
             }
         }
     }

@@ -42,12 +42,18 @@ impl GpuTally {
     /// # Errors
     /// If the arrays differ in length or are another GPU's, or the launch fails. A term or a position
     /// that is out of range is an error only when the values are read.
-    pub fn add_all<'a>(&self, positions: impl Into<PerValue<'a>>, terms: impl Into<PerValue<'a>>) -> Result<()> {
+    pub fn add_all<'a>(
+        &self,
+        positions: impl Into<PerValue<'a>>,
+        terms: impl Into<PerValue<'a>>,
+    ) -> Result<()> {
         let (words, cells) = (self.memory.len() as u64, (self.memory.len() - TALLY_HEADER) / 4);
         let positions = [(positions.into(), cells as u64)];
         let terms = Terms::new(&positions, terms.into())?;
         // SAFETY: the buffer holds a tally of so many cells, and all its other uses wait for this queue.
-        unsafe { GpuWork::on_own_queue(self.gpu.clone()).score(&terms, [self.memory.address(), words]) }
+        unsafe {
+            GpuWork::on_own_queue(self.gpu.clone()).score(&terms, [self.memory.address(), words])
+        }
     }
 
     /// Waits for the work on it, and copies it to the host.
@@ -73,7 +79,8 @@ impl GpuWork<'_> {
         for (axis, (indices, len)) in axes.iter_mut().zip(terms.axes) {
             *axis = TallyAxis { indices: column(indices, false)?, len: *len };
         }
-        let job = Scores { terms: column(&terms.terms, true)?, count, axes: terms.axes.len() as u32 };
+        let job =
+            Scores { terms: column(&terms.terms, true)?, count, axes: terms.axes.len() as u32 };
         // SAFETY: by the contract, and the columns are this GPU's.
         unsafe { self.gpu.launcher().score(job, axes, tally) }
     }

@@ -128,7 +128,8 @@ impl<'a> GpuWork<'a> {
         let Some(array) = given.array() else {
             return Ok(Column { number: given.number(as_real), ..Column::default() });
         };
-        let (address, is_f32) = (self.address_of(array)?, array.element == Element::F32 && array.axes.is_empty());
+        let (address, is_f32) =
+            (self.address_of(array)?, array.element == Element::F32 && array.axes.is_empty());
         if (is_f32 || array.is_widened(as_real)) && may_stay((array, address)) {
             return Ok(Column { address, number: 0, is_f32 }.from(positions.start));
         }

@@ -93,7 +93,9 @@ impl<'a> GpuMemory<'a> {
         let address = self.work.scratch(count * size_of::<u64>())?;
         let after = Self { address, count, ..*self }.write(request)?;
         // SAFETY: working memory lasts until the work is done.
-        Ok((after, unsafe { Array::on_gpu(Array::element_of(ValueType::U64)?, count, &[], address) }?))
+        Ok((after, unsafe {
+            Array::on_gpu(Array::element_of(ValueType::U64)?, count, &[], address)
+        }?))
     }
 
     fn with_lists_here<'b>(&self, indices: Indices<'b>) -> Result<Indices<'b>> {
@@ -155,7 +157,10 @@ impl<'a> GpuMemory<'a> {
     fn choose(&self, indices: Indices, plan: &Plan, categories: u32) -> Result<()> {
         let (launcher, array) = (self.work.gpu.launcher(), plan.weights());
         let weights = (array, self.work.address_of(array)?);
-        require!(self.is_apart_from(weights, plan.profile.value_type), "the weights share memory with the output");
+        require!(
+            self.is_apart_from(weights, plan.profile.value_type),
+            "the weights share memory with the output"
+        );
         // SAFETY: the weights are this GPU's.
         if let Some(row) = unsafe { launcher.refused_row(weights, plan, categories) }? {
             let (first, mut bits) = (row * u64::from(categories), vec![0; categories as usize]);
@@ -193,7 +198,8 @@ impl<'a> GpuMemory<'a> {
         for (at, array) in plan.arrays.iter().enumerate() {
             let Some(array) = *array else { continue };
             let positions = plan.first..plan.first + plan.job.count;
-            let is_apart = |array: (&Array, u64)| self.is_apart_from(array, plan.profile.value_type);
+            let is_apart =
+                |array: (&Array, u64)| self.is_apart_from(array, plan.profile.value_type);
             let column = self.work.column(&array.into(), positions, plan.is_real(at), is_apart)?;
             columns.addresses[at] = column.address;
             columns.plan.job.arguments[at].is_f32 = column.is_f32;

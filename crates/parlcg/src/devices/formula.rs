@@ -36,12 +36,17 @@ impl Devices {
                 let mut arrays = arguments.iter().filter_map(|it| it.array());
                 arrays.try_for_each(|it| it.check_on_host("the arguments")).map(|()| 1)?
             }
-            Formula::Directions(dimensions, words) => words.check_on_host("the words").map(|()| *dimensions)?,
+            Formula::Directions(dimensions, words) => {
+                words.check_on_host("the words").map(|()| *dimensions)?
+            }
         };
-        let (count, grain) = (values_in(out, of)? / width, Grain::of_bytes(COST * width, PART, PART));
+        let (count, grain) =
+            (values_in(out, of)? / width, Grain::of_bytes(COST * width, PART, PART));
         Self::from(self.cpu).for_each_part(Part::writing(count, out), grain, &|_, part| {
             match of {
-                ValueType::F32 => self.cpu.compute::<f32>(formula, part.items.start, cast_slice_mut(part.out)),
+                ValueType::F32 => {
+                    self.cpu.compute::<f32>(formula, part.items.start, cast_slice_mut(part.out))
+                }
                 _ => self.cpu.compute::<f64>(formula, part.items.start, cast_slice_mut(part.out)),
             }
             Ok(())

@@ -79,8 +79,13 @@ impl Tally {
     /// # Errors
     /// If the slices differ in length, or a term or a position is out of range. Nothing has then been
     /// added.
-    pub fn add_all<'a>(&mut self, positions: impl Into<PerValue<'a>>, terms: impl Into<PerValue<'a>>) -> Result<()> {
-        Terms::new(&[(positions.into(), self.cells() as u64)], terms.into())?.add_alone(&self.shared())
+    pub fn add_all<'a>(
+        &mut self,
+        positions: impl Into<PerValue<'a>>,
+        terms: impl Into<PerValue<'a>>,
+    ) -> Result<()> {
+        Terms::new(&[(positions.into(), self.cells() as u64)], terms.into())?
+            .add_alone(&self.shared())
     }
 
     /// Adds all the terms of `other`, which may come from another device or rank.
@@ -136,7 +141,8 @@ impl Tally {
 
     #[inline]
     fn memory(&self) -> &[AtomicU64] {
-        let skipped = self.padded.as_ptr().addr().wrapping_neg() % size_of::<Cell>() / size_of::<u64>();
+        let skipped =
+            self.padded.as_ptr().addr().wrapping_neg() % size_of::<Cell>() / size_of::<u64>();
         &self.padded[skipped..][..self.padded.len() - PADDING]
     }
 }

@@ -18,7 +18,10 @@ const MOST_CELLS: u64 = 1 << 40;
 /// If there can be no such tally.
 pub fn memory_len(cells: usize, bound: f64) -> Result<usize> {
     Scale::new(bound).ok_or(TallyError::Bound(bound))?;
-    require!((1..=MOST_CELLS).contains(&(cells as u64)), "a tally has from 1 to 2^40 cells, not {cells}");
+    require!(
+        (1..=MOST_CELLS).contains(&(cells as u64)),
+        "a tally has from 1 to 2^40 cells, not {cells}"
+    );
     Ok(TALLY_HEADER + 4 * cells)
 }
 

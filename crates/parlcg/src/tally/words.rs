@@ -25,7 +25,8 @@ pub fn words_len(cells: usize) -> usize {
 /// The first words. By the digest, those of tallies that differ add up to no multiple of any.
 fn identity(cells: usize, bound: f64) -> [i64; IDENTITY] {
     let (cells, bits) = (cells as u64, bound.to_bits());
-    [1, VERSION as u64, cells, bits & DIGIT, bits >> 32, mix(mix(bits) ^ cells) >> 32].map(|it| it as i64)
+    [1, VERSION as u64, cells, bits & DIGIT, bits >> 32, mix(mix(bits) ^ cells) >> 32]
+        .map(|it| it as i64)
 }
 
 /// `words` must have a [`words_len`].
@@ -43,7 +44,8 @@ pub fn write_words(tally: &SharedTally, words: &mut [i64]) {
 /// # Errors
 /// If none has.
 pub fn read_header(words: &[i64]) -> Result<(usize, f64)> {
-    let header = words.first_chunk::<IDENTITY>().filter(|it| it[0] > 0).ok_or(TallyError::Damaged)?;
+    let header =
+        words.first_chunk::<IDENTITY>().filter(|it| it[0] > 0).ok_or(TallyError::Damaged)?;
     let [_, _, cells, low, high, _] = header.map(|it| (it / header[0]) as u64);
     let (cells, bound) = (cells as usize, f64::from_bits(high << 32 | low));
     let is_sound = identity(cells, bound).map(|it| it.checked_mul(header[0])) == header.map(Some)

@@ -56,14 +56,26 @@ impl<'a> PerValue<'a> {
 
     /// Up to `N` elements from position `first` on, as whole numbers. Any array must be on the host.
     /// `room` is for this one alone, and holds them if they do not lie so.
-    pub(crate) fn wholes<'b, const N: usize>(&'b self, first: u64, len: usize, room: &'b mut Option<[u64; N]>) -> &'b [u64] {
+    pub(crate) fn wholes<'b, const N: usize>(
+        &'b self,
+        first: u64,
+        len: usize,
+        room: &'b mut Option<[u64; N]>,
+    ) -> &'b [u64] {
         let own = self.array().and_then(|it| it.is_widened(false).then_some(it.element));
         self.elements(own, (first, len), room, false, |it| it)
     }
 
     /// The same, rounded to `F`.
-    pub(crate) fn reals<'b, F: Float, const N: usize>(&'b self, first: u64, len: usize, room: &'b mut Option<[F; N]>) -> &'b [F] {
-        self.elements(Array::element_of(F::TYPE).ok(), (first, len), room, true, |it| F::from_f64(f64::from_bits(it)))
+    pub(crate) fn reals<'b, F: Float, const N: usize>(
+        &'b self,
+        first: u64,
+        len: usize,
+        room: &'b mut Option<[F; N]>,
+    ) -> &'b [F] {
+        self.elements(Array::element_of(F::TYPE).ok(), (first, len), room, true, |it| {
+            F::from_f64(f64::from_bits(it))
+        })
     }
 
     fn elements<'b, T: Pod, const N: usize>(
@@ -77,7 +89,8 @@ impl<'a> PerValue<'a> {
         let Some(array) = self.array() else {
             return &room.get_or_insert_with(|| [convert(self.number(as_real)); N])[..len];
         };
-        if let (Location::Host(bytes), [], true) = (array.location, array.axes, own == Some(array.element))
+        if let (Location::Host(bytes), [], true) =
+            (array.location, array.axes, own == Some(array.element))
             && let Ok(elements) = try_cast_slice(bytes)
         {
             return &elements[first as usize..][..len];

@@ -18,7 +18,8 @@ pub fn function<F: Float>(launch: &mut Launch) -> Status<Job> {
     let (function, gpu) = (Elementary::from_tag(launch.module.constants.path), launch.gpu);
     let columns: [Column; 2] = launch.arguments.take()?;
     results(launch, move |at| {
-        let [x, y] = columns.map(|it| it.real(it.bits(at, |address, narrow| load(gpu, address, narrow))));
+        let [x, y] =
+            columns.map(|it| it.real(it.bits(at, |address, narrow| load(gpu, address, narrow))));
         vec![function.of::<F>(x, y)]
     })
 }
@@ -29,11 +30,18 @@ pub fn directions<F: Float>(launch: &mut Launch) -> Status<Job> {
     results(launch, move |at| {
         let mut addresses = (words + 8 * at * (dimensions - 1)..).step_by(8);
         let next = || load(gpu, addresses.next().unwrap(), false);
-        if dimensions == 2 { direction::<F, 2>(next).into() } else { direction::<F, 3>(next).into() }
+        if dimensions == 2 {
+            direction::<F, 2>(next).into()
+        } else {
+            direction::<F, 3>(next).into()
+        }
     })
 }
 
-fn results<F: Float>(launch: &mut Launch, of: impl Fn(u64) -> Vec<F> + Send + 'static) -> Status<Job> {
+fn results<F: Float>(
+    launch: &mut Launch,
+    of: impl Fn(u64) -> Vec<F> + Send + 'static,
+) -> Status<Job> {
     let (count, gpu): (u64, _) = (launch.arguments.take()?, launch.gpu);
     let out = gpu.region(launch.arguments.take()?, 0)?;
     Ok(Box::new(move || {

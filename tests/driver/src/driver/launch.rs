@@ -8,7 +8,9 @@ use parlcg_kernel::{FILL_THREAD_BITS, THREAD_BITS, WARP};
 use super::arguments::Arguments;
 use super::gpu::Gpu;
 use super::module::Module;
-use super::{Status, cues, demand, formula, generate, items, misuse, numpy, pack, reduce, tally, vary};
+use super::{
+    Status, cues, demand, formula, generate, items, misuse, numpy, pack, reduce, tally, vary,
+};
 use crate::Event;
 
 /// A kernel with its arguments, ready to run.

@@ -34,9 +34,12 @@ pub fn job(job: &str, launch: &mut Launch) -> Status<Job> {
         "add" => {
             let (job, axes): (Scores, [TallyAxis; MOST_TALLY_AXES]) =
                 (launch.arguments.take()?, launch.arguments.take()?);
-            let (memory, load) = (Memory::take(launch)?, |address, narrow| load(gpu, address, narrow));
+            let (memory, load) =
+                (Memory::take(launch)?, |address, narrow| load(gpu, address, narrow));
             Ok(Box::new(move || {
-                memory.with(|tally| (0..threads).for_each(|it| job.run(&axes, (it, threads), load, tally)))
+                memory.with(|tally| {
+                    (0..threads).for_each(|it| job.run(&axes, (it, threads), load, tally))
+                })
             }))
         }
         "merge" => {
@@ -51,7 +54,8 @@ pub fn job(job: &str, launch: &mut Launch) -> Status<Job> {
             Ok(Box::new(move || own.with(|own| other.with(|other| merge(own, other)))?))
         }
         "round" => {
-            let (memory, [first, end]): (_, [usize; 2]) = (Memory::take(launch)?, launch.arguments.take()?);
+            let (memory, [first, end]): (_, [usize; 2]) =
+                (Memory::take(launch)?, launch.arguments.take()?);
             let out = gpu.region(launch.arguments.take::<u64>()? + 8 * first as u64, 0)?;
             let report = gpu.error_index(launch.arguments.take()?)?;
             Ok(Box::new(move || {

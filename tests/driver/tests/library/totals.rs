@@ -35,15 +35,19 @@ fn the_kernels_of_totals_assemble() {
 
 #[test]
 fn functions_and_directions_are_the_hosts() {
-Setup::gpus(1).test(|| { let gpu = Gpu::open(0).unwrap();
-functions::arrays_on_a_gpu_give_what_numbers_do(&gpu, 600); });
+    Setup::gpus(1).test(|| {
+        let gpu = Gpu::open(0).unwrap();
+        functions::arrays_on_a_gpu_give_what_numbers_do(&gpu, 600);
+    });
 }
 
 #[test]
 fn a_tally_is_exact() {
-Setup::gpus(1).test(|| { let gpu = Gpu::open(0).unwrap();
-tallies::cells_are_exact(&tallies::on_gpu(&gpu), 500);
-tallies::carries_pass_through_every_word(&tallies::on_gpu(&gpu));
-tallies::bad_terms_spoil_the_values(&tallies::on_gpu(&gpu));
-tallies::rounding_never_shows(&tallies::on_gpu(&gpu)); });
+    Setup::gpus(1).test(|| {
+        let gpu = Gpu::open(0).unwrap();
+        tallies::cells_are_exact(&tallies::on_gpu(&gpu), 500);
+        tallies::carries_pass_through_every_word(&tallies::on_gpu(&gpu));
+        tallies::bad_terms_spoil_the_values(&tallies::on_gpu(&gpu));
+        tallies::rounding_never_shows(&tallies::on_gpu(&gpu));
+    });
 }

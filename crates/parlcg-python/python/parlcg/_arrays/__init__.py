@@ -6,7 +6,18 @@ NumPy's own, or a `GpuArray`.
 
 from .adapters import adapter_of, dtype_name
 from .base import Adapter, Array, computed, is_lazy, unmasked
-from .roles import ids, listed_ids, on_host, output, parameter, reals, result_like, steps, terms, weights
+from .roles import (
+    ids,
+    listed_ids,
+    on_host,
+    output,
+    parameter,
+    reals,
+    result_like,
+    steps,
+    terms,
+    weights,
+)
 from .selection import positions_of
 
 __all__ = [

@@ -167,7 +167,10 @@ class _Lazy(Indexed):
 
     def _directions(self, words: Any, dtype: str, out: Any) -> Any:
         words = words.rechunk({words.ndim - 1: -1})
-        chunks, meta = (*words.chunks[:-1], (words.shape[-1] + 1,)), np.empty((0,) * words.ndim, dtype)
+        chunks, meta = (
+            (*words.chunks[:-1], (words.shape[-1] + 1,)),
+            np.empty((0,) * words.ndim, dtype),
+        )
         return da.map_blocks(directions, words, dtype, None, chunks=chunks, meta=meta)
 
     def _pick(

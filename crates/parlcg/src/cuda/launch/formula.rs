@@ -14,9 +14,18 @@ type Results = (u64, ValueType, u64);
 impl Launcher<'_> {
     /// # Safety
     /// Each array must have an element for each result, and there must be room for those.
-    pub unsafe fn apply(self, function: Elementary, columns: [Column; 2], out: Results) -> Result<()> {
+    pub unsafe fn apply(
+        self,
+        function: Elementary,
+        columns: [Column; 2],
+        out: Results,
+    ) -> Result<()> {
         // SAFETY: by the contract.
-        unsafe { self.formula(("function", function.tag()), 1, out, |first| columns.map(|it| it.from(first))) }
+        unsafe {
+            self.formula(("function", function.tag()), 1, out, |first| {
+                columns.map(|it| it.from(first))
+            })
+        }
     }
 
     /// # Safety
@@ -24,7 +33,11 @@ impl Launcher<'_> {
     pub unsafe fn directions(self, dimensions: u32, words: u64, out: Results) -> Result<()> {
         let width = u64::from(dimensions);
         // SAFETY: by the contract.
-        unsafe { self.formula(("directions", dimensions), width, out, |first| words + 8 * (width - 1) * first) }
+        unsafe {
+            self.formula(("directions", dimensions), width, out, |first| {
+                words + 8 * (width - 1) * first
+            })
+        }
     }
 
     /// A result has `width` values. `from` gives the kernel's first argument for those from one on.

@@ -49,7 +49,9 @@ impl Variant {
             }
             Self::Numpy { job, subject, .. } => format!("{job}_numpy_{subject}"),
             Self::Varying { sampler, .. } => format!("vary_{}", sampler.name),
-            Self::Formula { job, value, .. } | Self::Standalone { job, value } => format!("{job}_{value}"),
+            Self::Formula { job, value, .. } | Self::Standalone { job, value } => {
+                format!("{job}_{value}")
+            }
         }
     }
 

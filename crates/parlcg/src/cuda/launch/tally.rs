@@ -17,7 +17,12 @@ pub type TallyMemory = [u64; 2];
 impl Launcher<'_> {
     /// # Safety
     /// The tally must be there, and each array must have an element for each term.
-    pub unsafe fn score(self, job: Scores, axes: [TallyAxis; MOST_TALLY_AXES], tally: TallyMemory) -> Result<()> {
+    pub unsafe fn score(
+        self,
+        job: Scores,
+        axes: [TallyAxis; MOST_TALLY_AXES],
+        tally: TallyMemory,
+    ) -> Result<()> {
         /// A term for a cell that all threads share takes as long as this many values.
         const COST: u64 = 256;
         let function = self.of_tally("add")?;
@@ -50,7 +55,9 @@ impl Launcher<'_> {
                 // Each warp's report takes a microsecond, so there are few.
                 let grid = grid(start..end).at_most(((end - start).isqrt() * 8).min(1 << 15));
                 // SAFETY: these are the kernel's parameters, and some of the caller's cells.
-                unsafe { function.launch(self.queue, grid, &[&tally, &[start, end], &out, &greatest]) }
+                unsafe {
+                    function.launch(self.queue, grid, &[&tally, &[start, end], &out, &greatest])
+                }
             })
         })?;
         Ok(f64::from_bits(least.map_or(0, |it| !it)))
