@@ -1,8 +1,8 @@
 """Prints the greatest error of each function of `parlcg.math`, in units in the last place.
 
-NumPy's wider floats find the worst arguments, and mpmath then measures those. The `float32` functions
-of one argument are given every float, and the others 10^8 random arguments. It needs x86-64, whose
-`longdouble` has 64 bits, and takes about half an hour of one core.
+NumPy's wider floats find the worst arguments, and mpmath then measures those. The `float32`
+functions of one argument are given every float, and the others 10^8 random arguments. It needs
+x86-64, whose `longdouble` has 64 bits, and takes about half an hour of one core.
 """
 
 import multiprocessing
@@ -20,7 +20,7 @@ RANDOM_BLOCKS = 96
 
 
 def arguments(name: str, form: Format, block: int) -> list[NDArray[Any]]:
-    """Consecutive bits for `float32`. Otherwise any bits in a third of the blocks, and usual numbers."""
+    """Consecutive bits for `float32`. Otherwise usual numbers, or in a third of blocks any bits."""
     dtype, rng = np.dtype(f"float{form.bits}"), np.random.default_rng(block)
     if form.bits == 32 and name != "pow":
         return [(np.arange(BLOCK, dtype=np.uint32) + np.uint32(block * BLOCK)).view(dtype)]

@@ -75,11 +75,14 @@ fn a_refused_call_adds_nothing() {
     );
     assert_refused(tally.add_all(&vec![0, u64::MAX], 1.0), "position 18446744073709551615");
     assert_refused(tally.add_all(0, &vec![1.0, 11.0]), "term 1 is 1.1e1");
+    let mut many = Vec::from_iter((0..5000).map(|it| 0.5f64.powi(it % 300)));
+    many[4321] = f64::NAN;
+    assert_refused(tally.add_all(1, &many), "term 4321 is NaN");
     assert_refused(tally.add_all(&vec![0u64], &vec![1.0, 1.0]), "as many positions as terms");
     assert_refused(tally.add_all(0.5, 1.0), "must be integers");
     assert_refused(tally.merge(&Tally::new(3, 11.0).unwrap()), "one shape and bound");
     assert_refused(tally.merge(&Tally::new(4, 10.0).unwrap()), "one shape and bound");
-    assert_eq!(tally.values().unwrap(), [0.0; 3]);
+    assert_eq!(tally.to_words().unwrap(), Tally::new(3, 10.0).unwrap().to_words().unwrap());
 }
 
 #[test]

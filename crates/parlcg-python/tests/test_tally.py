@@ -72,7 +72,8 @@ def test_tallies_add_wherever_they_lie(anywhere):
 
 
 def test_a_tally_is_saved_and_its_words_add_up(anywhere, tmp_path):
-    assert b"parlcg._" not in (pickled := pickle.dumps(filled(anywhere)))
+    pickled = pickle.dumps(filled(anywhere))
+    assert b"parlcg._" not in pickled
     assert_array_equal(pickle.loads(pickled).values, exact())
     np.save(tmp_path / "flux", sum(filled(anywhere, np.s_[it::3]).to_words() for it in range(3)))
     loaded = Tally.from_words(np.load(tmp_path / "flux.npy"), SHAPE, like=anywhere(TERMS))

@@ -63,7 +63,7 @@ public:
         const int zeros = (128 - bit_width(high)) % 128;
         const uint128 leading = high << zeros | low >> 1 >> (127 - zeros);
         // The bits beyond the first 64 can only break a tie.
-        const bool has_more = leading.low != 0 || low << zeros != 0;
+        const bool has_more = leading.low != 0 || (low << zeros) != 0;
         const f64 size =
             f64::nearest(leading.high | (has_more ? 1 : 0)) * f64::power_of_two(exponent - zeros);
         return is_negative ? -size : size;

@@ -1,6 +1,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar, final
 
+import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [

@@ -23,8 +23,8 @@ class Tally:
     array([[0. , 0.1],
            [0. , 0. ]])
 
-    Tallies of one shape and bound add with `+`, `+=` and `sum`, wherever they lie, and pickle. Threads
-    that share one take turns.
+    Tallies of one shape and bound add with `+`, `+=` and `sum`, wherever they lie, and pickle.
+    Threads that share one take turns.
 
     Args:
         shape: That of the cells, with up to 8 axes. Each cell takes 32 bytes.
@@ -78,7 +78,7 @@ class Tally:
 
     @property
     def values(self) -> Any:
-        """A new array of the `float64` nearest to each cell's total, which lies where the tally does.
+        """A new array of the `float64` nearest to each cell's total, where the tally lies.
 
         Raises:
             IndexError, ValueError: A position or a term was out of range, or the bound is so large
@@ -91,8 +91,8 @@ class Tally:
     def to_words(self) -> NDArray[np.int64]:
         """Returns the whole tally as integers on the host, which are the same in every language.
 
-        Save them, or add those of several tallies, as MPI's `Allreduce` does, and pass the result to
-        `from_words`.
+        Save them, or add those of several tallies, as MPI's `Allreduce` does, and pass the result
+        to `from_words`.
         """
         with self._lock.held():
             return _native.tally_words(_arrays.on_host("the tally", self._memory), self._cells)
@@ -113,7 +113,7 @@ class Tally:
         return tally
 
     def kernel_argument(self) -> NDArray[np.void]:
-        """The tally as an argument of a CuPy `RawKernel`, whose parameter is a `parlcg::tally_view`."""
+        """The tally as a CuPy `RawKernel` takes it, for a parameter of `parlcg::tally_view`."""
         memory = _arrays.output(self._memory)
         if not isinstance(memory, _native.GpuArray):
             raise ValueError("the tally is on the host: make it with like= an array on the GPU")

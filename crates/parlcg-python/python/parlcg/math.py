@@ -7,9 +7,9 @@ last place, and have C's results for zeros, infinities and NaN, with no warning 
 >>> parlcg.math.exp(-2.5), parlcg.math.pow([1, 4, 9], 0.5)
 (0.0820849986238988, array([1., 2., 3.]))
 
-An argument is a number or an array, and the result lies where the arrays do. It is `float32` if they
-all hold floats no wider than that, and otherwise `float64`. `out` is a contiguous array of that dtype,
-to fill and return.
+An argument is a number or an array, and the result lies where the arrays do. It is `float32` if
+they all hold floats no wider than that, and otherwise `float64`. `out` is a contiguous array of
+that dtype, to fill and return.
 """
 
 from typing import Any

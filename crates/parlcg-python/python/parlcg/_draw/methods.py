@@ -139,8 +139,8 @@ class Methods(Choices):
     def direction(self, dimensions: int, size: Size = None, **options: Unpack[Options]) -> Any:
         """Unit vectors that are uniform on the circle or the sphere, for 2 or 3 `dimensions`.
 
-        The result has one more axis than `size`, for their components, of which none is 0. Each takes
-        `dimensions - 1` values of `bits`. For the other arguments, see `random`.
+        The result has one more axis than `size`, for their components, of which none is 0. Each
+        takes `dimensions - 1` values of `bits`. For the other arguments, see `random`.
         """
         each = whole("dimensions", dimensions, 2, 3) - 1
         vectors, unstated = Derived.of("direction", FLOATS, options), self._unstated_axes()
