@@ -127,7 +127,7 @@ double nanoseconds(Function of) {
 template <function name, class F>
 F from_library(F x, F y) {
     constexpr bool is_wide = sizeof(F) == 8;
-    const auto of = [](auto wide, auto narrow, auto... given) {
+    const auto of = []([[maybe_unused]] auto wide, [[maybe_unused]] auto narrow, auto... given) {
         if constexpr (is_wide) {
             return wide(given...);
         } else {

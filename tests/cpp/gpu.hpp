@@ -13,7 +13,7 @@ inline bool has_gpu() {
     return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
 }
 
-inline void cuda(cudaError_t status) {
+inline void check_cuda(cudaError_t status) {
     if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
 
@@ -24,13 +24,13 @@ using managed = std::unique_ptr<T, cudaError_t (*)(void*)>;
 template <class T>
 managed<T> allocate(std::size_t count = 1) {
     void* memory = nullptr;
-    cuda(cudaMallocManaged(&memory, count * sizeof(T)));
-    cuda(cudaMemset(memory, 0, count * sizeof(T)));
-    cuda(cudaDeviceSynchronize());
+    check_cuda(cudaMallocManaged(&memory, count * sizeof(T)));
+    check_cuda(cudaMemset(memory, 0, count * sizeof(T)));
+    check_cuda(cudaDeviceSynchronize());
     return {static_cast<T*>(memory), cudaFree};
 }
 
 inline void finish() {
-    cuda(cudaGetLastError());
-    cuda(cudaDeviceSynchronize());
+    check_cuda(cudaGetLastError());
+    check_cuda(cudaDeviceSynchronize());
 }

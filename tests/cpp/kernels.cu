@@ -50,8 +50,8 @@ void threads_add_to_one_sum() {
 
     const thrust::counting_iterator<unsigned> ids(0);
     const parlcg::sum reduced =
-        thrust::transform_reduce(thrust::device, ids, ids + blocks * threads, wild_sum{key},
-                                 parlcg::sum(), thrust::plus<parlcg::sum>());
+        thrust::transform_reduce(thrust::device, ids, ids + std::ptrdiff_t{blocks} * threads,
+                                 wild_sum{key}, parlcg::sum(), thrust::plus<parlcg::sum>());
     CHECK(reduced.value() == expected.value());
 }
 

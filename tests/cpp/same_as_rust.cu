@@ -13,12 +13,12 @@ __global__ void draw_items(std::uint64_t seed, draws* by_item) {
 
 parlcg_queue queue() {
     static cudaStream_t stream = nullptr;
-    if (stream == nullptr) cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    if (stream == nullptr) check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     return {0, stream};
 }
 
 /// For that stream alone.
-void wait() { cuda(cudaStreamSynchronize(static_cast<cudaStream_t>(queue().cuda_stream))); }
+void wait() { check_cuda(cudaStreamSynchronize(static_cast<cudaStream_t>(queue().cuda_stream))); }
 
 void every_draw_agrees() {
     const auto by_item = allocate<draws>(item_count);
@@ -119,10 +119,10 @@ void a_graph_cannot_hold_a_draw() {
 
     auto* const stream = static_cast<cudaStream_t>(queue().cuda_stream);
     cudaGraph_t graph = nullptr;
-    cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     CHECK(draw() != PARLCG_OK && items.steps_taken == 0);
-    cuda(cudaStreamEndCapture(stream, &graph));
-    cuda(cudaGraphDestroy(graph));
+    check_cuda(cudaStreamEndCapture(stream, &graph));
+    check_cuda(cudaGraphDestroy(graph));
 
     ok(draw());
     ok(parlcg_queue_wait(queue()));

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 HERE = Path(__file__).parent
-NEEDS_THE_REAL_THING = ["torch", "cupys", "own_device", "stand_in"]
+NEEDS_THE_REAL_THING = ["torch", "cupys", "own_device", "stand_in", "flux"]
 
 
 def test_the_tests_of_cupy_and_jax_pass(on_stand_in):

@@ -131,7 +131,7 @@ def test_a_bound_that_is_too_large_is_refused(anywhere):
         (lambda: Tally(3, 0), ValueError, "bound is 0"),
         (lambda: Tally((3, 0), 1), ValueError, "cells"),
         (lambda: Tally((1,) * 9, 1), ValueError, "8 axes"),
-        (lambda: filled().add([0.0], 1), TypeError, "integers"),
+        (lambda: filled().add([0.0], 1), TypeError, "an integer"),
         (lambda: filled().add(np.ones(15, bool), 1), TypeError, "integers"),
         (lambda: filled().add((0,), 1), IndexError, "2 axes"),
         (lambda: filled().add([0, 1], [1, 2, 3]), ValueError, "broadcast"),

@@ -12,7 +12,7 @@ inline void check_kernels(const void* checksum_kernel, const void* results_kerne
         const auto total = allocate<parlcg::checksum>();
         void* address = total.get();
         void* arguments[] = {&whole, static_cast<void*>(&address)};
-        cuda(cudaLaunchKernel(checksum_kernel, 1, lanes, arguments, 0, nullptr));
+        check_cuda(cudaLaunchKernel(checksum_kernel, 1, lanes, arguments, 0, nullptr));
         finish();
         return *total;
     });
@@ -23,8 +23,8 @@ inline void check_kernels(const void* checksum_kernel, const void* results_kerne
         std::copy(calls.begin(), calls.end(), copy.get());
         void* addresses[] = {copy.get(), results.get()};
         void* arguments[] = {static_cast<void*>(addresses), static_cast<void*>(addresses + 1)};
-        cuda(cudaLaunchKernel(results_kernel, static_cast<unsigned>(calls.size()), 1, arguments, 0,
-                              nullptr));
+        check_cuda(cudaLaunchKernel(results_kernel, static_cast<unsigned>(calls.size()), 1,
+                                    arguments, 0, nullptr));
         finish();
         return std::vector<uint64_t>(results.get(), results.get() + calls.size());
     });
@@ -33,7 +33,7 @@ inline void check_kernels(const void* checksum_kernel, const void* results_kerne
     *report = {1, true};
     void* address = report.get();
     void* arguments[] = {static_cast<void*>(&address)};
-    cuda(cudaLaunchKernel(self_test_kernel, 1, 1, arguments, 0, nullptr));
+    check_cuda(cudaLaunchKernel(self_test_kernel, 1, 1, arguments, 0, nullptr));
     finish();
     CHECK_THAT(report->passed(), report->message());
 }

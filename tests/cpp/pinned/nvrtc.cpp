@@ -30,10 +30,11 @@ std::string compile(std::vector<const char*> options) {
 
 void check_ptx(const std::string& ptx) {
     cudaLibrary_t library = nullptr;
-    cuda(cudaLibraryLoadData(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+    check_cuda(
+        cudaLibraryLoadData(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
     const auto kernel = [&](const char* name) {
         cudaKernel_t found = nullptr;
-        cuda(cudaLibraryGetKernel(&found, library, name));
+        check_cuda(cudaLibraryGetKernel(&found, library, name));
         return found;
     };
     pinned::check_kernels(kernel("pinned_checksum"), kernel("pinned_results"), kernel("self_test"));

@@ -1,5 +1,7 @@
 //! The sampler and the constants that the host has written into a module.
 
+use std::sync::OnceLock;
+
 use bytemuck::cast_slice;
 use parlcg_core::internal::{
     AnySampler, Choice, Plain, Profile, Real, Repr, Sampler, Word, normal,
@@ -15,8 +17,10 @@ use super::{Status, demand};
 pub struct Pasted {
     pub sampler: AnySampler,
     pub constants: Constants,
-    /// A copy of its table. The region is held, so that the host must not free it too soon.
-    table: (Vec<u64>, Option<Region>),
+    /// It is held, so that the host must not free it too soon.
+    table: Option<Region>,
+    /// A copy of that, made once the kernels that may write it have run.
+    entries: OnceLock<Vec<u64>>,
 }
 
 impl Pasted {
@@ -29,13 +33,14 @@ impl Pasted {
             [profile.word_bits as usize, 8 * profile.value_type.size()].map(|it| format!("u{it}"));
         demand!(widths == [word, bits], "a kernel from {word} to {bits} ran {}", profile.name);
         check_normal_table(launch, profile, normal)?;
-        let region = (table != 0).then(|| launch.gpu.region(table, 0)).transpose()?;
-        let words = region.as_ref().map(Region::words).unwrap_or_default();
-        Ok(Self { sampler, constants: launch.module.constants, table: (words, region) })
+        let table = (table != 0).then(|| launch.gpu.region(table, 0)).transpose()?;
+        Ok(Self { sampler, constants: launch.module.constants, table, entries: OnceLock::new() })
     }
 
     fn bits(&self, word: u128) -> u128 {
-        let context = Plain(Choice::from_tag(self.constants.unit), &self.table.0);
+        let entries =
+            self.entries.get_or_init(|| self.table.iter().flat_map(Region::words).collect());
+        let context = Plain(Choice::from_tag(self.constants.unit), entries);
         with_sampler!(self.sampler, it => {
             let value = it.with_path(self.constants.path).sample(Word::from_low(word), &context);
             Word::from_low(value.to_word())
