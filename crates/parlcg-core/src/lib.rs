@@ -137,7 +137,7 @@ pub mod internal {
     /// The inside of a tally.
     #[cfg(target_has_atomic = "64")]
     pub mod tally {
-        pub use crate::reduce::cell::{BOUNDS, Cell, Scale, TERM_BITS, add_to_cell};
+        pub use crate::reduce::cell::{BOUNDS, Cell, Scale, TERM_BITS};
         pub use crate::reduce::tally::inside::*;
         pub use crate::reduce::tally::{Count, TALLY_HEADER, add_units};
     }

@@ -22,10 +22,10 @@ impl Column {
         Self { address: if self.address == 0 { 0 } else { self.address + size * position }, ..self }
     }
 
-    /// The bits at `position`. `load` takes an address, and whether it has just 32 bits.
+    /// The bits at `position`. `load` reads them, if there is an array.
     #[inline(always)]
-    pub fn bits(&self, position: u64, load: impl Fn(u64, bool) -> u64) -> u64 {
-        if self.address == 0 { self.number } else { load(self.from(position).address, self.is_f32) }
+    pub fn bits(&self, position: u64, load: impl Fn(&Self, u64) -> u64) -> u64 {
+        if self.address == 0 { self.number } else { load(self, position) }
     }
 
     /// The real number that such `bits` stand for.

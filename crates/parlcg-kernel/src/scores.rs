@@ -36,7 +36,7 @@ impl Scores {
         &self,
         axes: &[TallyAxis; MOST_TALLY_AXES],
         (thread, threads): (u32, u32),
-        load: impl Fn(u64, bool) -> u64,
+        load: impl Fn(&Column, u64) -> u64,
         tally: &SharedTally,
     ) {
         let mut position = u64::from(thread);

@@ -22,21 +22,19 @@ pub fn polynomial<T: Copy + Add<Output = T> + Mul<Output = T>>(coefficients: &[T
 /// wait for each other less than half as long.
 #[inline(always)]
 pub fn in_pairs<F: Real>(coefficients: &[F], x: F) -> F {
-    let square = x * x;
-    let (mut groups, fourth) = (coefficients.chunks(4).rev(), square * square);
-    let mut sum = four_terms(groups.next().unwrap_or_default(), x, square);
-    for group in groups {
-        sum = sum * fourth + four_terms(group, x, square);
+    let (square, mut first) = (x * x, (coefficients.len() - 1) / 4 * 4);
+    let mut sum = match coefficients[first..] {
+        [a, b, c, d] => (d * x + c) * square + (b * x + a),
+        [a, b, c] => c * square + (b * x + a),
+        _ => polynomial(&coefficients[first..], x),
+    };
+    // An iterator would stay a loop in a kernel.
+    while first > 0 {
+        first -= 4;
+        let pair = |at: usize| coefficients[first + at + 1] * x + coefficients[first + at];
+        sum = sum * (square * square) + (pair(2) * square + pair(0));
     }
     sum
-}
-
-#[inline(always)]
-fn four_terms<F: Real>(coefficients: &[F], x: F, square: F) -> F {
-    match coefficients {
-        [a, b, higher @ ..] if !higher.is_empty() => polynomial(higher, x) * square + (*b * x + *a),
-        _ => polynomial(coefficients, x),
-    }
 }
 
 /// The one of two tables that is for `F`.

@@ -99,15 +99,3 @@ fn word_of(signed: i64, place: i64) -> u64 {
         _ => (signed >> (-place).min(63)) as u64,
     }
 }
-
-/// Adds `addend` to a cell. `fetch_add` adds to one of its words, and returns what that held.
-///
-/// Each carry is made by the one addition that overflows, so additions may interleave in any way.
-#[inline(always)]
-pub fn add_to_cell(addend: Cell, mut fetch_add: impl FnMut(usize, u64) -> u64) {
-    let mut carry = false;
-    for (at, word) in addend.into_iter().enumerate() {
-        let (word, wrapped) = word.overflowing_add(carry.into());
-        carry = wrapped | fetch_add(at, word).overflowing_add(word).1;
-    }
-}

@@ -4,7 +4,7 @@ use core::fmt;
 use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::Relaxed;
 
-use super::cell::{BOUNDS, Cell, Scale, add_to_cell};
+use super::cell::{BOUNDS, Cell, Scale};
 
 /// The words before the cells: the bound's bits, the three [`Count`]s, and zeros.
 pub const TALLY_HEADER: usize = 8;
@@ -79,9 +79,16 @@ impl<'a> SharedTally<'a> {
 }
 
 /// Adds to a cell that other threads add to.
+///
+/// Each carry is made by the one addition that overflows, so additions may interleave in any way.
 #[inline(always)]
 pub fn add_units(cell: &[AtomicU64; 4], units: Cell) {
-    add_to_cell(units, |at, word| fetch_add(&cell[at], word));
+    let add = |at: usize, carry: bool| {
+        let (word, wrapped) = units[at].overflowing_add(carry.into());
+        wrapped | fetch_add(&cell[at], word).overflowing_add(word).1
+    };
+    // A loop would keep the units in a GPU's local memory.
+    add(3, add(2, add(1, add(0, false))));
 }
 
 /// Most of a term's words are 0, and those cost nothing.

@@ -3,21 +3,16 @@
 use parlcg_core::Float;
 use parlcg_core::internal::{Choice, Elementary, direction};
 
-use super::memory::{load, prefetch};
-use super::{for_each_position, threads};
+use super::for_each_position;
+use super::memory::load_ahead;
 use crate::{Column, Constants};
 
 #[inline(always)]
 unsafe fn function<F: Float>([x, y]: [Column; 2], count: u64, out: *mut F) {
     let function = Elementary::from_tag(Constants::in_ptx().path);
     // SAFETY: the host passes an element of each array, and room, for each position.
-    let read = |column: Column, position: u64| unsafe {
-        let later = position + 2 * u64::from(threads());
-        if column.address != 0 && later < count {
-            prefetch(column.from(later).address);
-        }
-        column.real(column.bits(position, |address, is_narrow| load(address, is_narrow)))
-    };
+    let load = |column: &Column, position| unsafe { load_ahead(column, position, count) };
+    let read = |column: Column, position| column.real(column.bits(position, load));
     for_each_position(
         count,
         #[inline(always)]

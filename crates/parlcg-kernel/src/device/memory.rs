@@ -2,8 +2,8 @@
 
 use core::arch::{asm, global_asm};
 
-use super::{thread, warp};
-use crate::WARP;
+use super::{thread, threads, warp};
+use crate::{Column, WARP};
 
 global_asm!(".extern .shared .align 16 .b8 shared_memory[];");
 
@@ -59,15 +59,19 @@ pub unsafe fn write_shared(address: u32, [low, high]: [u64; 2]) {
     }
 }
 
-/// The bits of an element of a [`Column`](crate::Column).
+/// The bits at `position` of a column with `count` elements, while a later round's are fetched.
 ///
 /// # Safety
-/// It must be at `address`.
+/// The column must have an array, and those elements.
 #[inline(always)]
-pub unsafe fn load(address: u64, is_narrow: bool) -> u64 {
+pub unsafe fn load_ahead(column: &Column, position: u64, count: u64) -> u64 {
+    let (address, later) = (column.from(position).address, position + 2 * u64::from(threads()));
     // SAFETY: by the contract.
     unsafe {
-        if is_narrow {
+        if later < count {
+            prefetch(column.from(later).address);
+        }
+        if column.is_f32 {
             (address as *const u32).read().into()
         } else {
             (address as *const u64).read()

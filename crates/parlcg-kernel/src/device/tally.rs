@@ -7,35 +7,44 @@ use parlcg_core::SharedTally;
 use parlcg_core::internal::tally::{add_counts, add_units, cells, read, scale};
 
 use super::entry::ladder;
-use super::memory::{load, report};
+use super::memory::{load_ahead, report};
 use super::{for_each_position, thread, threads};
-use crate::{MOST_TALLY_AXES, Scores, TallyAxis};
+use crate::{Column, MOST_TALLY_AXES, Scores, TallyAxis};
 
-/// The tally with this address and so many words.
+/// A pointer that is a parameter of its own is known to be global, which spares each atomic operation
+/// a test.
+type Memory = *const AtomicU64;
+
 #[inline(always)]
-unsafe fn tally_at<'a>([address, words]: [u64; 2]) -> SharedTally<'a> {
+unsafe fn tally_at<'a>(start: Memory, words: usize) -> SharedTally<'a> {
     // SAFETY: the host passes a tally.
-    SharedTally::new(unsafe { slice::from_raw_parts(address as *const AtomicU64, words as usize) })
+    SharedTally::new(unsafe { slice::from_raw_parts(start, words) })
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "ptx-kernel" fn add_tally(
     job: Scores,
     _: [TallyAxis; MOST_TALLY_AXES],
-    tally: [u64; 2],
+    tally: Memory,
+    words: usize,
 ) {
     // SAFETY: the axes are the second parameter, and each array has an element for each term.
     unsafe {
-        let load = |address, is_narrow| load(address, is_narrow);
-        job.run(ladder(), (thread(), threads()), load, &tally_at(tally));
+        let load = |column: &Column, position| load_ahead(column, position, job.count);
+        job.run(ladder(), (thread(), threads()), load, &tally_at(tally, words));
     }
 }
 
 /// Adds the cells of `other` from `first` up to `end`, and with the first of all its counts.
 #[unsafe(no_mangle)]
-unsafe extern "ptx-kernel" fn merge_tally(own: [u64; 2], other: [u64; 2], [first, end]: [u64; 2]) {
+unsafe extern "ptx-kernel" fn merge_tally(
+    own: Memory,
+    other: Memory,
+    words: usize,
+    [first, end]: [u64; 2],
+) {
     // SAFETY: the host passes two tallies.
-    let (own, other) = unsafe { (tally_at(own), tally_at(other)) };
+    let (own, other) = unsafe { (tally_at(own, words), tally_at(other, words)) };
     for_each_position(end - first, |at| {
         let at = (first + at) as usize;
         add_units(&cells(&own)[at], read(&cells(&other)[at]));
@@ -49,14 +58,15 @@ unsafe extern "ptx-kernel" fn merge_tally(own: [u64; 2], other: [u64; 2], [first
 /// each one's magnitude.
 #[unsafe(no_mangle)]
 unsafe extern "ptx-kernel" fn round_tally(
-    tally: [u64; 2],
+    tally: Memory,
+    words: usize,
     [first, end]: [u64; 2],
     out: *mut f64,
     greatest: u64,
 ) {
     // SAFETY: the host passes a tally, and room for each value.
     unsafe {
-        let (tally, mut own) = (tally_at(tally), 0);
+        let (tally, mut own) = (tally_at(tally, words), 0);
         for_each_position(end - first, |at| {
             let value = scale(&tally).value(read(&cells(&tally)[(first + at) as usize]));
             out.add((first + at) as usize).write(value);

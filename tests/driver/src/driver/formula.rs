@@ -9,27 +9,28 @@ use super::launch::{Job, Launch};
 use super::{Status, cues};
 
 /// Reads an element of a column, which must be in the GPU's memory.
-pub fn load(gpu: &Gpu, address: u64, is_narrow: bool) -> u64 {
-    let size = if is_narrow { 4 } else { 8 };
-    gpu.region(address, size).expect("the element is on the GPU").load(0, size)
+pub fn load(gpu: &Gpu, column: &Column, position: u64) -> u64 {
+    let size = if column.is_f32 { 4 } else { 8 };
+    gpu.region(column.from(position).address, size)
+        .expect("the element is on the GPU")
+        .load(0, size)
 }
 
 pub fn function<F: Float>(launch: &mut Launch) -> Status<Job> {
     let (function, gpu) = (Elementary::from_tag(launch.module.constants.path), launch.gpu);
     let columns: [Column; 2] = launch.arguments.take()?;
     results(launch, move |at| {
-        let [x, y] =
-            columns.map(|it| it.real(it.bits(at, |address, narrow| load(gpu, address, narrow))));
+        let [x, y] = columns.map(|it| it.real(it.bits(at, |column, at| load(gpu, column, at))));
         vec![function.of::<F>(x, y)]
     })
 }
 
 pub fn directions<F: Float>(launch: &mut Launch) -> Status<Job> {
     let (dimensions, gpu) = (u64::from(launch.module.constants.path), launch.gpu);
-    let words: u64 = launch.arguments.take()?;
+    let words = Column { address: launch.arguments.take()?, ..Column::default() };
     results(launch, move |at| {
-        let mut addresses = (words + 8 * at * (dimensions - 1)..).step_by(8);
-        let next = || load(gpu, addresses.next().unwrap(), false);
+        let mut positions = at * (dimensions - 1)..;
+        let next = || load(gpu, &words, positions.next().unwrap());
         if dimensions == 2 {
             direction::<F, 2>(next).into()
         } else {

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 
 use parlcg_core::SharedTally;
 use parlcg_core::internal::tally::{add_counts, add_units, cells, read, scale};
-use parlcg_kernel::{MOST_TALLY_AXES, Scores, TallyAxis};
+use parlcg_kernel::{Column, MOST_TALLY_AXES, Scores, TallyAxis};
 
 use super::formula::load;
 use super::launch::{Job, Launch};
@@ -15,9 +15,13 @@ use super::{Status, misuse};
 struct Memory(Region, usize);
 
 impl Memory {
-    fn take(launch: &mut Launch) -> Status<Self> {
-        let [address, words]: [u64; 2] = launch.arguments.take()?;
-        Ok(Self(launch.gpu.region(address, 8 * words as usize)?, words as usize))
+    /// Takes the addresses of `N` tallies, and then the words of each.
+    fn take<const N: usize>(launch: &mut Launch) -> Status<[Self; N]> {
+        let addresses = [(); N].map(|()| launch.arguments.take());
+        let words: usize = launch.arguments.take()?;
+        let memories =
+            addresses.into_iter().map(|it| Ok(Self(launch.gpu.region(it?, 8 * words)?, words)));
+        memories.collect::<Status<Vec<_>>>()?.try_into().map_err(|_| unreachable!())
     }
 
     /// Gives `body` a copy, which then takes its place.
@@ -34,8 +38,8 @@ pub fn job(job: &str, launch: &mut Launch) -> Status<Job> {
         "add" => {
             let (job, axes): (Scores, [TallyAxis; MOST_TALLY_AXES]) =
                 (launch.arguments.take()?, launch.arguments.take()?);
-            let (memory, load) =
-                (Memory::take(launch)?, |address, narrow| load(gpu, address, narrow));
+            let ([memory], load) =
+                (Memory::take(launch)?, |column: &Column, at| load(gpu, column, at));
             Ok(Box::new(move || {
                 memory.with(|tally| {
                     (0..threads).for_each(|it| job.run(&axes, (it, threads), load, tally))
@@ -43,7 +47,7 @@ pub fn job(job: &str, launch: &mut Launch) -> Status<Job> {
             }))
         }
         "merge" => {
-            let (own, other) = (Memory::take(launch)?, Memory::take(launch)?);
+            let [own, other] = Memory::take(launch)?;
             let [first, end]: [usize; 2] = launch.arguments.take()?;
             let merge = move |own: &SharedTally, other: &SharedTally| {
                 (first..end).for_each(|at| add_units(&cells(own)[at], read(&cells(other)[at])));
@@ -54,7 +58,7 @@ pub fn job(job: &str, launch: &mut Launch) -> Status<Job> {
             Ok(Box::new(move || own.with(|own| other.with(|other| merge(own, other)))?))
         }
         "round" => {
-            let (memory, [first, end]): (_, [usize; 2]) =
+            let ([memory], [first, end]): (_, [usize; 2]) =
                 (Memory::take(launch)?, launch.arguments.take()?);
             let out = gpu.region(launch.arguments.take::<u64>()? + 8 * first as u64, 0)?;
             let report = gpu.error_index(launch.arguments.take()?)?;

@@ -30,7 +30,9 @@ impl Launcher<'_> {
             let job = Scores { terms: job.terms.from(start), count: end - start, ..job };
             let axes = axes.map(|it| TallyAxis { indices: it.indices.from(start), ..it });
             // SAFETY: these are the kernel's parameters, and some of the caller's terms.
-            unsafe { function.launch(self.queue, grid(start..end), &[&job, &axes, &tally]) }
+            unsafe {
+                function.launch(self.queue, grid(start..end), &[&job, &axes, &tally[0], &tally[1]])
+            }
         })
     }
 
@@ -40,7 +42,13 @@ impl Launcher<'_> {
         let function = self.of_tally("merge")?;
         self.launches_over(own).try_for_each(|Range { start, end }| {
             // SAFETY: these are the kernel's parameters, and some of the caller's cells.
-            unsafe { function.launch(self.queue, grid(start..end), &[&own, &other, &[start, end]]) }
+            unsafe {
+                function.launch(
+                    self.queue,
+                    grid(start..end),
+                    &[&own[0], &other[0], &own[1], &[start, end]],
+                )
+            }
         })
     }
 
@@ -56,7 +64,11 @@ impl Launcher<'_> {
                 let grid = grid(start..end).at_most(((end - start).isqrt() * 8).min(1 << 15));
                 // SAFETY: these are the kernel's parameters, and some of the caller's cells.
                 unsafe {
-                    function.launch(self.queue, grid, &[&tally, &[start, end], &out, &greatest])
+                    function.launch(
+                        self.queue,
+                        grid,
+                        &[&tally[0], &tally[1], &[start, end], &out, &greatest],
+                    )
                 }
             })
         })?;
