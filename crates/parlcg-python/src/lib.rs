@@ -23,6 +23,8 @@ mod output;
 mod package;
 mod running;
 mod sample;
+#[allow(unsafe_code)]
+mod scalars;
 mod source;
 mod sum;
 mod tally;
@@ -46,6 +48,7 @@ mod _native {
         method::Method,
         numpy_rng::NumpyRng,
         sample::least_ratios,
+        scalars::{last_failure, scalar_functions},
         source::Source,
         sum::Sum,
         tally::{

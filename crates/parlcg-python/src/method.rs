@@ -49,6 +49,12 @@ impl Method {
         })
     }
 
+    /// Which of its parameters are whole numbers.
+    #[getter]
+    fn wholes(&self) -> Vec<bool> {
+        (0..self.parameters.len()).map(|at| self.is_whole(at)).collect()
+    }
+
     fn __getnewargs__(&self) -> Definition<'_> {
         let dtypes = self.types.iter().filter_map(|&it| dtype_of(it)).collect();
         (&self.name, self.distribution.map(|it| it.1.name), dtypes, &self.parameters, self.endpoint)

@@ -20,13 +20,15 @@ pub fn tally_len(cells: usize, bound: f64) -> PyResult<usize> {
     memory_len(cells, bound).map_err(exception)
 }
 
-/// There is a position for each axis, whose lengths are `shape`.
+/// There is a position for each axis, whose lengths are `shape`. If the tally `is_shared`, other
+/// threads may be adding to it.
 #[pyfunction]
 pub fn add_terms<'py>(
     memory: &Bound<'py, PyAny>,
     shape: Vec<u64>,
     positions: &Bound<'py, PyTuple>,
     terms: &Bound<'py, PyAny>,
+    is_shared: bool,
 ) -> PyResult<()> {
     let (py, memory) = (memory.py(), memory_of(memory)?);
     let given = positions.iter().map(|it| Argument::of("positions", &it, true));
@@ -47,8 +49,8 @@ pub fn add_terms<'py>(
         match &memory {
             Operand::Host(array) => {
                 let tally = shared(array);
-                with_other_threads(py, count_of(&common), || terms.add_alone(&tally))
-                    .map_err(exception)
+                let add = if is_shared { Terms::add_shared } else { Terms::add_alone };
+                with_other_threads(py, count_of(&common), || add(&terms, &tally)).map_err(exception)
             }
             Operand::Gpu(array) => {
                 array.get().score(py, &terms).map_err(exception)?;

@@ -54,7 +54,8 @@ impl<T: Float> Normal<T> {
         ParameterError::check_finite("the mean", mean)?;
         ParameterError::check_not_negative("the standard deviation", sd)?;
         let normal = Self { mean, sd, is_standard: (mean.to_f64(), sd.to_f64()) == (0.0, 1.0) };
-        let fits = magnitude_at_ends(&normal).is_finite();
+        let is_modest = |it: T| it.to_f64().abs() < 1e30;
+        let fits = (is_modest(mean) && is_modest(sd)) || magnitude_at_ends(&normal).is_finite();
         fits.then_some(normal).ok_or(ParameterError::Overflow(T::TYPE))
     }
 }

@@ -80,8 +80,12 @@ class Key:
             items._source = Subset.of_all(self._key, self._key.items(ids, 0), steps_taken)
         return items
 
+    def item(self, id: SupportsIndex) -> Items:
+        """One item's running generator. This is the form of `items` that Numba compiles."""
+        return self.items(whole("an item's id", id, 0, LARGEST_ID))
+
     def numpy(self, id: SupportsIndex) -> np.random.Generator:
-        """One item as NumPy's own `Generator`, for SciPy, Numba or any code that takes one.
+        """One item as NumPy's own `Generator`, for SciPy or any code that takes one.
 
         Its distributions are NumPy's. What it spawns depends only on this key and `id`.
         """
@@ -115,6 +119,12 @@ class Key:
     def __reduce__(self) -> tuple[Any, ...]:
         seed, path = self._seed_and_path()
         return (operator.methodcaller("child", *path), (Key(seed),)) if path else (Key, (seed,))
+
+    @property
+    def _numba_type_(self) -> Any:
+        from ._numba import key_type
+
+        return key_type()
 
     def _seed_and_path(self) -> tuple[int, Path]:
         lineage, paths = self._key.lineage, []

@@ -33,13 +33,14 @@ class Tally:
         like: An array. If it is CuPy's or PyTorch's on a GPU, the tally lies there too.
     """
 
-    __slots__ = ("_bound", "_lock", "_memory", "_shape")
+    __slots__ = ("_bound", "_is_shared", "_lock", "_memory", "_shape")
     __module__ = "parlcg"
     # Otherwise `array + tally` would be an array of tallies.
     __array_ufunc__ = None
 
     def __init__(self, shape: Size, bound: float, *, like: Any = None) -> None:
         self._shape, self._bound, self._lock = shape_of(shape), float(bound), Lock()
+        self._is_shared = False
         if len(self._shape) > _MOST_AXES:
             raise ValueError(f"a tally has at most {_MOST_AXES} axes, not {len(self._shape)}")
         self._memory = _zeros(_native.tally_len(self._cells, self._bound), like)
@@ -74,7 +75,7 @@ class Tally:
         elif len(positions) != len(shape):
             raise IndexError(f"the tally has {len(shape)} axes, but the tuple has {len(positions)}")
         with self._lock.held():
-            _native.add_terms(self._memory, shape, positions, terms)
+            _native.add_terms(self._memory, shape, positions, terms, self._is_shared)
 
     @property
     def values(self) -> Any:
@@ -103,7 +104,7 @@ class Tally:
         listed = _arrays.on_host("words", words)
         if listed.dtype.kind not in "iu" or listed.itemsize != 8:
             raise TypeError(f"words must be 64-bit integers, not {listed.dtype}")
-        listed = np.require(listed, np.int64, "CA").reshape(-1)
+        listed = np.require(listed, np.int64, ["C", "A"]).reshape(-1)
         cells, bound = _native.header_of_words(listed)
         if shape is not None and math.prod(shape_of(shape)) != cells:
             raise ValueError(f"the words are those of {cells} cells, and not of the shape {shape}")
@@ -145,6 +146,20 @@ class Tally:
 
     def __repr__(self) -> str:
         return f"Tally({self._shape}, bound={self._bound!r})"
+
+    @property
+    def _numba_type_(self) -> Any:
+        from ._numba import tally_type
+
+        return tally_type(len(self._shape))
+
+    def _shared_memory(self) -> Any:
+        """Returns the memory, for compiled code that adds to it without the lock."""
+        if not isinstance(self._memory, np.ndarray):
+            raise TypeError("the tally is on a GPU, but the function is compiled for the CPU")
+        with self._lock.held():
+            self._is_shared = True
+        return self._memory
 
     @property
     def _cells(self) -> int:

@@ -16,7 +16,7 @@ from typing import Any
 
 from ._native import apply as _apply
 
-__all__ = ["cos", "exp", "log", "pow", "sin"]
+__all__ = ["cos", "exp", "log", "multiply", "pow", "sin"]
 
 _EXP, _LOG, _SIN, _COS, _POW = range(5)
 
@@ -44,3 +44,8 @@ def cos(x: Any, /, out: Any = None) -> Any:
 def pow(x: Any, y: Any, /, out: Any = None) -> Any:
     """Returns `x` to the power `y`, which broadcast together."""
     return _apply(_POW, (x, y), out)
+
+
+def multiply(x: Any, y: Any, /) -> Any:
+    """Returns `x * y`. In a kernel of Numba's, it is never fused with a sum that follows."""
+    return x * y
