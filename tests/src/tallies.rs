@@ -43,7 +43,7 @@ pub fn cells_are_exact(add: Add, count: usize) {
     for bound in [1.0, 1e3, 1e-200, 1e200] {
         let mut term = |at: usize| {
             let size = bound * rng.draw(&Standard::<f64>::new()) * (-((at % 211) as f64)).exp2();
-            (rng.next_u64() % 3, if rng.next_u64() % 2 == 0 { size } else { -size })
+            (rng.next_u64() % 3, if rng.next_u64().is_multiple_of(2) { size } else { -size })
         };
         assert_exact(add, (3, bound), (0..count).map(&mut term).collect());
     }

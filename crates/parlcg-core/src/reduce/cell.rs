@@ -24,7 +24,8 @@ impl Scale {
     /// That for terms up to `bound`, if it is within [`BOUNDS`].
     #[inline(always)]
     pub fn new(bound: f64) -> Option<Self> {
-        (BOUNDS[0] <= bound && bound <= BOUNDS[1])
+        (BOUNDS[0]..=BOUNDS[1])
+            .contains(&bound)
             .then(|| Self { bound, unit_exponent: exponent_above(bound) - TERM_BITS })
     }
 
