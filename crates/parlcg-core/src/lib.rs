@@ -102,8 +102,8 @@ pub mod internal {
     pub use crate::generator::Running;
     pub use crate::generators::{item_from_parts, item_to_parts};
     pub use crate::key::{
-        ITEM_JUMPS, ItemJumps, ItemZero, LOW_BITS, LOW_JUMPS, OWN_JUMPS, item_words,
-        key_from_words, key_to_bytes, key_to_words, path_words,
+        ITEM_JUMPS, ItemJumps, ItemZero, LOW_BITS, LOW_JUMPS, OWN_JUMPS, item_words, key_at_words,
+        key_from_bytes, key_from_words, key_to_bytes, key_to_words, path_words,
     };
     pub use crate::math::direction::direction;
     pub use crate::math::elementary::{Elementary, are_everyday};

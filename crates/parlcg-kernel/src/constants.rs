@@ -60,4 +60,8 @@ constants! {
     width,
     /// 1 if each block lists the states of [`Middles`](crate::Middles).
     middles,
+    /// 1 if the items' key is in the GPU's memory.
+    has_key,
+    /// The [`Half`](crate::Half) in which items' values are stored, as a number, or else 0.
+    half,
 }

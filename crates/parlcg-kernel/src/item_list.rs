@@ -36,6 +36,11 @@ pub struct ItemList {
     pub item_jumps: u64,
     /// The address of `OWN_JUMPS`.
     pub own_jumps: u64,
+    /// The address of the key. The job is then for the state 0 and the increment 1, until a kernel has
+    /// made it that key's.
+    pub key: u64,
+    /// An id with any of these bits ends the kernel.
+    pub refused_bits: u64,
 }
 
 impl ItemList {

@@ -6,6 +6,16 @@ use parlcg_core::internal::{Affine, ItemJumps, ItemZero, Output, Recurrence, Run
 
 use crate::{IdRange, Sink};
 
+/// A float of 16 bits, to which a kernel can round its `f32` values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Half {
+    /// IEEE 754's.
+    F16 = 1,
+    /// The one with the range of `f32`.
+    Bf16,
+}
+
 /// Where rows start, and how their draws lie.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -24,6 +34,12 @@ impl<W: Word> Rows<W> {
     /// `width` draws of each item.
     pub fn new(zero: ItemZero, width: u64) -> Self {
         Self { zero, width, word: PhantomData }
+    }
+
+    /// The same draws of `key`, if these are of the [key that stands in](crate::ItemList::key).
+    #[inline(always)]
+    pub fn of_key(self, key: &ItemZero) -> Self {
+        Self { zero: key.moved_as(&self.zero), ..self }
     }
 
     /// The word of the draw at `state`.
@@ -111,6 +127,12 @@ impl<W: Word> AnyRows<W> {
         }
     }
 
+    /// As [`Rows::of_key`].
+    #[inline(always)]
+    pub fn of_key(self, key: &ItemZero) -> Self {
+        Self { rows: self.rows.of_key(key), leap: key.own_jump(self.leap), ..self }
+    }
+
     /// Item 0, at its next draw.
     #[inline(always)]
     pub fn zero(&self) -> &ItemZero {
@@ -179,6 +201,13 @@ impl<W: Word, B: Word> RangeRows<W, B> {
         let leap = rows.jump(&ids, u64::from(round) / rows.width, 0);
         let turn = rows.jump(&ids, 1, 1 - rows.width as i64);
         Self { rows, ids, leap, turn, round, bits: PhantomData }
+    }
+
+    /// As [`Rows::of_key`].
+    #[inline(always)]
+    pub fn of_key(self, key: &ItemZero) -> Self {
+        let (leap, turn) = (key.own_jump(self.leap), key.own_jump(self.turn));
+        Self { rows: self.rows.of_key(key), leap, turn, ..self }
     }
 
     /// The work of one thread. The tables are `ITEM_JUMPS` and `OWN_JUMPS`.

@@ -1,6 +1,6 @@
 //! One call's arguments, once they are read: its distribution, and where its values go.
 
-use parlcg::internal::{Destination, Mapping, Plan, Request, WeightTable, draw, mapping};
+use parlcg::internal::{Destination, Mapping, Operator, Plan, Request, WeightTable, draw, mapping};
 use parlcg::{AnyGenerator, ValueType, Varying};
 use parlcg_core::internal::{Number, Row, table_len};
 use pyo3::exceptions::PyValueError;
@@ -33,7 +33,15 @@ impl<'py, 'a> Call<'py, 'a> {
     ) -> PyResult<Self> {
         let (py, arguments) = (arguments.py(), method.arguments(arguments)?);
         let out = options.out.as_ref().map(memory_of).transpose()?;
-        let value_type = method.value_type(generator, options.dtype.as_ref(), out.as_ref())?;
+        // The kernels of items round as they store. The package does that for all else.
+        let is_halved =
+            out.as_ref().and_then(Operand::on_gpu).is_some_and(|it| it.half().is_some())
+                && (generator.is_none() && options.dtype.is_none() && method.rounds_to_halves())
+                && arguments.iter().all(|it| it.array().is_none());
+        let value_type = match is_halved {
+            true => ValueType::F32,
+            false => method.value_type(generator, options.dtype.as_ref(), out.as_ref())?,
+        };
         Ok(Self { py, method, arguments, options, out, value_type })
     }
 
@@ -187,6 +195,7 @@ impl<'py, 'a> Call<'py, 'a> {
         request: &Request,
         out: Operand<'py>,
         waits: bool,
+        operator: Option<Operator>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, Options { devices, threads, failover, .. }) = (self.py, &self.options);
         let refusal = |error| exception_at(error, |position| index_text(position, out.shape()));
@@ -205,7 +214,7 @@ impl<'py, 'a> Call<'py, 'a> {
             }
             Operand::Gpu(array) => {
                 let array = array.get();
-                array.draw(py, request, self.out.is_none()).map_err(refusal)?;
+                array.draw(py, request, self.out.is_none(), operator).map_err(refusal)?;
                 match waits {
                     true => array.wait(py)?,
                     false => wait_if_foreign(py, array, self.arrays().filter_map(Operand::on_gpu))?,

@@ -18,6 +18,7 @@ mod indexed;
 mod key;
 mod method;
 mod numpy_rng;
+mod operator;
 mod options;
 mod output;
 mod package;
@@ -47,6 +48,7 @@ mod _native {
         key::Key,
         method::Method,
         numpy_rng::NumpyRng,
+        operator::{operator_items, write_child},
         sample::least_ratios,
         scalars::{last_failure, scalar_functions},
         source::Source,

@@ -71,6 +71,13 @@ impl Method {
         self.distribution.is_some_and(|it| it.0 == Row::Uniform) && self.is_whole(0)
     }
 
+    /// Whether its values may be floats, which need only be rounded to give narrower ones.
+    pub fn rounds_to_halves(&self) -> bool {
+        let is_bounded = |row| matches!(row, Row::Standard | Row::Uniform);
+        self.types.contains(&ValueType::F32)
+            && self.distribution.is_some_and(|it| !is_bounded(it.0))
+    }
+
     /// The type of the values, for the `dtype` and the `out` of a call.
     pub fn value_type(
         &self,

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parlcg::Key;
-use parlcg::internal::{Mapping, Plan, Request, Source};
+use parlcg::internal::{Mapping, Operator, Plan, Request, Source};
 use parlcg_core::internal::key_to_bytes;
 use pyo3::prelude::*;
 
@@ -21,6 +21,7 @@ pub struct Running {
     pub most: u64,
     /// A lazy array's draw is audited when it is asked for, and not again for each block.
     pub is_audited: bool,
+    pub operator: Option<Operator>,
     /// What does their calls, once they have been indexed.
     pub successor: OnceLock<Py<PyAny>>,
 }
@@ -33,6 +34,7 @@ impl Running {
             own_steps: None,
             most: 0,
             is_audited: true,
+            operator: None,
             successor: OnceLock::new(),
         }
     }

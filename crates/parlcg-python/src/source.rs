@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parlcg::Cpu;
 use parlcg::internal::{self, Destination, Mapping, Plan, Request};
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
@@ -16,7 +17,7 @@ use crate::indexed::Indexed;
 use crate::method::Method;
 use crate::options::{Options, shape_of};
 use crate::output::check_shape;
-use crate::package::{exception, exception_at, require, tuple_text};
+use crate::package::{ask, exception, exception_at, require, tuple_text};
 use crate::running::Running;
 
 #[pyclass(frozen, module = "parlcg._native")]
@@ -25,6 +26,14 @@ pub struct Source {
     /// Only a whole stream has none.
     ids: Option<KeptIds>,
 }
+
+/// A call's method, arguments, size and keywords.
+type Given<'py, 'a> = (
+    &'a Bound<'py, Method>,
+    &'a Bound<'py, PyTuple>,
+    Option<&'a Bound<'py, PyAny>>,
+    &'a Bound<'py, PyDict>,
+);
 
 enum Kind {
     Stream(Box<Indexed>),
@@ -92,7 +101,7 @@ impl Source {
         reason = "a dictionary would take longer than a small draw"
     )]
     fn draw<'py>(
-        &self,
+        source: &Bound<'py, Self>,
         method: &Bound<'py, Method>,
         arguments: &Bound<'py, PyTuple>,
         size: Option<&Bound<'py, PyAny>>,
@@ -102,32 +111,29 @@ impl Source {
         like: Option<&Bound<'py, GpuArray>>,
         then: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, options) = (arguments.py(), Options { dtype, out, ..Options::default() });
-        let call =
-            self.call(method.get(), arguments, options.with(&method.get().name, keywords)?)?;
-        let (shape, ids_on_gpu) =
-            (self.shape_of(&call, size)?, self.ids.as_ref().and_then(KeptIds::on_gpu));
-        let out = call.output(&shape, ids_on_gpu, like.map(Bound::get))?;
-        let is_number =
-            shape.is_empty() && size.is_none() && call.out.is_none() && out.on_gpu().is_none();
-        let lent = self.lend(py, out.on_gpu())?;
-        let waits = lent.iter().flatten().any(LentIds::is_foreign);
-        let finish = |request: &Request| {
-            let values = call.draw(request, out.clone(), waits)?;
-            let values =
-                if is_number { values.call_method0(pyo3::intern!(py, "item"))? } else { values };
-            then.map_or(Ok(values.clone()), |then| then.call1((values,)))
-        };
-        call.with_distribution((&shape, count_of(&shape)), Some(&out), |mapping, plan| {
-            if let Some(successor) = self.successor(py) {
-                let Options { dtype, out, .. } = &call.options;
-                return successor.call_method1(
-                    "draw",
-                    (method, arguments, size, keywords, dtype, out, like, then),
-                );
-            }
-            self.request((&call, arguments), (&shape, &lent), (mapping, plan), finish)
-        })
+        let (py, own) = (arguments.py(), source.get());
+        let options = Options { dtype: dtype.clone(), out: out.clone(), ..Options::default() };
+        let given = (method, arguments, size, keywords);
+        own.draw_directly(given, options.with(&method.get().name, keywords)?, like, then).or_else(
+            |refusal| {
+                if !refusal.is_instance_of::<PyTypeError>(py)
+                    && !refusal.is_instance_of::<PyValueError>(py)
+                {
+                    return Err(refusal);
+                }
+                // Only a call that has been refused pays for asking whether a copy would serve.
+                let unstated = PyTuple::new(
+                    py,
+                    if let Kind::Stream(_) = own.kind { own.leading() } else { &[] },
+                )?;
+                let copied = ask!(
+                    py,
+                    _draw.through_a_copy,
+                    (source, unstated, given, dtype, out, like, then)
+                )?;
+                if copied.is(py.NotImplemented()) { Err(refusal) } else { Ok(copied) }
+            },
+        )
     }
 
     /// Does a call as far as that needs no values, and no elements of its arrays. `then` stands in for
@@ -211,6 +217,40 @@ impl Source {
 impl Source {
     pub fn items(items: Running, ids: KeptIds) -> Self {
         Self { kind: Kind::Items(items), ids: Some(ids) }
+    }
+
+    fn draw_directly<'py>(
+        &self,
+        (method, arguments, size, keywords): Given<'py, '_>,
+        options: Options<'py>,
+        like: Option<&Bound<'py, GpuArray>>,
+        then: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, call) = (arguments.py(), self.call(method.get(), arguments, options)?);
+        let (shape, ids_on_gpu) =
+            (self.shape_of(&call, size)?, self.ids.as_ref().and_then(KeptIds::on_gpu));
+        let out = call.output(&shape, ids_on_gpu, like.map(Bound::get))?;
+        let is_number =
+            shape.is_empty() && size.is_none() && call.out.is_none() && out.on_gpu().is_none();
+        let lent = self.lend(py, out.on_gpu())?;
+        let waits = lent.iter().flatten().any(LentIds::is_foreign);
+        let operator = if let Kind::Items(items) = &self.kind { items.operator } else { None };
+        let finish = |request: &Request| {
+            let values = call.draw(request, out.clone(), waits, operator)?;
+            let values =
+                if is_number { values.call_method0(pyo3::intern!(py, "item"))? } else { values };
+            then.map_or(Ok(values.clone()), |then| then.call1((values,)))
+        };
+        call.with_distribution((&shape, count_of(&shape)), Some(&out), |mapping, plan| {
+            if let Some(successor) = self.successor(py) {
+                let Options { dtype, out, .. } = &call.options;
+                return successor.call_method1(
+                    "draw",
+                    (method, arguments, size, keywords, dtype, out, like, then),
+                );
+            }
+            self.request((&call, arguments), (&shape, &lent), (mapping, plan), finish)
+        })
     }
 
     /// A call looks for it last, since another thread may run while Python reads the arguments.

@@ -47,13 +47,12 @@ def test_both_names_of_a_64_bit_integer_work():
     ("out", "arguments", "error", "message"),
     [
         (np.zeros(4, "i8"), {}, TypeError, "gives float64 or float32, not int64"),
-        (np.zeros(4, "f2"), {}, TypeError, "not float16"),
         (np.zeros(4, ">f8"), {}, TypeError, "not >f8"),
         (np.zeros(4), {"dtype": "f4"}, TypeError, "dtype is float32, but out holds float64"),
         (np.zeros(4), {"size": 5}, ValueError, r"shape \(5,\), but out has \(4,\)"),
-        (np.zeros(8)[::2], {}, ValueError, "contiguous"),
-        (np.zeros((2, 3), order="F"), {}, ValueError, "C order"),
-        (np.zeros(33, "u1")[1:].view("f8"), {}, ValueError, "aligned"),
+        (np.zeros(8)[::2], {"size": 5}, ValueError, r"shape \(5,\), but out has \(4,\)"),
+        (np.lib.stride_tricks.as_strided(np.zeros(1), [4], [0]), {}, ValueError, "one place"),
+        (np.frombuffer(bytes(32))[::2], {}, ValueError, "read-only"),
         (np.frombuffer(bytes(32)), {}, ValueError, "read-only"),
         (np.zeros(999), {"offset": 2**128 - 998}, ValueError, "past the last index"),
         (np.zeros(4), {"devices": "cuda:999"}, RuntimeError, "no cuda:999"),
@@ -99,3 +98,22 @@ def test_a_shortage_of_gpus_is_a_warning_at_the_call():
     with pytest.warns(RuntimeWarning, match="the values are the same") as caught:
         STREAM.random(devices=1000)
     assert [it.filename for it in caught] == [__file__]
+
+
+@pytest.mark.parametrize("method", ["random", "normal", "raw"])
+def test_out_may_have_any_strides(method):
+    draw = getattr(Stream(seed=1), method)
+    expected = draw(size=(2, 3))
+    misaligned = np.zeros(49, "u1")[1:].view(expected.dtype).reshape(2, 3)
+    for out in (np.zeros_like(expected, order="F"), np.zeros_like(expected)[::-1], misaligned):
+        assert draw(out=out) is out
+        assert_array_equal(out, expected)
+
+
+def test_a_half_is_the_rounded_float32_and_stays_below_high():
+    stream, high = Stream(seed=1), np.array([1.0, 2])
+    expected = stream.normal(size=99, dtype="f4").astype("f2")
+    assert_array_equal(stream.normal(size=99, dtype="f2"), expected, strict=True)
+    assert stream.normal(dtype="f2") == float(expected[0])
+    assert stream.random(10**5, "f2").max() == 1 - 2**-11
+    assert_array_equal(stream.uniform(0, high, (10**5, 2), dtype="f2").max(0), high * (1 - 2**-11))

@@ -109,7 +109,6 @@ def test_a_weighted_sample_is_distributed_as_successive_choices(scale):
         (lambda it: it.choice(2, (2, 1), False, [[1, 1], [1, math.inf]]), "at index 1, .*inf"),
         (lambda it: it.choice(2, 3, False, [1, 1]), "must begin"),
         (lambda it: it.bernoulli(0.5, 2, out=np.empty(3, bool)), "out has"),
-        (lambda it: it.bernoulli(0.5, out=np.empty(4, bool)[::2]), "contiguous"),
         (lambda it: it.bernoulli(2, dtype=bool), "p is 2"),
     ],
 )

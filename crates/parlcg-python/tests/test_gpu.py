@@ -106,15 +106,20 @@ def test_ids_may_be_on_any_device(convert, width):
 
 
 def test_a_wrong_out_is_left_alone(convert):
-    for out, error, message in [
-        (convert(np.zeros(4, "int64")), TypeError, "not int64"),
-        (convert(np.zeros(4, "float16")), TypeError, "not float16"),
-        (convert(np.zeros(8))[::2], ValueError, "contiguous"),
-        (convert(np.zeros((2, 3))).T, ValueError, "C order"),
-    ]:
-        with pytest.raises(error, match=message):
-            STREAM.random(out=out)
-        assert not to_numpy(out).any()
+    with pytest.raises(TypeError, match="not int64"):
+        STREAM.random(out=(out := convert(np.zeros(4, "int64"))))
+    assert not to_numpy(out).any()
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float16"])
+def test_cupys_arrays_may_be_strided_or_halves(cupy, dtype):
+    for draw in (
+        lambda out: STREAM.uniform(0, np.array([1.0, 2, 3]), out=out),
+        lambda out: Key(1).items(range(9999)).normal(out=out),
+        lambda out: Key(1).items(range(9999)).direction(3, out=out),
+    ):
+        for out in (cupy.empty((9999, 3), dtype), cupy.empty((3, 9999), dtype).T):
+            assert_array_equal(draw(out).get(), draw(np.empty((9999, 3), dtype)))
 
 
 def test_an_array_of_cupy_takes_no_other_devices(cupy):
@@ -357,7 +362,6 @@ def test_a_call_that_fails_on_a_gpu_moves_nothing_on(to_gpu):
         ({"out": np.zeros(2)}, "so out must be too"),
         ({"devices": "cpu"}, "the result is on cuda:0"),
         ({"size": 3}, "must begin with"),
-        ({"out": to_gpu(np.zeros(4))[::2]}, "contiguous"),
     ]:
         with pytest.raises(ValueError, match=message):
             items.random(**keywords)

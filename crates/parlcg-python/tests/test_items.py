@@ -177,7 +177,7 @@ def test_wrong_ids_are_refused(ids, error, message):
         ({"size": (3, 4)}, ValueError, "must begin with"),
         ({"out": np.zeros(8)}, ValueError, "must begin with"),
         ({"out": np.zeros((4, 2)), "size": 4}, ValueError, "but out has"),
-        ({"out": np.zeros(8)[::2]}, ValueError, "contiguous"),
+        ({"out": np.frombuffer(bytes(64))[::2]}, ValueError, "read-only"),
         ({"out": [0.0] * 4}, TypeError, "not list"),
         ({"dtype": int}, TypeError, "not int64"),
         ({"scale": -1}, ValueError, "must be 0 or more"),

@@ -127,7 +127,7 @@ def test_the_docstrings_are_true(subject):
     assert (failed, attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("page", ["python", "numba", "porting", "repeatable"])
+@pytest.mark.parametrize("page", ["python", "numba", "porting", "repeatable", "torch"])
 def test_the_manual_is_true(page):
     manual = Path(__file__).parents[3] / f"docs/{page}.md"
     examples = manual.read_text().replace("```", "")

@@ -10,7 +10,7 @@ use crate::check::Usage;
 pub use crate::check::limits::Limits;
 pub use crate::cpu::float_mode::{rounds_to_nearest, with_default_float_mode};
 pub use crate::cpu::{sample, with_interrupt};
-pub use crate::cuda::{Allocate, GpuMemory, GpuWork, posing_as_turing};
+pub use crate::cuda::{Allocate, GpuMemory, GpuWork, Operator, posing_as_turing};
 pub use crate::devices::{AnyVerifier, exact_sum_on_host, for_rank, for_sums};
 pub use crate::draw::{Destination, draw};
 pub use crate::formula::{Formula, compute, draw_directions};
@@ -22,6 +22,7 @@ pub use crate::stream::{
 pub use crate::varying::{Plan, Refusal, raised};
 pub use crate::with_value_type;
 use crate::{AnyStream, Checksum, Cpu, NumpyRng, Result, Sum, Value, ValueType};
+pub use parlcg_kernel::Half;
 
 /// Tallies in memory that is not a [`Tally`](crate::Tally)'s own.
 pub mod tally {

@@ -4,6 +4,7 @@ use crate::Pcg64Dxsm;
 use crate::arithmetic::{Congruence, Quarter, Wrapping};
 use crate::family::{DXSM_MULTIPLIER, Family};
 use crate::generators::{JUMPED_STEPS, Preset};
+use crate::internal::{Affine, Recurrence};
 
 const QUARTER: Quarter = Quarter::of(DXSM_MULTIPLIER as u128);
 
@@ -48,6 +49,19 @@ impl ItemZero {
     pub fn new(Pcg64Dxsm { state, increment }: Pcg64Dxsm) -> Self {
         let increment = increment | 1;
         Self { state, increment, shifted_origin: increment.wrapping_mul(QUARTER_INVERSE) }
+    }
+
+    /// This one after some steps. `unit` has taken as many from the state 0, with the increment 1.
+    #[inline(always)]
+    pub fn moved_as(&self, unit: &Self) -> Self {
+        let first_step = self.recurrence().step(self.state).wrapping_sub(self.state);
+        Self { state: unit.state.wrapping_mul(first_step).wrapping_add(self.state), ..*self }
+    }
+
+    /// The `jump` of a sequence whose increment is 1, for this one.
+    #[inline(always)]
+    pub fn own_jump(&self, jump: Affine<u128>) -> Affine<u128> {
+        Affine { increment: jump.increment.wrapping_mul(self.increment), ..jump }
     }
 
     /// Its own state.

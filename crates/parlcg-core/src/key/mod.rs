@@ -8,6 +8,8 @@ mod saved;
 pub use jumps::{ITEM_JUMPS, ItemJumps, ItemZero, LOW_BITS, LOW_JUMPS, OWN_JUMPS, QUARTER_INVERSE};
 pub use path::{KeyPath, item_words, path_words};
 
+use bytemuck::pod_read_unaligned;
+
 use crate::Pcg64Dxsm;
 use crate::generators::SeedSequence;
 
@@ -73,20 +75,40 @@ impl Key {
 }
 
 /// The five words from which the rest of a key follows.
+#[inline(always)]
 pub fn key_to_words(key: &Key) -> [u32; 5] {
     key.sequence.to_words()
 }
 
 /// The key of [`key_to_words`], if any key has these. The last is a product of odd numbers.
+#[inline(always)]
 pub fn key_from_words(words: [u32; 5]) -> Option<Key> {
     (words[4] % 2 == 1).then(|| Key::of(SeedSequence::from_words(words)))
 }
 
 /// The key's memory, with zeros for its padding: what a kernel takes as a `parlcg::key`.
+#[inline(always)]
 pub fn key_to_bytes(key: &Key) -> [u8; size_of::<Key>()] {
     let mut bytes = [0; size_of::<Key>()];
     let (zero, sequence) = bytes.split_at_mut(size_of::<ItemZero>());
     zero.copy_from_slice(bytemuck::bytes_of(&key.zero.to_words()));
     sequence[..size_of::<SeedSequence>()].copy_from_slice(bytemuck::bytes_of(&key_to_words(key)));
     bytes
+}
+
+/// The key of [`key_to_bytes`], if these are any key's.
+#[inline(always)]
+pub fn key_from_bytes(bytes: &[u8; size_of::<Key>()]) -> Option<Key> {
+    let (zero, sequence) = bytes.split_at(size_of::<ItemZero>());
+    let key = key_from_words(pod_read_unaligned(&sequence[..size_of::<SeedSequence>()]))?;
+    let ([a, b, c], [x, y, z]): (_, [u128; 3]) = (key.zero.to_words(), pod_read_unaligned(zero));
+    (a == x && b == y && c == z).then_some(key)
+}
+
+/// The child whose path has these [`path_words`].
+#[inline(always)]
+pub fn key_at_words(key: &Key, words: &[u32]) -> Key {
+    let mut sequence = key.sequence;
+    words.iter().for_each(|&word| sequence.absorb(word));
+    Key::of(sequence)
 }

@@ -6,6 +6,7 @@ use bytemuck::cast;
 use parlcg_core::internal::{ItemJumps, ItemZero, Word};
 
 use super::entry::{DeviceMemory, kernel, sampler};
+use super::half::MaybeHalves;
 use super::memory::{prefetch, read_shared, shared_address, write_shared};
 use super::{thread, threads};
 use crate::{AnyRows, Constants, ItemList, Middles, RangeRows, Sampling, Shuffles, Sink};
@@ -24,7 +25,8 @@ pub unsafe fn start(
     // SAFETY: by the contract.
     unsafe {
         let [item_jumps, own_jumps] = tables(list);
-        let reach = |id| match middles {
+        let reach = |id: u64| match middles {
+            _ if id & list.refused_bits != 0 => nvptx::trap(),
             Some(at) => Middles::reach(zero, item_jumps, id, |it| cast(read_shared(at + 16 * it))),
             None => zero.state_of(item_jumps, id),
         };
@@ -39,6 +41,13 @@ pub unsafe fn start(
 unsafe fn tables<'a>(list: &ItemList) -> [&'a ItemJumps; 2] {
     // SAFETY: the host passes the tables.
     unsafe { [&*(list.item_jumps as *const _), &*(list.own_jumps as *const _)] }
+}
+
+/// Item 0 of the key in the GPU's memory, with which that key starts.
+#[inline(always)]
+unsafe fn key_of(list: &ItemList) -> ItemZero {
+    // SAFETY: the host passes the key.
+    unsafe { (list.key as *const ItemZero).read() }
 }
 
 /// Lists the states of the [`Middles`] at the shared `address`. The whole block must call this together.
@@ -67,10 +76,11 @@ unsafe fn rows<W: Word, B: Word>(
     unsafe {
         let ([item_jumps, own_jumps], sample) = (tables(&list), sampler(sampling));
         let after_normals = shared_address() + sampling.normal.shared_bytes();
-        let Constants { width, middles, .. } = Constants::in_ptx();
+        let Constants { width, middles, has_key, .. } = Constants::in_ptx();
+        let job = if has_key == 1 { job.of_key(&key_of(&list)) } else { job };
         let middles = (middles == 1).then(|| list_middles(job.zero(), item_jumps, after_normals));
         let start = |row, next_row| start((job.zero(), &list), middles, row, next_row);
-        let store = |position, value| DeviceMemory(values).store(position, value);
+        let store = |position, value| MaybeHalves(values).store(position, value);
         job.knowing(width).run(own_jumps, thread(), sample, start, store);
     }
 }
@@ -83,7 +93,10 @@ unsafe fn range<W: Word, B: Word>(
     values: *mut B,
 ) {
     // SAFETY: this is the start of the kernel, and the host passes the tables.
-    unsafe { job.run(tables(&list), thread(), sampler(sampling), &mut DeviceMemory(values)) }
+    unsafe {
+        let job = if Constants::in_ptx().has_key == 1 { job.of_key(&key_of(&list)) } else { job };
+        job.run(tables(&list), thread(), sampler(sampling), &mut MaybeHalves(values))
+    }
 }
 
 macro_rules! kernels {
@@ -99,7 +112,11 @@ kernels!(u32 => u32, u64 => u32, u64 => u64, u128 => u64);
 macro_rules! shuffles {
     ($($name:ident: $B:ty),+) => {$(
         #[unsafe(no_mangle)]
-        unsafe extern "ptx-kernel" fn $name(job: Shuffles, list: ItemList, values: *mut $B) {
+        unsafe extern "ptx-kernel" fn $name(mut job: Shuffles, list: ItemList, values: *mut $B) {
+            if list.key != 0 {
+                // SAFETY: the host passes the key.
+                job.rows = job.rows.of_key(&unsafe { key_of(&list) });
+            }
             let store = |position, value| DeviceMemory(values).store(position, value);
             // SAFETY: the host passes the tables and the lists.
             let start = |row| unsafe { start((&job.rows.zero, &list), None, row, None) };

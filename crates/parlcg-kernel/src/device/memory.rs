@@ -91,7 +91,7 @@ pub unsafe fn prefetch(address: u64) {
 }
 
 /// Lowers the `u64` at `error_index` to the least `position` in the warp. That is in the host's
-/// memory, where each such operation takes a microsecond.
+/// memory, where each such operation takes a microsecond. If the address is 0, a position ends the kernel.
 ///
 /// # Safety
 /// The whole warp must call this together, and the address must be writable if any has a position.
@@ -101,6 +101,9 @@ pub unsafe fn report(error_index: u64, position: Option<u64>) {
     unsafe {
         if warp::ballot(position.is_some()) == 0 {
             return;
+        }
+        if error_index == 0 {
+            core::arch::nvptx::trap();
         }
         let lower = |own: &mut u64, other: &u64| *own = *other.min(own);
         let least = warp::combine(position.unwrap_or(u64::MAX), WARP.ilog2(), lower);

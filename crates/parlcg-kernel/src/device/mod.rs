@@ -4,7 +4,9 @@
 mod entry;
 mod formula;
 mod generate;
+mod half;
 mod items;
+mod key;
 mod memory;
 mod normal;
 mod numpy;

@@ -14,6 +14,8 @@ A `Stream` is one long sequence, or another program's generator:
 
 `parlcg.math`, `Sum` and `Tally` keep the rest of a simulation the same everywhere too.
 
+`parlcg.torch` has keys that live in tensors, and keys also work within Numba.
+
 `parlcg.dask` makes lazy arrays of the values of items or of a stream. `audit` finds values that are
 used twice.
 """

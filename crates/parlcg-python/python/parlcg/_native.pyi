@@ -25,12 +25,14 @@ __all__ = [
     "least_ratios",
     "load_words",
     "merge_tallies",
+    "operator_items",
     "read_dlpack",
     "scalar_functions",
     "set_auditing",
     "tally_len",
     "tally_values",
     "tally_words",
+    "write_child",
 ]
 
 VERSION: str
@@ -207,6 +209,8 @@ def tally_len(cells: int, bound: float) -> int: ...
 def add_terms(
     memory: Any, shape: Sequence[int], positions: tuple[Any, ...], terms: Any, is_shared: bool
 ) -> None: ...
+def write_child(parent: Any, path: str | None, number: Any, out: Any) -> None: ...
+def operator_items(key: Any, ids: Any, steps_taken: int, follows_replays: bool) -> Source: ...
 def last_failure() -> str: ...
 def scalar_functions() -> dict[str, int]: ...
 def merge_tallies(own: Any, other: Any) -> None: ...

@@ -6,10 +6,10 @@ use std::ffi::c_void;
 
 use parlcg::internal::tally::Terms;
 use parlcg::internal::{
-    Allocate, Array, Axis, Destination, Element, Formula, GpuMemory, GpuWork, Mapping, Request,
-    compute, draw,
+    Allocate, Array, Axis, Destination, Element, Formula, GpuMemory, GpuWork, Half, Mapping,
+    Operator, Request, compute, draw,
 };
-use parlcg::{Error, Gpu, Ids, NumpyMethod, NumpyRng, Result, ValueType};
+use parlcg::{Error, Gpu, Ids, Key, NumpyMethod, NumpyRng, Result, ValueType};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -193,15 +193,65 @@ impl GpuArray {
         Ok(())
     }
 
-    /// Queues a draw into this array, which is [checked](GpuArray::check_as_out) and has its type. One
-    /// that `is_new` is given up if the draw fails.
-    pub fn draw(&self, py: Python, request: &Request, is_new: bool) -> Result<u64> {
-        assert_eq!(self.element.and_then(Array::value_type_of), Some(request.value_type()));
+    /// The type of its elements, if they are floats of 16 bits in a row.
+    pub fn half(&self) -> Option<Half> {
+        let half = match self.element? {
+            Element::F16 => Half::F16,
+            Element::Bf16 => Half::Bf16,
+            _ => return None,
+        };
+        self.is_contiguous().then_some(half)
+    }
+
+    /// Queues a draw into this array, which is [checked](GpuArray::check_as_out) and has its type, or a
+    /// [`GpuArray::half`] for `f32`. One that `is_new` is given up if the draw fails.
+    pub fn draw(
+        &self,
+        py: Python,
+        request: &Request,
+        is_new: bool,
+        operator: Option<Operator>,
+    ) -> Result<u64> {
+        let held = self
+            .half()
+            .map_or(self.element.and_then(Array::value_type_of), |_| Some(ValueType::F32));
+        assert_eq!(held, Some(request.value_type()));
         self.work(py, |work| {
-            // SAFETY: it has room for so many of those values.
-            let memory = unsafe { GpuMemory::new(work, self.address, self.len()) };
-            draw(request, Destination::Gpu(memory.new_if(is_new)))
+            // SAFETY: it has room for so many of those values, and an operator's key is held beside it.
+            let memory =
+                unsafe { GpuMemory::new(work, self.address, self.len()).of_operator(operator) };
+            draw(request, Destination::Gpu(memory.of_halves(self.half()).new_if(is_new)))
         })
+    }
+
+    /// Its address. It must have the size and alignment of a key.
+    pub fn key_address(&self) -> u64 {
+        assert!(self.is_key() && self.address.is_multiple_of(align_of::<Key>() as u64));
+        self.address
+    }
+
+    fn is_key(&self) -> bool {
+        self.is_contiguous()
+            && (8 * self.len(), self.element) == (size_of::<Key>(), Some(Element::I64))
+    }
+
+    /// Fills it with a child of `parent`, as [`GpuWork::child`] does. The others must be beside it.
+    pub fn write_child(
+        &self,
+        py: Python,
+        parent: &Self,
+        words: &[u32],
+        number: Option<&Self>,
+    ) -> Result<()> {
+        let is_whole = |it: &Self| (it.len(), it.element) == (1, Some(Element::I64));
+        assert!(
+            parent.is_key()
+                && parent.is_beside(self)
+                && number.is_none_or(|it| is_whole(it) && it.is_beside(self))
+        );
+        let (number, out) = (number.map(|it| it.address), self.key_address());
+        // SAFETY: by the assertion.
+        self.work(py, |work| unsafe { work.child(parent.address, words, number, out) })
     }
 
     /// As [`GpuArray::draw`], for the results of a formula.

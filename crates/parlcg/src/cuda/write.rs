@@ -2,11 +2,12 @@
 
 use std::ffi::c_void;
 
-use parlcg_kernel::MOST_PARAMETERS;
+use parlcg_kernel::{Half, MOST_PARAMETERS};
 
 use super::buffer::DeviceBuffer;
 use super::gpu::Gpu;
-use super::launch::{Columns, Words};
+use super::launch::{Check, Columns, Words};
+use super::operator::Operator;
 use super::work::GpuWork;
 use crate::array::Array;
 use crate::error::require;
@@ -17,7 +18,8 @@ use crate::varying::{Plan, refusal_of_weights};
 use crate::{Error, Result, ValueType};
 
 const RUNNING_ITEMS: &str = "a draw from items, since every replay would repeat its values: draw \
-                             outside the graph, into memory that it reads";
+                             outside the graph, or from a parlcg.torch.Key whose child is taken \
+                             within it by a tensor";
 
 /// From this many values, a pass that leaps saves more than its launch takes.
 const WORTH_STORING: usize = 1 << 22;
@@ -29,14 +31,17 @@ pub struct GpuMemory<'a> {
     pub(crate) count: usize,
     /// Whether nobody sees it after an error, so that a draw may write while it checks.
     is_new: bool,
+    operator: Option<Operator>,
+    half: Option<Half>,
 }
 
 impl Gpu {
     /// Queues the filling of `out`, whose type is that of `request`.
     pub(super) fn write<T>(&self, request: &Request, out: &mut DeviceBuffer<T>) -> Result<u64> {
         let work = &GpuWork::on_own_queue(self.clone());
-        GpuMemory { work, address: self.claim(out)?, count: out.len(), is_new: false }
-            .write(request)
+        let address = self.claim(out)?;
+        // SAFETY: the buffer is this GPU's, with room for so many.
+        unsafe { GpuMemory::new(work, address, out.len()) }.write(request)
     }
 
     /// # Safety
@@ -61,12 +66,25 @@ impl<'a> GpuMemory<'a> {
     /// # Safety
     /// `address` must be as for [`Gpu::fill_raw`], with room for `count` values of the draw's type.
     pub unsafe fn new(work: &'a GpuWork<'a>, address: u64, count: usize) -> Self {
-        Self { work, address, count, is_new: false }
+        Self { work, address, count, is_new: false, operator: None, half: None }
     }
 
     /// The same, if it `is_new`: if it holds nothing yet, and is given up when the draw fails.
     pub fn new_if(self, is_new: bool) -> Self {
         Self { is_new, ..self }
+    }
+
+    /// The same, for a draw from items that is an `operator`'s.
+    ///
+    /// # Safety
+    /// Any key must be at its address, on this GPU.
+    pub unsafe fn of_operator(self, operator: Option<Operator>) -> Self {
+        Self { operator, ..self }
+    }
+
+    /// Room for as many of `half`, to which a draw of `f32` from items, without arrays, is rounded.
+    pub fn of_halves(self, half: Option<Half>) -> Self {
+        Self { half, ..self }
     }
 
     /// Queues the writing of the values of `request`, and returns its [`Request::steps_after`].
@@ -75,11 +93,20 @@ impl<'a> GpuMemory<'a> {
         if gpu.queue.is_borrowed {
             gpu.check_memory(request.value_type().size(), self.address, self.count)?;
         }
-        if let Source::Items { .. } = request.source {
+        let steps_taken = match request.source {
+            Source::Items { steps_taken, .. } => Some(steps_taken),
+            _ => None,
+        };
+        assert!(self.half.is_none() || (steps_taken.is_some() && request.plan.is_none()));
+        if steps_taken.is_some() && !self.operator.is_some_and(|it| it.follows_replays) {
             gpu.queue.refuse_capture(RUNNING_ITEMS)?;
         }
         request.run(self.count as u64, |job| {
-            let indices = self.with_lists_here(job.indices)?;
+            let mut indices = self.with_lists_here(job.indices)?;
+            if let (Indices::Items(draws), Some(steps_taken)) = (&mut indices, steps_taken) {
+                draws.on_gpu.half = self.half;
+                self.operator.inspect(|it| it.adopt(draws, steps_taken));
+            }
             match job.plan {
                 Some(plan) => self.vary(indices, plan),
                 // SAFETY: the ids are here, and the memory has room for the values.
@@ -128,33 +155,46 @@ impl<'a> GpuMemory<'a> {
     /// sampler. So a sampler needs one more kernel, and a family none. The last does the check too if the
     /// memory is new, and draws the words too if each has an item of its own.
     fn vary(&self, indices: Indices, plan: &Plan) -> Result<()> {
-        self.work.refuse_capture("arrays as parameters, since checking them waits")?;
+        let check = if self.operator.is_some() { Check::Fatal } else { Check::Awaited };
+        if check == Check::Awaited {
+            self.work.refuse_capture("arrays as parameters, since checking them waits")?;
+        }
         if let Some(categories) = plan.categories {
-            return self.choose(indices, plan, categories);
+            return self.choose(indices, plan, categories, check);
         }
         let (launcher, columns) = (self.work.gpu.launcher(), self.columns(plan)?);
         // SAFETY: the columns are this GPU's, with an element for each value. There is room for the
         // words, and each thread reads one before it writes its value.
         unsafe {
-            if !self.is_new {
-                launcher.vary(&columns, Words::Nothing, self.address, true)?;
+            let checks_first = !self.is_new && check == Check::Awaited;
+            if checks_first {
+                launcher.vary(&columns, Words::Nothing, self.address, check)?;
             }
             // Where the values are sorted by method, no thread can leap from item to item.
             let stores = plan.profile.has_two_methods && self.count >= WORTH_STORING;
             let words = match indices {
-                Indices::Items(draws) if draws.width == 1 && !stores => Words::Items(draws),
+                Indices::Items(draws)
+                    if draws.width == 1 && draws.on_gpu.key_address == 0 && !stores =>
+                {
+                    Words::Items(draws)
+                }
                 _ => {
                     let words = self.room_for_words(plan)?;
                     in_words_of_64_bits(indices, |indices| launcher.write(indices, words))?;
                     Words::Stored(words)
                 }
             };
-            launcher.vary(&columns, words, self.address, self.is_new)
+            launcher.vary(
+                &columns,
+                words,
+                self.address,
+                if checks_first { Check::Done } else { check },
+            )
         }
     }
 
     /// The three passes, for a row of weights for each value.
-    fn choose(&self, indices: Indices, plan: &Plan, categories: u32) -> Result<()> {
+    fn choose(&self, indices: Indices, plan: &Plan, categories: u32, check: Check) -> Result<()> {
         let (launcher, array) = (self.work.gpu.launcher(), plan.weights());
         let weights = (array, self.work.address_of(array)?);
         require!(
@@ -162,7 +202,7 @@ impl<'a> GpuMemory<'a> {
             "the weights share memory with the output"
         );
         // SAFETY: the weights are this GPU's.
-        if let Some(row) = unsafe { launcher.refused_row(weights, plan, categories) }? {
+        if let Some(row) = unsafe { launcher.refused_row(weights, plan, categories, check) }? {
             let (first, mut bits) = (row * u64::from(categories), vec![0; categories as usize]);
             let copy =
                 self.work.packed(weights, first..first + u64::from(categories), true, None)?;

@@ -18,11 +18,22 @@ pub struct Draws<'a> {
     /// The steps that each item has taken beyond those of `zero`.
     pub own_steps: Option<IdList<'a>>,
     pub width: u64,
+    pub on_gpu: GpuDraws,
+}
+
+/// What only a draw into a GPU's memory can ask for.
+#[derive(Clone, Copy, Default)]
+pub struct GpuDraws {
+    /// As in `ItemList`.
+    pub key_address: u64,
+    pub has_signed_ids: bool,
+    pub half: Option<parlcg_kernel::Half>,
 }
 
 impl Draws<'_> {
     pub fn row_bytes(&self) -> usize {
-        self.width as usize * self.mapping.profile().value_type.size()
+        self.width as usize
+            * self.on_gpu.half.map_or(self.mapping.profile().value_type.size(), |_| 2)
     }
 
     /// The same job, if each row is a permutation.

@@ -117,7 +117,14 @@ impl<'a> Request<'a> {
                 let mut first = key.item(0);
                 first.jump_steps(steps_taken.into());
                 let (zero, own_steps) = (ItemZero::new(first), own_steps.map(|it| it.0));
-                Indices::Items(Draws { zero, mapping, ids, own_steps, width })
+                Indices::Items(Draws {
+                    zero,
+                    mapping,
+                    ids,
+                    own_steps,
+                    width,
+                    on_gpu: Default::default(),
+                })
             }
         })
     }

@@ -103,7 +103,11 @@ class PyTorch(Adapter):
             raise RuntimeError("out requires grad: fill it under torch.no_grad()")
         if out.is_neg():
             raise ValueError("out must hold its values in memory of its own")
-        return self._on_gpu(out) if out.is_cuda else np.asarray(out.detach().numpy())
+        if out.is_cuda:
+            return self._on_gpu(out)
+        # NumPy has no bfloat16, and no draw writes such memory itself.
+        plain = out.detach().view(self.xp.int16) if out.dtype is self.xp.bfloat16 else out.detach()
+        return np.asarray(plain.numpy())
 
     def _check(self, tensor: Any, name: str) -> None:
         torch, fx = self.xp, sys.modules.get("torch.fx.experimental.proxy_tensor")

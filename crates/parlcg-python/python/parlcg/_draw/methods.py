@@ -8,7 +8,7 @@ from .. import _arrays
 from .._arguments import Shape, Size, shape_of, whole
 from .._native import Method, directions
 from .choices import HALF_OPEN, STANDARD_EXPONENTIAL, Choices
-from .derived import Derived, asks_for
+from .derived import HALVES, Derived, asks_for
 from .source import FLOATS, INTEGERS, Keywords, Numbers, Options
 
 if TYPE_CHECKING:
@@ -46,8 +46,9 @@ class Methods(Choices):
             size: The shape of the result; by default that of `out`, or a single number. For
                 `Key.items` it is the full shape, which begins with that of the ids and is by
                 default just that. For `Stream.take` it is the shape of one id's row.
-            dtype: `float64` or `float32`; by default that of `out`, or `float64`.
-            out: A contiguous array of NumPy, PyTorch, CuPy or DLPack, to fill and return. On a
+            dtype: `float64`, `float32`, `float16` or `bfloat16`; by default that of `out`, or
+                `float64`.
+            out: An array of NumPy, PyTorch, CuPy or DLPack, to fill and return. On a
                 GPU, the work is queued on the current stream of the array's device.
             **keywords: Those below.
 
@@ -143,7 +144,10 @@ class Methods(Choices):
         takes `dimensions - 1` values of `bits`. For the other arguments, see `random`.
         """
         each = whole("dimensions", dimensions, 2, 3) - 1
-        vectors, unstated = Derived.of("direction", FLOATS, options), self._unstated_axes()
+        vectors, unstated = (
+            Derived.of("direction", (*FLOATS, *HALVES), options),
+            self._unstated_axes(),
+        )
         given = None if size is None else (*shape_of(size), dimensions)
         whole_size = vectors.size(given, unstated)
         if whole_size is None:
@@ -155,7 +159,9 @@ class Methods(Choices):
             options["offset"] = each * whole("offset", options["offset"])
 
         def then(words: Any) -> Any:
-            return self._directions(words, vectors.dtype, vectors.out)
+            if vectors.is_direct:
+                return self._directions(words, vectors.dtype, vectors.out)
+            return vectors.deliver(self._directions(words, vectors.drawn_dtype, None))
 
         return self._source.draw(
             DIRECTION, (), (*shape, each), options, None, None, vectors.like, then

@@ -5,7 +5,27 @@ use crate::Result;
 use crate::cuda::driver::Pinned;
 use crate::lock::lock;
 
+/// What becomes of an element that a kernel refuses.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Check {
+    /// There is none, since they have been checked.
+    Done,
+    /// The host waits, and names it.
+    Awaited,
+    /// It ends the kernel, as an assertion on the device does.
+    Fatal,
+}
+
 impl Launcher<'_> {
+    /// As [`Launcher::error_index`] if the check is awaited. Otherwise the address is 0.
+    pub fn checked(
+        self,
+        check: Check,
+        launch: impl FnOnce(u64) -> Result<()>,
+    ) -> Result<Option<u64>> {
+        if check == Check::Awaited { self.error_index(launch) } else { launch(0).map(|()| None) }
+    }
+
     /// Has `launch` queue a kernel that may lower the `u64` at an address, and waits for the result.
     ///
     /// That is in host memory, so a kernel that finds nothing costs no copy.

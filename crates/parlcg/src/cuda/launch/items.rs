@@ -1,7 +1,9 @@
 //! Launching the kernels that draw from a key's items.
 
 use parlcg_core::internal::Word;
-use parlcg_kernel::{AnyRows, Constants, IdRange, ItemList, RangeRows, Rows, with_widths};
+use parlcg_kernel::{
+    AnyRows, Constants, IdRange, ItemList, PathWords, RangeRows, Rows, WARP, with_widths,
+};
 
 use super::launcher::{Launcher, Ready};
 use super::ptx::Variant;
@@ -29,8 +31,26 @@ impl Launcher<'_> {
         })
     }
 
+    /// Writes to `out` the key at `parent`, followed by the path with these `words` and any `number`.
+    ///
+    /// # Safety
+    /// The addresses must be this GPU's, of two keys and an `i64`. That of no number is 0.
+    pub unsafe fn child(self, parent: u64, words: &[u32], number: u64, out: u64) -> Result<()> {
+        let function = self.gpu.kernel(Variant::Standalone { job: "child", value: "key" }, 0)?;
+        let (some, later) = words.split_at(words.len().min(PathWords::MOST));
+        let mut path = PathWords { count: some.len() as u32, ..PathWords::default() };
+        path.words[..some.len()].copy_from_slice(some);
+        let (grid, last) =
+            (Grid::widest(WARP, 0).at_most(1), if later.is_empty() { number } else { 0 });
+        // SAFETY: these are the kernel's parameters, and the caller vouches for the memory.
+        unsafe {
+            function.launch(self.queue, grid, &[&parent, &path, &last, &out])?;
+            if later.is_empty() { Ok(()) } else { self.child(out, later, number, out) }
+        }
+    }
+
     /// The items of `draws`, whose lists are on the GPU, as a kernel takes them.
-    pub fn item_list(self, &Draws { ids, own_steps, .. }: &Draws) -> ItemList {
+    pub fn item_list(self, &Draws { ids, own_steps, on_gpu, .. }: &Draws) -> ItemList {
         let address_of =
             |list| if let Some(IdList::Gpu { address, .. }) = list { address } else { 0 };
         let range = match ids {
@@ -44,14 +64,23 @@ impl Launcher<'_> {
             own_steps: address_of(own_steps),
             item_jumps: self.gpu.item_jumps.address,
             own_jumps: self.gpu.own_jumps.address,
+            key: on_gpu.key_address,
+            refused_bits: u64::from(on_gpu.has_signed_ids) << 63,
         }
     }
 
     unsafe fn draw_as<W: Word, B: Word>(self, draws: &Draws, address: u64) -> Result<()> {
         let &Draws { zero, mapping, ids, width, .. } = draws;
         let (rows, count, list) = (Rows::<W>::new(zero, width), ids.count(), self.item_list(draws));
-        let kernel =
-            |job, constants, values| self.with_sampler((job, "key"), mapping, constants, values);
+        let (has_key, half) = ((list.key != 0).into(), draws.on_gpu.half.map_or(0, |it| it as u32));
+        let kernel = |job, constants, values| {
+            self.with_sampler(
+                (job, "key"),
+                mapping,
+                Constants { has_key, half, ..constants },
+                values,
+            )
+        };
         let large = self.grid_of_large_blocks(0);
         let leaps = (list.ids, list.own_steps) == (0, 0)
             && address.is_multiple_of(16)

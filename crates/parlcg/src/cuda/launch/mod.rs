@@ -18,6 +18,7 @@ mod varying;
 mod weights;
 mod write;
 
+pub use error_index::Check;
 pub use launcher::Launcher;
 pub use resident::{Resident, SLOT_BYTES};
 pub use sums::Totals;

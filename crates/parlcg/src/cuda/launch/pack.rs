@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use parlcg_kernel::{Axis, Choices, MOST_AXES, Pack};
 
+use super::Check;
 use super::launcher::Launcher;
 use super::ptx::Variant;
 use crate::Result;
@@ -34,7 +35,7 @@ impl Launcher<'_> {
         }
     }
 
-    /// Waits for the place in `weights` of the first of the plan's rows that is refused.
+    /// The place in `weights` of the first of the plan's rows that is refused.
     ///
     /// # Safety
     /// The address must be that of the weights on this GPU.
@@ -43,13 +44,14 @@ impl Launcher<'_> {
         weights: (&Array, u64),
         plan: &Plan,
         categories: u32,
+        check: Check,
     ) -> Result<Option<u64>> {
         for rows in self.gpu.properties.launches(plan.job.count, categories.into()) {
             let first = plan.first + rows.start;
             // SAFETY: these are some of the caller's weights.
-            let check =
+            let launch =
                 |index| unsafe { self.choose_rows(weights, plan, categories, rows, (0, index)) };
-            if let Some(found) = self.error_index(check)? {
+            if let Some(found) = self.checked(check, launch)? {
                 return Ok(Some(first + found));
             }
         }

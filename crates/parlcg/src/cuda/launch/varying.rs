@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use parlcg_kernel::{Constants, ItemWords, MOST_PARAMETERS, Vary, WordSource};
 
+use super::Check;
 use super::launcher::Launcher;
 use super::ptx::Variant;
 use crate::Result;
@@ -40,8 +41,8 @@ pub enum Words<'a> {
 }
 
 impl Launcher<'_> {
-    /// Gives each of the `words` to its own sampler, and writes the value to `out`. If it `checks`, it
-    /// waits to refuse the first value whose parameters are wrong, though it may write the others.
+    /// Gives each of the `words` to its own sampler, and writes the value to `out`. A `check`
+    /// refuses the first value whose parameters are wrong, though it may write the others.
     ///
     /// # Safety
     /// The columns and the words must be readable by this GPU, and `out` must have room. Unless it
@@ -51,15 +52,14 @@ impl Launcher<'_> {
         columns: &Columns,
         words: Words,
         out: u64,
-        checks: bool,
+        check: Check,
     ) -> Result<()> {
         for positions in self.gpu.properties.launches(columns.plan.job.count, 1) {
             let start = positions.start;
             // SAFETY: these are some of the caller's values.
-            let launch = |index| unsafe { self.vary_some(columns, positions, words, [out, index]) };
-            if !checks {
-                launch(0)?;
-            } else if let Some(found) = self.error_index(launch)? {
+            let launch =
+                |index| unsafe { self.vary_some(columns, positions, words, check, [out, index]) };
+            if let Some(found) = self.checked(check, launch)? {
                 // SAFETY: the position is in the columns.
                 let elements = unsafe { self.elements(columns, start + found) }?;
                 return Err(columns.plan.refusal(columns.plan.first + start + found, elements));
@@ -90,6 +90,7 @@ impl Launcher<'_> {
         columns: &Columns,
         Range { start, end }: Range<u64>,
         words: Words,
+        check: Check,
         [out, error_index]: [u64; 2],
     ) -> Result<()> {
         let Plan { job, profile, .. } = columns.plan;
@@ -119,7 +120,7 @@ impl Launcher<'_> {
         let constants = Constants {
             path: job.signature,
             staging: staging as u32,
-            checks: (error_index != 0).into(),
+            checks: (check != Check::Done).into(),
             words: source as u32,
             ..Constants::default()
         };

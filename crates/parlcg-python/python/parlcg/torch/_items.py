@@ -1,0 +1,79 @@
+"""The methods of items whose draws are tensors."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .._arguments import Size
+from .._draw import Methods
+from ._source import Source, is_whole, shape_of
+
+
+class Items(Methods):
+    """What `Key.items` returns. Its methods are those of `parlcg.Items`, and give tensors.
+
+    Their dtype is by default PyTorch's. A parameter may be a tensor, and `out` a DTensor.
+    """
+
+    __module__ = "parlcg.torch"
+    _source: Source
+
+    def __init__(self, key: Tensor, ids: Any, steps_taken: int, follows_replays: bool) -> None:
+        self._source = Source(key, ids, steps_taken, follows_replays)
+
+    @property
+    def steps_taken(self) -> int:
+        """The steps that each item has taken. `Key.items` resumes from them."""
+        return self._source.steps_taken
+
+    def bernoulli(self, p: Any, size: Size = None, **options: Any) -> Any:
+        """Integers that are 1 with probability `p`, and otherwise 0. `torch.bool` gives a mask."""
+        return self._source.call("bernoulli", [p], size, torch.int64, **options)
+
+    def direction(self, dimensions: int, size: Size = None, **options: Any) -> Any:
+        """Unit vectors that are uniform on the circle or the sphere, along one more axis."""
+        if size is not None or options.get("out") is None:
+            size = (*(self._source.shape if size is None else shape_of(size)), dimensions)
+        return self._source.call("direction", [dimensions], size, None, **options)
+
+    def categorical(self, weights: Any, size: Size = None, **options: Any) -> Any:
+        """Positions along the last axis of `weights`, each chosen in proportion to its weight."""
+        return self._source.call("categorical", [weights], size, torch.int64, **options)
+
+    def choice(
+        self,
+        a: Any,
+        size: Size = None,
+        replace: bool = True,
+        p: Any = None,
+        axis: int = 0,
+        shuffle: bool = True,
+        **options: Any,
+    ) -> Any:
+        """Elements of the tensor `a`, or numbers below `a`, with the weights `p` if there are any."""
+        n = _population(a, axis, options)
+        if p is None:
+            method, parameters = ("integers", [0, n]) if replace else ("permutation", [n])
+        elif (p := self._source.tensor(p)).shape[-1] != n:
+            raise ValueError(f"p has {p.shape[-1]} weights, but there are {n} to choose from")
+        else:
+            method, parameters = "categorical" if replace else "sample", [p]
+        positions = self._source.call(method, parameters, size, torch.int64, **options)
+        return positions if is_whole(a) else a[positions]
+
+    def permutation(self, x: Any, axis: int = 0, *, size: Size = None, **options: Any) -> Any:
+        """For each item, the tensor `x` in a random order, or the numbers below `x`."""
+        n = _population(x, axis, options)
+        if size is None and options.get("out") is None:
+            size = (*self._source.shape, n)
+        positions = self._source.call("permutation", [n], size, torch.int64, **options)
+        return positions if is_whole(x) else x[positions]
+
+
+def _population(given: Any, axis: int, options: dict[str, Any]) -> Any:
+    if is_whole(given):
+        return given
+    if not isinstance(given, Tensor) or axis != 0 or options:
+        raise TypeError("choose from a number, or with no options from a tensor's first axis")
+    return len(given)
