@@ -1,4 +1,4 @@
-"""A compiled Langevin step in PyTorch. Each sample's noise is the same on any device and in any batch.
+"""A compiled Langevin step in PyTorch, whose noise is the same on any device and in any batch.
 
 It prints a digest of the noise, which no option changes. `--device cuda` also uses CUDA graphs.
 """

@@ -7,6 +7,7 @@ import hashlib
 
 import torch
 from torch import distributed, nn
+from torch.distributed.device_mesh import init_device_mesh
 from torch.distributed.fsdp import fully_shard
 
 import parlcg.torch
@@ -15,7 +16,7 @@ if __name__ == "__main__":
     distributed.init_process_group("gloo")
     with torch.device("meta"):
         model = nn.Sequential(nn.Linear(30, 50), nn.ReLU(), nn.Linear(50, 2))
-    fully_shard(model, mesh=distributed.init_device_mesh("cpu", (distributed.get_world_size(),)))
+    fully_shard(model, mesh=init_device_mesh("cpu", (distributed.get_world_size(),)))
     model.to_empty(device="cpu")
 
     key, digest = parlcg.torch.Key(42).child("weights"), hashlib.sha256()

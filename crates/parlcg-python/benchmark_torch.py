@@ -14,8 +14,7 @@ def replayed(call: Callable[[], object]) -> Callable[[], object]:
     call()
     with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
         call()
-    # The graph does not keep its tensors.
-    return lambda: (graph.replay(), call)
+    return graph.replay
 
 
 def cases(width: int, rows: int) -> Cases:
@@ -33,6 +32,8 @@ def cases(width: int, rows: int) -> Cases:
             str(dtype)[6:],
         )
         found[f"Eager, `{name}`"] = [ours, out.normal_]
+        on_host = functools.partial(draw, parlcg.torch.Key(42), 25, out)
+        found[f"Eager with the key on the CPU, `{name}`"] = [on_host, out.normal_]
         found[f"In a graph, `{name}`"] = [replayed(ours), replayed(out.normal_)]
     return found
 

@@ -124,7 +124,7 @@ impl Sink<u32> for Once {
 fn each_kernel_writes_each_draw_once() {
     let (key, threads) = (Key::new(9), 2_048);
     for (width, count) in
-        [(1, 1), (1, 20_001), (3, 9_001), (7, 3_333), (8, 1_024), (100, 77), (9_001, 2)]
+        [(1, 1), (1, 20_001), (3, 9_001), (7, 3_333), (8, 1_024), (100, 77), (384, 99), (9_001, 2)]
     {
         let ids = IdRange { first: 1 << 40, step: -3, count };
         let row = |position| {
@@ -142,7 +142,7 @@ fn each_kernel_writes_each_draw_once() {
         }
         assert!(memory.0 == expected, "{count} rows of {width}");
 
-        if width <= RangeRows::<u32, u32>::widest(threads) {
+        if RangeRows::<u32, u32>::suits(width, threads) {
             let (job, mut memory) =
                 (RangeRows::new(rows, ids, threads), Once(vec![None; expected.len()]));
             (0..threads).for_each(|thread| {

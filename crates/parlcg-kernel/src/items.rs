@@ -170,7 +170,7 @@ impl<W: Word> AnyRows<W> {
     }
 }
 
-/// Narrow rows for a range of ids. The grid stores whole rows in each round, 16 bytes a thread. So
+/// Rows for a range of ids. The grid stores whole rows in each round, 16 bytes a thread. So
 /// each of a thread's values stays in its column, and all leap down by the same number of rows.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -188,15 +188,20 @@ pub struct RangeRows<W, B> {
 impl<W: Word, B: Word> RangeRows<W, B> {
     const GROUP: u32 = 128 / B::BITS;
 
-    /// The widest rows that a grid of `threads` threads makes in this way, with few of them idle.
-    pub fn widest(threads: u32) -> u64 {
-        (threads / crate::WARP / 8).into()
+    /// Whether a grid of `threads` threads makes rows of this width in this way, with few of them idle.
+    pub fn suits(width: u64, threads: u32) -> bool {
+        Self::shortest_round(width) <= u64::from(threads * Self::GROUP / 8)
     }
 
-    /// The job for `threads` threads, if the rows are no wider than [`RangeRows::widest`].
+    /// Whole rows, and whole warps' stores, so that each round starts as well aligned as the first.
+    fn shortest_round(width: u64) -> u64 {
+        let of_warp = u64::from(crate::WARP * Self::GROUP);
+        width.saturating_mul(of_warp >> width.trailing_zeros().min(of_warp.ilog2()))
+    }
+
+    /// The job for `threads` threads, if that [suits](RangeRows::suits) the rows.
     pub fn new(rows: Rows<W>, ids: IdRange, threads: u32) -> Self {
-        // A whole number of warps' stores, so that each round starts as well aligned as the first.
-        let least = crate::WARP * Self::GROUP * rows.width as u32;
+        let least = Self::shortest_round(rows.width) as u32;
         let round = threads * Self::GROUP / least * least;
         let leap = rows.jump(&ids, u64::from(round) / rows.width, 0);
         let turn = rows.jump(&ids, 1, 1 - rows.width as i64);

@@ -1,4 +1,4 @@
-"""Each rank fills DTensors, and compares their shards with those that PyTorch cuts from the whole."""
+"""Each rank fills DTensors, and compares its shards with those that PyTorch cuts."""
 
 import pytest
 import torch

@@ -169,7 +169,8 @@ def test_a_key_moves_and_is_saved_with_its_model(device):
     state, key = torch.load(io.BytesIO(file.getvalue()))
     (loaded := model(1).to(device)).load_state_dict(state)
     for it in (loaded["key"], key):
-        assert (found := noise(it, IDS, 5)).device.type == device
+        found = noise(it, IDS, 5)
+        assert found.device.type == device
         assert_same(found, normals(5))
 
 
@@ -241,7 +242,7 @@ def test_gradients_are_those_of_finite_differences(device, doubles, draw):
         return draw(Key(42, device).items(IDS), a, b)
 
     a, b = (torch.tensor(it, device=device, requires_grad=True) for it in ([0.5, 1, 2, 3], 0.7))
-    assert torch.autograd.gradcheck(values, (a, b))
+    assert torch.autograd.gradcheck(values, (a, b), check_forward_ad=True)
     assert torch.equal(values(a, b), values(a.detach(), b.detach()))
 
 
@@ -255,6 +256,19 @@ def test_func_grad_and_compiled_code_have_the_gradient(device):
     assert_same(torch.func.grad(total)(scale.detach()), normals(5))
     torch.compile(total, fullgraph=True)(scale).backward()
     assert_same(scale.grad, normals(5))
+
+
+@pytest.mark.parametrize("backend", [None, "aot_eager"])
+def test_a_gradient_passes_through_vmap(device, backend):
+    now, ids = Key(42, device).child("noise", 5), torch.tensor(IDS, device=device)
+
+    def total(scales):
+        return torch.vmap(lambda id, it: now.item(id).normal(0.0, it))(ids, scales).sum()
+
+    scales = torch.ones(4, device=device, requires_grad=True)
+    (torch.compile(total, backend=backend, fullgraph=True) if backend else total)(scales).backward()
+    assert_same(scales.grad, normals(5)[:, 0])
+    assert_same(torch.func.grad(total)(scales.detach()), normals(5)[:, 0])
 
 
 @pytest.mark.parametrize("use_reentrant", [False, True])
@@ -306,19 +320,19 @@ def test_a_graph_follows_its_step(cuda):
 
 def test_a_graph_that_would_repeat_its_noise_is_refused(cuda):
     key, ids = Key(42, "cuda"), torch.tensor(IDS, device="cuda")
+    escaped = torch.compile(lambda: key.child(ids[0]), fullgraph=True)()
     earlier, compiled = key.child(ids[0]), torch.compile(noise, fullgraph=True)
     for draw in (
         lambda: noise(key, ids, 5),
         lambda: earlier.items(ids).normal(),
         lambda: compiled(key, ids, 5),
+        lambda: escaped.items(ids).normal(),
     ):
         draw()
-        with (
-            cuda.graph(cuda.CUDAGraph()),
-            pytest.raises((ValueError, RuntimeError), match="would repeat"),
-        ):
+        with cuda.graph(cuda.CUDAGraph()):
             ids.add_(0)
-            draw()
+            with pytest.raises((ValueError, RuntimeError), match="would repeat"):
+                draw()
 
 
 @pytest.mark.parametrize(
@@ -355,6 +369,12 @@ def damaged():
     ("call", "error", "words"),
     [
         (lambda key: key.child(), TypeError, "a name or a number"),
+        (lambda key: key.child(True), TypeError, "not True"),
+        (
+            lambda key: torch.vmap(key.item(0).gamma)(torch.ones(4, requires_grad=True)),
+            RuntimeError,
+            "no gradient",
+        ),
         (lambda key: key.child(-1), ValueError, "is -1"),
         (lambda key: key.child(0.5), TypeError, "a name or an integer"),
         (lambda key: key.child(torch.tensor(-1)), ValueError, "is -1"),
@@ -397,7 +417,7 @@ def test_a_wrong_call_is_refused(call, error, words):
 def test_another_makers_gpu_is_refused(monkeypatch, kind, hip, words):
     monkeypatch.setattr(torch.version, "hip", hip)
     with pytest.raises(ValueError, match=f"not on {words}"):
-        parlcg.torch._operators._check_device(torch.device(kind))
+        parlcg.torch._operators._check_device.__wrapped__(torch.device(kind))
 
 
 def on_ranks(count, script):

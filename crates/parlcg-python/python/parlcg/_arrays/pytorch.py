@@ -42,6 +42,12 @@ class PyTorch(Adapter):
             return None
         return self._exchange.read(self, array)
 
+    def read_integers(self, array: Any) -> Array:
+        """As `read`, with no checks, for a plain tensor of 64-bit integers that lie in a row."""
+        if array.is_cpu:
+            return np.asarray(array.numpy())
+        return (self._exchange and self._exchange.read(self, array)) or self._on_gpu(array)
+
     def read(self, array: Any) -> Array:
         self._check(array, "a tensor")
         if array.is_cuda:

@@ -5,6 +5,8 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C._functorch import is_batchedtensor
+from torch.autograd import forward_ad
 
 # The parameters of the standard draw, where `None` keeps the call's own; and the function.
 _FORMS: dict[str, tuple[list[Any], Callable[..., Any]]] = {
@@ -17,21 +19,47 @@ _FORMS: dict[str, tuple[list[Any], Callable[..., Any]]] = {
 _CHOICES = ("categorical", "sample")
 
 
+def _is_batched(parameter: Any) -> bool:
+    """Whether `vmap` hides that it may require a gradient."""
+    return isinstance(parameter, Tensor) and is_batchedtensor(parameter)
+
+
+def _is_differentiated(parameter: Any) -> bool:
+    if not isinstance(parameter, Tensor) or _is_batched(parameter):
+        return False
+    has_tangent = forward_ad.unpack_dual(parameter).tangent is not None
+    return has_tangent or (parameter.requires_grad and torch.is_grad_enabled())
+
+
+def refuse_gradients(method: str, parameters: list[Any]) -> None:
+    """Raises if one of them requires a gradient."""
+    if any(_is_differentiated(it) for it in parameters):
+        raise RuntimeError(
+            f"{method}() has no gradient in a parameter that requires one: detach it"
+        )
+
+
 def with_gradient(
     method: str, given: list[Any], dtype: torch.dtype, draw: Callable[[list[Any], Any], Tensor]
 ) -> Tensor:
     """Returns the values of `draw`, with the gradient that any parameter requires."""
-    wanted = [isinstance(it, Tensor) and it.requires_grad for it in given]
-    if not (any(wanted) and torch.is_grad_enabled()) or method in _CHOICES:
+    if method in _CHOICES:
+        return draw([given[0].detach()], dtype)
+    if method not in _FORMS:
+        refuse_gradients(method, given)
         return draw(given, dtype)
-    standard, function = _FORMS[method] if method in _FORMS else ([None] * len(given), None)
-    if function is None or any(
-        it and own is None for it, own in zip(wanted, standard, strict=True)
+    standard, function = _FORMS[method]
+    pairs = list(zip(given, standard, strict=True))
+    refuse_gradients(method, [it for it, own in pairs if own is None])
+    values = draw(
+        [it.detach() if isinstance(it, Tensor) and own is not None else it for it, own in pairs],
+        dtype,
+    )
+    if not any(
+        own is not None and (_is_batched(it) or _is_differentiated(it)) for it, own in pairs
     ):
-        raise RuntimeError(
-            f"{method}() has no gradient in a parameter that requires one: detach it"
-        )
-    parameters = [it if own is None else own for it, own in zip(given, standard, strict=True)]
-    smooth = function(draw(parameters, dtype if dtype is torch.float64 else torch.float32), *given)
+        return values
+    wide = dtype if dtype is torch.float64 else torch.float32
+    smooth: Tensor = function(draw([it if own is None else own for it, own in pairs], wide), *given)
     # PyTorch may round the function otherwise than the draw does, so only its gradient is kept.
-    return draw(given, dtype) - (smooth.detach() - smooth).to(dtype)
+    return values - (smooth.detach() - smooth).to(dtype)

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from .._arguments import Size
 from .._draw import Methods
-from ._source import Source, is_whole, shape_of
+from ._source import Source, Step, is_whole, shape_of
 
 
 class Items(Methods):
@@ -19,8 +19,8 @@ class Items(Methods):
     __module__ = "parlcg.torch"
     _source: Source
 
-    def __init__(self, key: Tensor, ids: Any, steps_taken: int, follows_replays: bool) -> None:
-        self._source = Source(key, ids, steps_taken, follows_replays)
+    def __init__(self, key: Tensor, ids: Any, steps_taken: int, step: Step) -> None:
+        self._source = Source(key, ids, steps_taken, step)
 
     @property
     def steps_taken(self) -> int:
@@ -51,7 +51,7 @@ class Items(Methods):
         shuffle: bool = True,
         **options: Any,
     ) -> Any:
-        """Elements of the tensor `a`, or numbers below `a`, with the weights `p` if there are any."""
+        """Elements of the tensor `a`, or numbers below `a`, with any weights `p`."""
         n = _population(a, axis, options)
         if p is None:
             method, parameters = ("integers", [0, n]) if replace else ("permutation", [n])

@@ -9,22 +9,23 @@ from torch import Tensor
 from .. import _key
 from . import _operators
 from ._items import Items
+from ._source import Step
 
 
 class Child:
-    """What `Key.child` returns: a key that is no module, and so can be made in any compiled code."""
+    """What `Key.child` returns: a key that is no module, so that compiled code can make it."""
 
     __module__ = "parlcg.torch"
 
-    def __init__(self, words: Tensor, follows_replays: bool = False) -> None:
-        self.words, self._follows_replays = words, follows_replays
+    def __init__(self, words: Tensor, step: Step = None) -> None:
+        self.words, self._step = words, step
 
     def child(self, *path: Any) -> "Child":
         """The key for a part of this one's purpose, as `parlcg.Key.child` gives it.
 
         Args:
-            *path: Names, numbers, and tensors of one integer on the key's device. A CUDA graph reads
-                such a tensor again on each replay.
+            *path: Names, numbers, and tensors of one integer on the key's device. A CUDA graph
+                reads such a tensor again on each replay.
         """
         if not path:
             raise TypeError("child() needs a name or a number")
@@ -32,11 +33,11 @@ class Child:
         for part in path:
             if isinstance(part, Tensor):
                 child, text = child._at(text, None, part), None
-            elif isinstance(part, int | torch.SymInt) and part < 2**63:
+            elif type(part) in (int, torch.SymInt) and part < 2**63:
                 child, text = child._at(text, part, None), None
             else:
                 name = part if isinstance(part, str) else str(_key._part(part))
-                text = name if text is None else f"{text}/{name}"
+                text = name if text is None else text + "/" + name
         return child if text is None else child._at(text, None, None)
 
     def items(self, ids: Any, *, steps_taken: int = 0) -> Items:
@@ -47,28 +48,29 @@ class Child:
                 copied, and each draw reads it.
             steps_taken: Where to resume: the `steps_taken` of earlier items.
         """
-        return Items(self.words, ids, steps_taken, self._follows_replays)
+        return Items(self.words, ids, steps_taken, self._step)
 
     def item(self, id: Any) -> Items:
         """One item's running generator."""
         return self.items(id)
 
     def _at(self, path: str | None, number: Any, step: Tensor | None) -> "Child":
-        follows = self._follows_replays
+        taken = self._step
         if step is not None:
             if step.numel() != 1 or step.dtype not in (torch.int64, torch.int32):
                 raise TypeError(
-                    f"a child's tensor is one int64 or int32, not {tuple(step.shape)} of {step.dtype}"
+                    f"a tensor must be one int64 or int32, not {tuple(step.shape)} of {step.dtype}"
                 )
             if step.device != self.words.device:
                 raise ValueError(
                     f"the key is on {self.words.device}, but the tensor on {step.device}"
                 )
-            follows = torch.compiler.is_compiling() or (
-                step.is_cuda and torch.cuda.is_current_stream_capturing()
-            )
+            if torch.compiler.is_compiling():
+                taken = "compiled"
+            elif step.is_cuda and torch.cuda.is_current_stream_capturing():
+                taken = "captured"
         derive = _operators.child if _operators.is_plain(self.words, step) else _operators.CHILD
-        return Child(derive(self.words, path, number, step), follows)
+        return Child(derive(self.words, path, number, step), taken)
 
 
 class Key(torch.nn.Module):
@@ -78,7 +80,7 @@ class Key(torch.nn.Module):
 
     Args:
         seed: A seed, a `parlcg.Key`, or one of these or of their children.
-        device: Where it lives. That is where its values are made, unless a call has tensors on a GPU.
+        device: Where it lives, and so do its values unless a call has tensors on a GPU.
     """
 
     __module__ = "parlcg.torch"

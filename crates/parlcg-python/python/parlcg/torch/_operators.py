@@ -6,9 +6,11 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.autograd import forward_ad
 
 from .. import _arrays, _native
 from .._items import Items
+from ._gradients import refuse_gradients
 
 KEY_WORDS = 10
 _MOST_INLINE_WEIGHTS = 256
@@ -16,7 +18,7 @@ _DRAW = (
     "(Tensor key, Tensor? ids, SymInt[] span, SymInt steps_taken, SymInt steps, str method, "
     "Scalar[] numbers, Tensor?[] arrays, SymInt[] size, ScalarType dtype, Device device) -> Tensor"
 )
-_ADAPTER = _arrays.adapter_of(torch.empty(0))
+_ADAPTER: Any = _arrays.adapter_of(torch.empty(0, device="cpu"))
 
 
 def child(key: Tensor, path: str | None, number: int | None, step: Tensor | None) -> Tensor:
@@ -27,9 +29,9 @@ def child(key: Tensor, path: str | None, number: int | None, step: Tensor | None
     if number is not None:
         if number < 0:
             raise ValueError(f"a child's number is {number}, but must be 0 or more")
-        path = str(number) if path is None else f"{path}/{number}"
-    out, number_in = key.new_empty(KEY_WORDS), None if step is None else _read(step.long())
-    _native.write_child(_read(key.contiguous()), path, number_in, _read(out))
+        path = f"{number:d}" if path is None else path + f"/{number:d}"
+    out = key.new_empty(KEY_WORDS)
+    _native.write_child(_read(key), path, None if step is None else _read(step), _read(out))
     return out
 
 
@@ -40,13 +42,13 @@ def fill(
     parameters: list[Any],
     follows_replays: bool,
 ) -> Tensor:
-    """Draws into `out`. The `items` are a key, ids or a range of them, and steps so far and to take."""
+    """Draws into `out`. `items` has a key, ids or their span, and steps so far and to take."""
     key, ids, span, steps_taken, steps = items
     _check_device(out.device)
     if ids is None:
         listed = range(span[0], span[0] + span[1] * span[2], span[1]) if span[1:] else span[0]
     else:
-        listed = _read((ids if ids.dtype is torch.uint64 else ids.long()).contiguous())
+        listed = _read(ids)
     # A GPU's tensor without axes would be waited for, as a number is.
     given = [it.reshape(1) if isinstance(it, Tensor) and not it.ndim else it for it in parameters]
     drawn = object.__new__(Items)
@@ -60,9 +62,12 @@ def fill(
 
 
 def _read(tensor: Tensor) -> Any:
-    return (_ADAPTER.read_plain(tensor) if tensor.is_cuda else None) or _ADAPTER.read(tensor)
+    if tensor.dtype is not torch.int64 and tensor.dtype is not torch.uint64:
+        tensor = tensor.long()
+    return _ADAPTER.read_integers(tensor if tensor.is_contiguous() else tensor.contiguous())
 
 
+@functools.cache
 def _check_device(device: torch.device) -> None:
     if device.type != "cpu" and (device.type != "cuda" or torch.version.hip):
         kind = "an AMD GPU" if device.type == "cuda" else device.type
@@ -106,6 +111,7 @@ def _each(operator: Any, info: Any, axes: Any, *given: Any) -> tuple[Tensor, int
 
 def _batched_draw(operator: Any, info: Any, axes: Any, *given: Any) -> tuple[Tensor, int]:
     """A batch of ids is one more axis of ids."""
+    refuse_gradients(given[5], given[7])
     if axes[0] is not None or axes[1] is None:
         return _each(operator, info, axes, *given)
     key, ids, *middle, arrays, size, dtype, device = given
@@ -154,11 +160,11 @@ FIXED_DRAW = _define(
     _batched_draw,
     torch.Tag.cudagraph_unsafe,
 )
-"""For a key that no tensor changes. Inductor leaves it out of CUDA graphs, and any other refuses it."""
+"""For a key that no tensor changes. Inductor leaves it out of CUDA graphs, and others refuse it."""
 
 
 def is_plain(*tensors: Any) -> bool:
-    """Whether nothing watches or transforms the operators, so that their slow dispatch can be spared."""
+    """Whether nothing watches or transforms the operators, so that dispatch can be spared."""
     if torch.compiler.is_compiling():
         return False
     state = torch._C
@@ -166,6 +172,7 @@ def is_plain(*tensors: Any) -> bool:
         state._len_torch_dispatch_stack()
         or state._len_torch_function_stack()
         or state._are_functorch_transforms_active()
+        or forward_ad._current_level >= 0
     ):
         return False
     for it in tensors:

@@ -35,6 +35,7 @@ def fill(source: "Source", method: str, given: list[Any], out: Any, steps_of_val
     if method in _OF_WHOLE_ROWS and any(axis >= axes for axis in _sharded_axes(out)):
         raise ValueError(f"{method}() fills a DTensor only if that is sharded along the ids' axes")
     rows, shard = tuple(slice(it.start, it.stop) for it in block[:axes]), out.to_local()
+    ids: Any
     if source.ids is not None:
         ids = source.ids[rows]
     else:
@@ -60,7 +61,7 @@ def fill(source: "Source", method: str, given: list[Any], out: Any, steps_of_val
             whole[at].start * math.prod(out.shape[at + 1 :]) for at in range(axes, out.ndim)
         )
         run = type(source)(
-            source.key, ids, source.steps_taken + column * steps_of_value, source.follows_replays
+            source.key, ids, source.steps_taken + column * steps_of_value, source.step
         )
         of_categories = method in ("categorical", "sample")
         run.call(

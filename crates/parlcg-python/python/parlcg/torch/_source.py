@@ -1,7 +1,7 @@
 """One call of a method of items, as operators that PyTorch can trace."""
 
 import math
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -12,12 +12,15 @@ from .._key import Key
 from .._native import Method
 from . import _gradients, _operators, _shards
 
+Step = Literal["captured", "compiled"] | None
+"""Where a key's path has taken a tensor, if that was within a CUDA graph or compiled code."""
+
 _WEIGHTED = ("categorical", "sample")
 _WIDE = (torch.int64, torch.uint64)
 
 
 def _described(method: Method) -> tuple[str, torch.dtype | None]:
-    """Returns the method of `Items` that takes all its parameters, and any default dtype but PyTorch's."""
+    """Returns the method of `Items` that takes all its parameters, and any dtype of its own."""
     name, distribution, dtypes, _, endpoint = method.__getnewargs__()
     if name.startswith("standard_"):
         table = (it for it in vars(distributions).values() if isinstance(it, Method))
@@ -52,10 +55,10 @@ def _backward_pass() -> int:
 class Source:
     """A key's items, and the steps that they have taken."""
 
-    def __init__(self, key: Tensor, ids: Any, steps_taken: int, follows_replays: bool) -> None:
+    def __init__(self, key: Tensor, ids: Any, steps_taken: int, step: Step) -> None:
         if not is_whole(steps_taken) or steps_taken < 0:
             raise ValueError(f"steps_taken must be one integer from 0 up, not {steps_taken}")
-        self.key, self.steps_taken, self.follows_replays = key, steps_taken, follows_replays
+        self.key, self.steps_taken, self.step = key, steps_taken, step
         self.made_in = _backward_pass()
         self.ids: Tensor | None = None
         self.span: list[int] = []
@@ -73,6 +76,13 @@ class Source:
             ):
                 raise TypeError(f"ids must be integers, not {self.ids.dtype}")
             self.shape = tuple(self.ids.shape)
+
+    @property
+    def follows_replays(self) -> bool:
+        """Whether a CUDA graph that holds a draw also derives its key from a tensor."""
+        return self.step == "captured" or (
+            self.step == "compiled" and torch.compiler.is_compiling()
+        )
 
     def draw(self, method: Method, arguments: Any, size: Any, options: Any, *given: Any) -> Tensor:
         """As `_native.Source.draw`."""
@@ -136,7 +146,7 @@ class Source:
     ) -> Any:
         given = self._moved(given, device)
         numbers = [0 if isinstance(it, Tensor) else it for it in given]
-        arrays = [it.detach() if isinstance(it, Tensor) else None for it in given]
+        arrays = [it if isinstance(it, Tensor) else None for it in given]
         draw = _operators.DRAW if self.follows_replays else _operators.FIXED_DRAW
         return draw(
             *self._items(steps, device), method, numbers, arrays, list(shape), dtype, device

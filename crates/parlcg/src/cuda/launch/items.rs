@@ -85,7 +85,7 @@ impl Launcher<'_> {
         let leaps = (list.ids, list.own_steps) == (0, 0)
             && address.is_multiple_of(16)
             && count.max(count * width / 4) >= WORTH_LEAPING
-            && width <= RangeRows::<W, B>::widest(large.threads());
+            && RangeRows::<W, B>::suits(width, large.threads());
         // SAFETY: these are the kernels' parameters, and the caller vouches for the memory.
         unsafe {
             if let Some(job) = draws.shuffles() {
