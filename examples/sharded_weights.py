@@ -4,6 +4,7 @@ torchrun --standalone --nproc-per-node 3 examples/sharded_weights.py
 """
 
 import hashlib
+import os
 
 import torch
 from torch import distributed, nn
@@ -26,5 +27,7 @@ if __name__ == "__main__":
         for weight in model.parameters():
             digest.update(weight.full_tensor().numpy())  # type: ignore[attr-defined]
     if distributed.get_rank() == 0:
-        print(digest.hexdigest()[:16])
-    distributed.destroy_process_group()
+        print(digest.hexdigest()[:16], flush=True)
+    distributed.barrier()
+    # The mesh keeps gloo's threads, which now and then abort if they outlive Python.
+    os._exit(0)

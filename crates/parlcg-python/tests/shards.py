@@ -1,5 +1,7 @@
 """Each rank fills DTensors, and compares its shards with those that PyTorch cuts."""
 
+import os
+
 import pytest
 import torch
 from torch import distributed
@@ -60,4 +62,7 @@ with pytest.raises(ValueError, match="Shard or Replicate"):
 columns = zeros(4, 4, dtype=torch.int64, device_mesh=line, placements=[Shard(1)])
 with pytest.raises(ValueError, match="along the ids' axes"):
     KEY.items(range(4)).permutation(4, out=columns)
-distributed.destroy_process_group()
+print("done", flush=True)
+distributed.barrier()
+# The meshes keep gloo's threads, which now and then abort if they outlive Python.
+os._exit(0)

@@ -110,6 +110,12 @@ def test_out_may_have_any_strides(method):
         assert_array_equal(out, expected)
 
 
+@pytest.mark.parametrize("dtype", ["f8", "f2"])
+def test_out_may_be_empty(dtype):
+    out = np.empty((0, 3), dtype)
+    assert Stream().direction(3, out=out) is out
+
+
 def test_a_half_is_the_rounded_float32_and_stays_below_high():
     stream, high = Stream(seed=1), np.array([1.0, 2])
     expected = stream.normal(size=99, dtype="f4").astype("f2")

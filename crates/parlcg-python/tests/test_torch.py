@@ -110,7 +110,7 @@ def test_ids_of_any_kind_serve(device, ids):
 def test_any_path_serves(device, path):
     step = torch.tensor([2**33], device=device)
     found = Key(Key(42, device).child(*path)).child(step, "b", step.int() + 1).item(3).bits()
-    assert found.item() == PLAIN.child(*path, 2**33, "b", 1).item(3).bits(dtype="int64")
+    assert found.item() == PLAIN.child(*path, 2**33, "b", 1).item(3).bits()
 
 
 @pytest.mark.parametrize("shape", [(2**21 + 5, 3), (2**19, 1), (300, 4096), (3, 70_001)])
@@ -432,7 +432,7 @@ def on_ranks(count, script):
 
 
 def test_each_rank_makes_its_own_shard():
-    assert on_ranks(4, Path(__file__).with_name("shards.py")) == ""
+    assert on_ranks(4, Path(__file__).with_name("shards.py")).count("done") == 4
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3])

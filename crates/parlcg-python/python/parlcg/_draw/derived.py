@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import _arrays
 from .._arguments import Shape, Size, shape_of
@@ -33,10 +34,7 @@ class Derived(NamedTuple):
             raise TypeError(f"dtype is {named}, but out holds {held}")
         if held not in (None, *dtypes):
             raise TypeError(f"{name}() gives {' or '.join(dtypes)}, not {held}")
-        if isinstance(memory, np.ndarray) and any(
-            length > 1 and stride == 0
-            for length, stride in zip(memory.shape, memory.strides, strict=True)
-        ):
+        if isinstance(memory, np.ndarray) and _overlaps_itself(memory):
             raise ValueError("out has several elements in one place, as a broadcast array does")
         return cls(held or dtypes[0], out, memory)
 
@@ -129,6 +127,11 @@ def through_a_copy(
 
     size, beside = result.size(size, unstated), result.like or like
     return source.draw(method, arguments, size, options, result.drawn_dtype, None, beside, finish)
+
+
+def _overlaps_itself(array: NDArray[Any]) -> bool:
+    axes = zip(array.shape, array.strides, strict=True)
+    return array.size > 0 and any(length > 1 and stride == 0 for length, stride in axes)
 
 
 def _dtype_of(out: Any, memory: _arrays.Array) -> str:

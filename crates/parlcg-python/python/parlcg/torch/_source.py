@@ -25,8 +25,8 @@ def _described(method: Method) -> tuple[str, torch.dtype | None]:
     if name.startswith("standard_"):
         table = (it for it in vars(distributions).values() if isinstance(it, Method))
         name = next(it.name for it in table if it.__getnewargs__()[1] == distribution)
-    # PyTorch can do little with `uint64`.
-    return "closed_integers" if endpoint else name, None if "float32" in dtypes else torch.int64
+    usual = None if "float32" in dtypes else getattr(torch, dtypes[0])
+    return "closed_integers" if endpoint else name, usual
 
 
 # By their ids, which the compiler can follow.
