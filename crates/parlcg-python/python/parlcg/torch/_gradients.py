@@ -16,7 +16,8 @@ _FORMS: dict[str, tuple[list[Any], Callable[..., Any]]] = {
     "exponential": ([1.0], lambda e, scale: scale * e),
     "gamma": ([None, 1.0], lambda g, _, scale: scale * g),
 }
-_CHOICES = ("categorical", "sample")
+WEIGHTED = ("categorical", "sample")
+"""The methods whose parameter has one more axis, of weights. A choice has no gradient in those."""
 
 
 def _is_batched(parameter: Any) -> bool:
@@ -43,7 +44,7 @@ def with_gradient(
     method: str, given: list[Any], dtype: torch.dtype, draw: Callable[[list[Any], Any], Tensor]
 ) -> Tensor:
     """Returns the values of `draw`, with the gradient that any parameter requires."""
-    if method in _CHOICES:
+    if method in WEIGHTED:
         return draw([given[0].detach()], dtype)
     if method not in _FORMS:
         refuse_gradients(method, given)

@@ -10,7 +10,7 @@ from torch.autograd import forward_ad
 
 from .. import _arrays, _native
 from .._items import Items
-from ._gradients import refuse_gradients
+from ._gradients import WEIGHTED, refuse_gradients
 
 KEY_WORDS = 10
 _MOST_INLINE_WEIGHTS = 256
@@ -115,7 +115,7 @@ def _batched_draw(operator: Any, info: Any, axes: Any, *given: Any) -> tuple[Ten
     if axes[0] is not None or axes[1] is None:
         return _each(operator, info, axes, *given)
     key, ids, *middle, arrays, size, dtype, device = given
-    of_categories = middle[3] in ("categorical", "sample")
+    of_categories = middle[3] in WEIGHTED
 
     def batched(array: Any, axis: int | None) -> Any:
         if axis is None:

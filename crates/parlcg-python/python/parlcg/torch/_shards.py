@@ -3,10 +3,13 @@
 import itertools
 import math
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import torch
 from torch import Tensor
+
+from ._gradients import WEIGHTED
 
 if TYPE_CHECKING:
     from ._source import Source
@@ -31,52 +34,49 @@ def fill(source: "Source", method: str, given: list[Any], out: Any, steps_of_val
     block, axes = _block_of(out), len(source.shape)
     if block is None:
         return
-    cut = [at for at in range(axes, out.ndim) if len(block[at]) != out.shape[at]]
     if method in _OF_WHOLE_ROWS and any(axis >= axes for axis in _sharded_axes(out)):
         raise ValueError(f"{method}() fills a DTensor only if that is sharded along the ids' axes")
-    rows, shard = tuple(slice(it.start, it.stop) for it in block[:axes]), out.to_local()
-    ids: Any
+    ids, shard = _ids_of(source, block[:axes]), out.to_local()
+    for run in _runs(block, out.shape, axes):
+        column = sum(run[at].start * math.prod(out.shape[at + 1 :]) for at in range(axes, out.ndim))
+        steps_taken = source.steps_taken + column * steps_of_value
+        parameters = [_part(it, out.shape, run, method in WEIGHTED) for it in given]
+        own = tuple(
+            slice(it.start - of.start, it.stop - of.start)
+            for it, of in zip(run, block, strict=True)
+        )
+        items = type(source)(source.key, ids, steps_taken, source.step)
+        items.call(method, parameters, None, None, out=shard[own])
+
+
+def _ids_of(source: "Source", rows: list[range]) -> Any:
     if source.ids is not None:
-        ids = source.ids[rows]
-    else:
-        first, *rest = source.span
-        ids = range(first, first + math.prod(rest), rest[0])[rows[0]] if rest else first
-
-    # Within a row, a run of values ends at the last axis that is cut.
-    last = max(cut, default=axes)
-    for place in itertools.product(*block[axes:last]) if shard.numel() else ():
-        whole = (
-            *rows,
-            *(slice(it, it + 1) for it in place),
-            *(slice(it.start, it.stop) for it in block[last:]),
-        )
-        own = (
-            *[slice(None)] * axes,
-            *(
-                slice(it - of.start, it - of.start + 1)
-                for it, of in zip(place, block[axes:], strict=False)
-            ),
-        )
-        column = sum(
-            whole[at].start * math.prod(out.shape[at + 1 :]) for at in range(axes, out.ndim)
-        )
-        run = type(source)(
-            source.key, ids, source.steps_taken + column * steps_of_value, source.step
-        )
-        of_categories = method in ("categorical", "sample")
-        run.call(
-            method,
-            [_part(it, out.shape, whole, of_categories) for it in given],
-            None,
-            None,
-            out=shard[own],
-        )
+        return source.ids[_slices(rows)]
+    if not rows:
+        return source.span[0]
+    first, step, _ = source.span
+    return range(first + step * rows[0].start, first + step * rows[0].stop, step)
 
 
-def _part(parameter: Any, shape: torch.Size, block: tuple[slice, ...], of_categories: bool) -> Any:
+def _runs(block: list[range], shape: torch.Size, axes: int) -> Iterator[list[range]]:
+    """Yields the parts of a block in which each item's draws follow one another."""
+    last_cut = max(
+        (at for at in range(axes, len(shape)) if len(block[at]) != shape[at]), default=axes
+    )
+    for place in itertools.product(*block[axes:last_cut]) if all(block) else ():
+        yield [*block[:axes], *(range(it, it + 1) for it in place), *block[last_cut:]]
+
+
+def _part(parameter: Any, shape: torch.Size, run: list[range], of_categories: bool) -> Any:
     if not isinstance(parameter, Tensor) or parameter.ndim <= of_categories:
         return parameter
-    return parameter.expand(*shape, *parameter.shape[parameter.ndim - of_categories :])[block]
+    return parameter.expand(*shape, *parameter.shape[parameter.ndim - of_categories :])[
+        _slices(run)
+    ]
+
+
+def _slices(ranges: list[range]) -> tuple[slice, ...]:
+    return tuple(slice(it.start, it.stop) for it in ranges)
 
 
 def _sharded_axes(out: Any) -> list[int]:
@@ -101,8 +101,8 @@ def _block_of(out: Any) -> list[range] | None:
         if type(placement) is Shard:
             each = -(-len(block[placement.dim]) // ranks)
             block[placement.dim] = block[placement.dim][rank * each : (rank + 1) * each]
-    if (shape := tuple(map(len, block))) != (own := tuple(out.to_local().shape)) and (
-        0 not in shape or 0 not in own
-    ):
+    shape, own = tuple(map(len, block)), tuple(out.to_local().shape)
+    # An empty shard may have any empty shape.
+    if shape != own and (math.prod(shape) or math.prod(own)):
         raise ValueError(f"this rank's shard has the shape {own}, but its placements give {shape}")
     return block

@@ -15,7 +15,6 @@ from . import _gradients, _operators, _shards
 Step = Literal["captured", "compiled"] | None
 """Where a key's path has taken a tensor, if that was within a CUDA graph or compiled code."""
 
-_WEIGHTED = ("categorical", "sample")
 _WIDE = (torch.int64, torch.uint64)
 
 
@@ -176,7 +175,7 @@ class Source:
             shape = tuple(out.shape)
         else:
             shapes = [
-                it.shape[: it.ndim - (method in _WEIGHTED)]
+                it.shape[: it.ndim - (method in _gradients.WEIGHTED)]
                 for it in given
                 if isinstance(it, Tensor)
             ]
