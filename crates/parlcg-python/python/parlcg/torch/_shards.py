@@ -103,6 +103,6 @@ def _block_of(out: Any) -> list[range] | None:
             block[placement.dim] = block[placement.dim][rank * each : (rank + 1) * each]
     shape, own = tuple(map(len, block)), tuple(out.to_local().shape)
     # An empty shard may have any empty shape.
-    if shape != own and (math.prod(shape) or math.prod(own)):
+    if shape != own and (all(shape) or all(own)):
         raise ValueError(f"this rank's shard has the shape {own}, but its placements give {shape}")
     return block
