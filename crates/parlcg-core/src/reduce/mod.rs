@@ -1,5 +1,6 @@
 //! Reductions whose result does not depend on the order of their terms.
 
+#[cfg(target_has_atomic = "64")]
 pub mod cell;
 mod checksum;
 pub mod digits;
