@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from .. import _arrays
 from .._arguments import Shape, Size, shape_of, whole
 from .._native import Method, directions
+from . import distributions
 from .choices import HALF_OPEN, STANDARD_EXPONENTIAL, Choices
 from .derived import HALVES, Derived, asks_for
 from .source import FLOATS, INTEGERS, Keywords, Numbers, Options
@@ -22,6 +23,11 @@ STANDARD_GAMMA = Method("standard_gamma", "gamma", FLOATS, ("shape", "scale"))
 STANDARD_CAUCHY = Method("standard_cauchy", "t", FLOATS, ("df",))
 CLOSED = Method("integers", "uniform", INTEGERS, ("low", "high"), endpoint=True)
 BERNOULLI = Method("bernoulli", "bernoulli", INTEGERS, ("p",))
+
+TABLE_METHODS = {
+    it.__getnewargs__()[1]: it.name for it in vars(distributions).values() if isinstance(it, Method)
+}
+"""For a distribution's name, the method that takes all its parameters. C++ calls it the same."""
 
 
 class Methods(Choices):

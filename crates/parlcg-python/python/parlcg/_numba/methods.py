@@ -13,7 +13,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from .._draw import Methods, distributions
+from .._draw import Methods
+from .._draw.methods import TABLE_METHODS
 from .._draw.source import FLOATS, INTEGERS
 from .._native import Method
 from .calls import Definition, Plan, define_methods, require, require_number
@@ -22,9 +23,6 @@ from .gpu import CPP_TYPES
 from .types import ITEM, ITEM_WORDS, KEY, KEY_WORDS, ItemType, KeyType, make
 
 _NOT_COMPILED = ("choice", "permutation")
-_CPP_METHODS = {
-    it.__getnewargs__()[1]: it.name for it in vars(distributions).values() if isinstance(it, Method)
-}
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
 
@@ -95,7 +93,7 @@ def _dtype(name: str, given: Typed | None, allowed: Any) -> Any:
 def _in_cpp(method: Method, of: Any) -> str:
     """Returns the header's draw."""
     kind, wholes = CPP_TYPES[of.name], method.wholes
-    name = _CPP_METHODS[method.__getnewargs__()[1]]
+    name = TABLE_METHODS[method.__getnewargs__()[1]]
     if name == "uniform" and isinstance(of, types.Integer):
         return (
             f"item(subject).draw(range<{kind}>(given))"

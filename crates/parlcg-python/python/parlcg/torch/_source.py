@@ -22,8 +22,7 @@ def _described(method: Method) -> tuple[str, torch.dtype | None]:
     """Returns the method of `Items` that takes all its parameters, and any dtype of its own."""
     name, distribution, dtypes, _, endpoint = method.__getnewargs__()
     if name.startswith("standard_"):
-        table = (it for it in vars(distributions).values() if isinstance(it, Method))
-        name = next(it.name for it in table if it.__getnewargs__()[1] == distribution)
+        name = methods.TABLE_METHODS[distribution]
     usual = None if "float32" in dtypes else getattr(torch, dtypes[0])
     return "closed_integers" if endpoint else name, usual
 
