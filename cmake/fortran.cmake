@@ -9,11 +9,14 @@ add_library(parlcg_fortran STATIC ${only_if_linked}
     fortran/parlcg_c.f90
     fortran/parlcg_directions.f90
     fortran/parlcg_errors.f90
+    fortran/parlcg_generators.f90
     fortran/parlcg_gpu.f90
     fortran/parlcg_handles.f90
     fortran/parlcg_keys.f90
     fortran/parlcg_math.f90
     fortran/parlcg_parameters.f90
+    fortran/parlcg_pure.f90
+    fortran/parlcg_stop.f90
     fortran/parlcg_tallies.f90
     fortran/parlcg_totals.f90)
 set_target_properties(parlcg_fortran PROPERTIES

@@ -12,6 +12,7 @@ foreach(language C CXX Fortran)
         "$<$<COMPILE_LANG_AND_ID:${language},MSVC>:/fp:strict>")
 endforeach()
 target_compile_options(parlcg_strict INTERFACE
+    "$<$<COMPILE_LANG_AND_ID:CXX,IntelLLVM>:-Wno-overriding-option>"
     "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-fprotect-parens>"
     "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${of_nvcc}>"
     "$<$<AND:$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>,$<NOT:$<PLATFORM_ID:Windows>>>:-Xcompiler=-fno-fast-math,-ffp-contract=off>"

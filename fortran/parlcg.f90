@@ -8,6 +8,7 @@ module parlcg
                         PARLCG_U32, PARLCG_U64, PARLCG_I32, PARLCG_I64, PARLCG_F32, PARLCG_F64
     use parlcg_arrays
     use parlcg_directions
+    use parlcg_generators
     use parlcg_gpu
     use parlcg_handles
     use parlcg_keys

@@ -4,9 +4,11 @@ module parlcg_arrays
     use parlcg_errors
     use parlcg_handles
     use parlcg_keys
+    use parlcg_pure
     implicit none
     private
     public :: parlcg_fill, parlcg_gather, parlcg_draw, parlcg_add
+    public :: parlcg_uniform, parlcg_normal, parlcg_exponential
 
     !> An array as C takes it.
     type :: array
@@ -17,6 +19,7 @@ module parlcg_arrays
         integer(c_size_t) :: columns, column_length
     end type
 
+    include "generated/standard_draws.inc"
     include "generated/generics.inc"
 #ifndef PARLCG_NO_HIGH_RANKS
     include "generated/high_generics.inc"
@@ -70,15 +73,17 @@ contains
                                     values%value_type), stat, errmsg)
     end subroutine
 
-    subroutine draw_item(item, distribution, values, stat, errmsg)
+    pure subroutine draw_item(item, distribution, values, stat, errmsg)
         type(parlcg_item), intent(inout) :: item
         type(parlcg_distribution), intent(in) :: distribution
         type(array), intent(in) :: values
         class(*), intent(inout), optional :: stat
         character(*), intent(inout), optional :: errmsg
+        integer(c_int32_t) :: status
 
-        call report(c_item_draw(item%c, distribution%handle, values%address, values%count, &
-                                values%value_type), stat, errmsg)
+        call c_item_draw(item%c, distribution%handle, values%address, values%count, &
+                         values%value_type, status)
+        call report(status, stat, errmsg)
     end subroutine
 
     !> For `values(width, count)`, column j is the next values of item j.

@@ -13,6 +13,11 @@ module parlcg_c
         integer(c_int64_t) :: state(2) = 0, increment(2) = 0
     end type
 
+    !> A named generator or an LCG. Its `state` is yours to read and set, as `parlcg.h` describes.
+    type, bind(c) :: parlcg_generator
+        integer(c_int64_t) :: state(6) = 0, lcg(3) = 0, kind = 0
+    end type
+
     type, bind(c) :: c_items
         type(c_key) :: key
         type(c_ptr) :: ids = c_null_ptr
@@ -47,15 +52,6 @@ module parlcg_c
     end type
 
     interface
-        type(c_ptr) function c_last_error() bind(c, name="parlcg_last_error")
-            import
-        end function
-
-        integer(c_size_t) function c_strlen(text) bind(c, name="strlen")
-            import
-            type(c_ptr), value :: text
-        end function
-
         integer(c_int32_t) function c_devices_new(list, threads, out) &
                 bind(c, name="parlcg_devices_new")
             import
@@ -186,62 +182,6 @@ module parlcg_c
             import
             integer(c_int64_t), value :: seed
             type(c_key), intent(inout) :: out
-        end function
-
-        integer(c_int32_t) function c_key_child(key, path, out) bind(c, name="parlcg_key_child")
-            import
-            type(c_key), value :: key
-            character(kind=c_char), intent(in) :: path(*)
-            type(c_key), intent(inout) :: out
-        end function
-
-        integer(c_int32_t) function c_key_child_number(key, number, out) &
-                bind(c, name="parlcg_key_child_number")
-            import
-            type(c_key), value :: key
-            integer(c_int64_t), value :: number
-            type(c_key), intent(inout) :: out
-        end function
-
-        integer(c_int32_t) function c_key_item(key, id, out) bind(c, name="parlcg_key_item")
-            import
-            type(c_key), value :: key
-            integer(c_int64_t), value :: id
-            type(c_item), intent(inout) :: out
-        end function
-
-        integer(c_int32_t) function c_item_uniform(item, out) bind(c, name="parlcg_item_uniform")
-            import
-            type(c_item), intent(inout) :: item
-            real(c_double), intent(inout) :: out
-        end function
-
-        integer(c_int32_t) function c_item_bits(item, out) bind(c, name="parlcg_item_bits")
-            import
-            type(c_item), intent(inout) :: item
-            integer(c_int64_t), intent(out) :: out
-        end function
-
-        integer(c_int32_t) function c_item_normal(item, out) bind(c, name="parlcg_item_normal")
-            import
-            type(c_item), intent(inout) :: item
-            real(c_double), intent(inout) :: out
-        end function
-
-        integer(c_int32_t) function c_item_exponential(item, out) &
-                bind(c, name="parlcg_item_exponential")
-            import
-            type(c_item), intent(inout) :: item
-            real(c_double), intent(inout) :: out
-        end function
-
-        integer(c_int32_t) function c_item_draw(item, distribution, values, count, value_type) &
-                bind(c, name="parlcg_item_draw")
-            import
-            type(c_item), intent(inout) :: item
-            type(c_ptr), value :: distribution, values
-            integer(c_size_t), value :: count
-            integer(c_int32_t), value :: value_type
         end function
 
         integer(c_int32_t) function c_items_draw_rows(items, distribution, devices, values, &

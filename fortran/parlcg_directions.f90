@@ -4,6 +4,7 @@ module parlcg_directions
     use parlcg_errors
     use parlcg_handles
     use parlcg_keys
+    use parlcg_pure
     implicit none
     private
     public :: parlcg_direction
@@ -14,15 +15,6 @@ module parlcg_directions
     end interface
 
     interface
-        integer(c_int32_t) function c_item_direction(item, out, dimensions, value_type) &
-                bind(c, name="parlcg_item_direction")
-            import
-            type(c_item), intent(inout) :: item
-            type(c_ptr), value :: out
-            integer(c_size_t), value :: dimensions
-            integer(c_int32_t), value :: value_type
-        end function
-
         integer(c_int32_t) function c_items_directions(items, devices, out, dimensions, value_type) &
                 bind(c, name="parlcg_items_directions")
             import
@@ -35,13 +27,15 @@ module parlcg_directions
 
 contains
 
-    subroutine of_item_f32(item, x, stat, errmsg)
+    pure subroutine of_item_f32(item, x, stat, errmsg)
         type(parlcg_item), intent(inout) :: item
         real(c_float), intent(out), contiguous, target :: x(:)
         class(*), intent(inout), optional :: stat
         character(*), intent(inout), optional :: errmsg
+        integer(c_int32_t) :: status
 
-        call report(c_item_direction(item%c, c_loc(x), size(x, kind=c_size_t), PARLCG_F32), stat, errmsg)
+        call c_item_direction(item%c, c_loc(x), size(x, kind=c_size_t), PARLCG_F32, status)
+        call report(status, stat, errmsg)
     end subroutine
 
     subroutine of_items_f32(items, devices, x, stat, errmsg)
@@ -54,13 +48,15 @@ contains
         call of_items(items, devices, c_loc(x), shape(x, c_size_t), PARLCG_F32, stat, errmsg)
     end subroutine
 
-    subroutine of_item_f64(item, x, stat, errmsg)
+    pure subroutine of_item_f64(item, x, stat, errmsg)
         type(parlcg_item), intent(inout) :: item
         real(c_double), intent(out), contiguous, target :: x(:)
         class(*), intent(inout), optional :: stat
         character(*), intent(inout), optional :: errmsg
+        integer(c_int32_t) :: status
 
-        call report(c_item_direction(item%c, c_loc(x), size(x, kind=c_size_t), PARLCG_F64), stat, errmsg)
+        call c_item_direction(item%c, c_loc(x), size(x, kind=c_size_t), PARLCG_F64, status)
+        call report(status, stat, errmsg)
     end subroutine
 
     subroutine of_items_f64(items, devices, x, stat, errmsg)

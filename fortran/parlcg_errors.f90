@@ -1,7 +1,8 @@
 !> How a call reports, as `allocate` does: through `stat` and `errmsg`, or else by stopping.
 module parlcg_errors
-    use, intrinsic :: iso_fortran_env, only: error_unit, int8, int16, int32, int64
+    use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64
     use parlcg_c
+    use parlcg_pure
     implicit none
     private
     public :: report, refuse, is_whole, is_integer, are_ids, c_text
@@ -9,19 +10,19 @@ module parlcg_errors
 contains
 
     !> Reports the status of a call to the C library.
-    subroutine report(status, stat, errmsg)
+    pure subroutine report(status, stat, errmsg)
         integer(c_int32_t), intent(in) :: status
         class(*), intent(inout), optional :: stat
         character(*), intent(inout), optional :: errmsg
-        character(kind=c_char), pointer :: characters(:)
+        character(1000, c_char) :: message
 
         if (present(stat)) call set(stat, status)
         if (status == PARLCG_OK) return
-        call c_f_pointer(c_last_error(), characters, [c_strlen(c_last_error())])
-        call fail(transfer(characters, repeat(" ", size(characters))), present(stat), errmsg)
+        call c_last_error(message, len(message, c_size_t))
+        call fail(trim(message), present(stat), errmsg)
     end subroutine
 
-    subroutine refuse(message, stat, errmsg)
+    pure subroutine refuse(message, stat, errmsg)
         character(*), intent(in) :: message
         class(*), intent(inout), optional :: stat
         character(*), intent(inout), optional :: errmsg
@@ -31,7 +32,7 @@ contains
     end subroutine
 
     !> `stat` may be of any integer kind, since a flag can change the default one.
-    subroutine set(stat, status)
+    pure subroutine set(stat, status)
         class(*), intent(inout) :: stat
         integer(c_int32_t), intent(in) :: status
 
@@ -49,16 +50,14 @@ contains
         end select
     end subroutine
 
-    subroutine fail(message, is_handled, errmsg)
+    pure subroutine fail(message, is_handled, errmsg)
         character(*), intent(in) :: message
         logical, intent(in) :: is_handled
         character(*), intent(inout), optional :: errmsg
+        integer(c_int32_t) :: status
 
         if (present(errmsg)) errmsg = message
-        if (is_handled) return
-        write (error_unit, "(2a)") "parlcg: ", message
-        flush (error_unit)
-        error stop 1
+        if (.not. is_handled) call stop_with(message, len(message, c_size_t), status)
     end subroutine
 
     !> Reads an integer of any kind. No array may come this way: gfortran 13 and earlier lose its stride.

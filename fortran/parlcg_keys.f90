@@ -3,18 +3,19 @@ module parlcg_keys
     use parlcg_c
     use parlcg_errors
     use parlcg_handles
+    use parlcg_pure
     implicit none
     private
     public :: parlcg_key, parlcg_item, parlcg_items, parlcg_child, parlcg_stream
-    public :: parlcg_uniform, parlcg_normal, parlcg_exponential, parlcg_birth, parlcg_steps_taken
+    public :: parlcg_birth, parlcg_steps_taken
 
-    !> A seed and a path, which name one purpose of random values.
-    type :: parlcg_key
+    !> A seed and a path, which name one purpose of random values. C and C++ take it as it is.
+    type, bind(c) :: parlcg_key
         type(c_key) :: c
     end type
 
     !> The generator of one particle, cell or event. Write it to a checkpoint as it is.
-    type :: parlcg_item
+    type, bind(c) :: parlcg_item
         type(c_item) :: c
     end type
 
@@ -28,12 +29,13 @@ module parlcg_keys
         module procedure new_key
     end interface
 
+    ! A pure function cannot set `stat`, so these two have another function for calls that pass it.
     interface parlcg_child
-        module procedure named_child, child_i32, child_i64
+        module procedure named_child, child_i32, child_i64, child_with_stat
     end interface
 
     interface parlcg_item
-        module procedure new_item
+        module procedure item_i32, item_i64, item_with_stat
     end interface
 
     interface parlcg_items
@@ -57,45 +59,110 @@ contains
     end function
 
     !> The key below `key` at `path`, such as "thermostat" or "thermostat/25".
-    type(parlcg_key) function named_child(key, path, stat, errmsg) result(child)
+    pure type(parlcg_key) function named_child(key, path) result(child)
         type(parlcg_key), intent(in) :: key
         character(*), intent(in) :: path
-        class(*), intent(inout), optional :: stat
-        character(*), intent(inout), optional :: errmsg
 
-        call report(c_key_child(key%c, c_text(path), child%c), stat, errmsg)
+        call find_named_child(key, path, child)
     end function
 
-    type(parlcg_key) function child_i32(key, path, stat, errmsg) result(child)
+    elemental type(parlcg_key) function child_i32(key, path) result(child)
         type(parlcg_key), intent(in) :: key
         integer(c_int32_t), intent(in) :: path
-        class(*), intent(inout), optional :: stat
-        character(*), intent(inout), optional :: errmsg
 
-        child = child_i64(key, int(path, c_int64_t), stat, errmsg)
+        call find_child(key, int(path, c_int64_t), child)
     end function
 
-    type(parlcg_key) function child_i64(key, path, stat, errmsg) result(child)
+    elemental type(parlcg_key) function child_i64(key, path) result(child)
         type(parlcg_key), intent(in) :: key
         integer(c_int64_t), intent(in) :: path
-        class(*), intent(inout), optional :: stat
+
+        call find_child(key, path, child)
+    end function
+
+    type(parlcg_key) function child_with_stat(key, path, stat, errmsg) result(child)
+        type(parlcg_key), intent(in) :: key
+        class(*), intent(in) :: path
+        class(*), intent(inout) :: stat
         character(*), intent(inout), optional :: errmsg
         integer(c_int64_t) :: number
 
-        if (.not. is_whole("a child that is not text", path, number, stat, errmsg)) return
-        call report(c_key_child_number(key%c, number, child%c), stat, errmsg)
+        select type (path)
+        type is (character(*))
+            call find_named_child(key, path, child, stat, errmsg)
+        class default
+            if (.not. is_integer("a child that is not text", path, number, stat, errmsg)) return
+            call find_child(key, number, child, stat, errmsg)
+        end select
     end function
 
-    type(parlcg_item) function new_item(key, id, stat, errmsg) result(item)
+    pure subroutine find_named_child(key, path, child, stat, errmsg)
+        type(parlcg_key), intent(in) :: key
+        character(*), intent(in) :: path
+        type(parlcg_key), intent(out) :: child
+        class(*), intent(inout), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        integer(c_int32_t) :: status
+
+        call c_key_child(key%c, c_text(path), child%c, status)
+        call report(status, stat, errmsg)
+    end subroutine
+
+    pure subroutine find_child(key, number, child, stat, errmsg)
+        type(parlcg_key), intent(in) :: key
+        integer(c_int64_t), intent(in) :: number
+        type(parlcg_key), intent(out) :: child
+        class(*), intent(inout), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        integer(c_int32_t) :: status
+
+        if (number < 0) then
+            call refuse("a child that is not text must be an integer, 0 or more", stat, errmsg)
+        else
+            call c_key_child_number(key%c, number, child%c, status)
+            call report(status, stat, errmsg)
+        end if
+    end subroutine
+
+    elemental type(parlcg_item) function item_i32(key, id) result(item)
+        type(parlcg_key), intent(in) :: key
+        integer(c_int32_t), intent(in) :: id
+
+        call find_item(key, int(id, c_int64_t), item)
+    end function
+
+    elemental type(parlcg_item) function item_i64(key, id) result(item)
+        type(parlcg_key), intent(in) :: key
+        integer(c_int64_t), intent(in) :: id
+
+        call find_item(key, id, item)
+    end function
+
+    type(parlcg_item) function item_with_stat(key, id, stat, errmsg) result(item)
         type(parlcg_key), intent(in) :: key
         class(*), intent(in) :: id
-        class(*), intent(inout), optional :: stat
+        class(*), intent(inout) :: stat
         character(*), intent(inout), optional :: errmsg
         integer(c_int64_t) :: number
 
-        if (.not. is_whole("an id", id, number, stat, errmsg)) return
-        call report(c_key_item(key%c, number, item%c), stat, errmsg)
+        if (is_integer("an id", id, number, stat, errmsg)) call find_item(key, number, item, stat, errmsg)
     end function
+
+    pure subroutine find_item(key, id, item, stat, errmsg)
+        type(parlcg_key), intent(in) :: key
+        integer(c_int64_t), intent(in) :: id
+        type(parlcg_item), intent(out) :: item
+        class(*), intent(inout), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        integer(c_int32_t) :: status
+
+        if (id < 0) then
+            call refuse("an id must be an integer, 0 or more", stat, errmsg)
+        else
+            call c_key_item(key%c, id, item%c, status)
+            if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+        end if
+    end subroutine
 
     type(parlcg_items) function items_i32(key, ids, stat, errmsg, steps_taken) result(items)
         type(parlcg_key), intent(in) :: key
@@ -158,40 +225,8 @@ contains
         call report(c_stream_of_item(item%c, distribution%handle, stream%handle), stat, errmsg)
     end function
 
-    ! These are subroutines because a compiler may reorder or merge the functions of an expression.
-
-    !> In [0, 1).
-    subroutine parlcg_uniform(item, x, stat, errmsg)
-        type(parlcg_item), intent(inout) :: item
-        real(c_double), intent(out) :: x
-        class(*), intent(inout), optional :: stat
-        character(*), intent(inout), optional :: errmsg
-
-        call report(c_item_uniform(item%c, x), stat, errmsg)
-    end subroutine
-
-    !> With mean 0 and standard deviation 1.
-    subroutine parlcg_normal(item, x, stat, errmsg)
-        type(parlcg_item), intent(inout) :: item
-        real(c_double), intent(out) :: x
-        class(*), intent(inout), optional :: stat
-        character(*), intent(inout), optional :: errmsg
-
-        call report(c_item_normal(item%c, x), stat, errmsg)
-    end subroutine
-
-    !> With mean 1.
-    subroutine parlcg_exponential(item, x, stat, errmsg)
-        type(parlcg_item), intent(inout) :: item
-        real(c_double), intent(out) :: x
-        class(*), intent(inout), optional :: stat
-        character(*), intent(inout), optional :: errmsg
-
-        call report(c_item_exponential(item%c, x), stat, errmsg)
-    end subroutine
-
     !> The item of `key` whose id is the parent's next 64 bits. Half of those ids fit no integer here.
-    subroutine parlcg_birth(key, parent, newborn, stat, errmsg)
+    pure subroutine parlcg_birth(key, parent, newborn, stat, errmsg)
         type(parlcg_key), intent(in) :: key
         type(parlcg_item), intent(inout) :: parent
         type(parlcg_item), intent(out) :: newborn
@@ -200,8 +235,8 @@ contains
         integer(c_int64_t) :: id
         integer(c_int32_t) :: status
 
-        status = c_item_bits(parent%c, id)
-        if (status == PARLCG_OK) status = c_key_item(key%c, id, newborn%c)
+        call c_item_bits(parent%c, id, status)
+        if (status == PARLCG_OK) call c_key_item(key%c, id, newborn%c, status)
         call report(status, stat, errmsg)
     end subroutine
 

@@ -13,7 +13,7 @@ function(parlcg_test_program name)
     parlcg_test(${name} ${name})
 endfunction()
 
-parlcg_test_program(pinned cpp/pinned/host.cpp LINKS parlcg::headers)
+parlcg_test_program(pinned cpp/pinned/portable.cpp LINKS parlcg::headers)
 parlcg_test_program(headers cpp/main.cpp cpp/engines.cpp cpp/jumps.cpp cpp/keys.cpp
     cpp/refusals.cpp cpp/saved.cpp cpp/sums.cpp cpp/tallies.cpp LINKS parlcg::headers)
 parlcg_test_program(hostile cpp/hostile.cpp LINKS parlcg::headers OPTIONS -ffast-math)
@@ -31,7 +31,7 @@ endif()
 if(PARLCG_LIBRARY)
     find_package(Threads REQUIRED)
     parlcg_test_program(c_shared c/library.c c/refusals.c LINKS parlcg::parlcg Threads::Threads m)
-    parlcg_test_program(c_static c/library.c c/refusals.c LINKS parlcg::static Threads::Threads)
+    parlcg_test_program(c_static c/library.c c/refusals.c LINKS parlcg::static Threads::Threads m)
     parlcg_test_program(c_warnings c/warnings.c LINKS parlcg::parlcg)
     set_tests_properties(c_warnings PROPERTIES PASS_REGULAR_EXPRESSION
         "^quiet\n[^\n]*overlaps the next[^\n]*\n[^\n]*has 33 bits[^\n]*\n[^\n]*exceed the period[^\n]*\n[^\n]*stuck[^\n]*\n$")
@@ -53,7 +53,12 @@ if(PARLCG_FORTRAN)
     parlcg_test(fortran_stops fortran stop)
     set_tests_properties(fortran_stops PROPERTIES
         PASS_REGULAR_EXPRESSION "parlcg: the seed must be an integer, 0 or more.*ERROR STOP")
+    parlcg_test(fortran_stops_purely fortran stop purely)
+    set_tests_properties(fortran_stops_purely PROPERTIES
+        PASS_REGULAR_EXPRESSION "parlcg: the key is damaged, or was never set.*ERROR STOP")
     if(CMAKE_CUDA_COMPILER)
-        parlcg_test_program(fortran_gpu fortran/gpu.f90 LINKS parlcg::fortran CUDA::cudart)
+        parlcg_test_program(fortran_gpu fortran/gpu.f90 fortran/kick.cu
+            LINKS parlcg::fortran parlcg::headers CUDA::cudart)
+        set_target_properties(fortran_gpu PROPERTIES LINKER_LANGUAGE Fortran)
     endif()
 endif()

@@ -237,3 +237,57 @@ interface parlcg_add
     module procedure add_to_checksum_f64_6
     module procedure add_to_checksum_f64_7
 end interface
+interface parlcg_uniform
+    module procedure uniform_f32_0
+    module procedure uniform_f32_1
+    module procedure uniform_f32_2
+    module procedure uniform_f32_3
+    module procedure uniform_f32_4
+    module procedure uniform_f32_5
+    module procedure uniform_f32_6
+    module procedure uniform_f32_7
+    module procedure uniform_f64_0
+    module procedure uniform_f64_1
+    module procedure uniform_f64_2
+    module procedure uniform_f64_3
+    module procedure uniform_f64_4
+    module procedure uniform_f64_5
+    module procedure uniform_f64_6
+    module procedure uniform_f64_7
+end interface
+interface parlcg_normal
+    module procedure normal_f32_0
+    module procedure normal_f32_1
+    module procedure normal_f32_2
+    module procedure normal_f32_3
+    module procedure normal_f32_4
+    module procedure normal_f32_5
+    module procedure normal_f32_6
+    module procedure normal_f32_7
+    module procedure normal_f64_0
+    module procedure normal_f64_1
+    module procedure normal_f64_2
+    module procedure normal_f64_3
+    module procedure normal_f64_4
+    module procedure normal_f64_5
+    module procedure normal_f64_6
+    module procedure normal_f64_7
+end interface
+interface parlcg_exponential
+    module procedure exponential_f32_0
+    module procedure exponential_f32_1
+    module procedure exponential_f32_2
+    module procedure exponential_f32_3
+    module procedure exponential_f32_4
+    module procedure exponential_f32_5
+    module procedure exponential_f32_6
+    module procedure exponential_f32_7
+    module procedure exponential_f64_0
+    module procedure exponential_f64_1
+    module procedure exponential_f64_2
+    module procedure exponential_f64_3
+    module procedure exponential_f64_4
+    module procedure exponential_f64_5
+    module procedure exponential_f64_6
+    module procedure exponential_f64_7
+end interface

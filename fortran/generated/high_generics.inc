@@ -237,3 +237,57 @@ interface parlcg_add
     module procedure add_to_checksum_f64_14
     module procedure add_to_checksum_f64_15
 end interface
+interface parlcg_uniform
+    module procedure uniform_f32_8
+    module procedure uniform_f32_9
+    module procedure uniform_f32_10
+    module procedure uniform_f32_11
+    module procedure uniform_f32_12
+    module procedure uniform_f32_13
+    module procedure uniform_f32_14
+    module procedure uniform_f32_15
+    module procedure uniform_f64_8
+    module procedure uniform_f64_9
+    module procedure uniform_f64_10
+    module procedure uniform_f64_11
+    module procedure uniform_f64_12
+    module procedure uniform_f64_13
+    module procedure uniform_f64_14
+    module procedure uniform_f64_15
+end interface
+interface parlcg_normal
+    module procedure normal_f32_8
+    module procedure normal_f32_9
+    module procedure normal_f32_10
+    module procedure normal_f32_11
+    module procedure normal_f32_12
+    module procedure normal_f32_13
+    module procedure normal_f32_14
+    module procedure normal_f32_15
+    module procedure normal_f64_8
+    module procedure normal_f64_9
+    module procedure normal_f64_10
+    module procedure normal_f64_11
+    module procedure normal_f64_12
+    module procedure normal_f64_13
+    module procedure normal_f64_14
+    module procedure normal_f64_15
+end interface
+interface parlcg_exponential
+    module procedure exponential_f32_8
+    module procedure exponential_f32_9
+    module procedure exponential_f32_10
+    module procedure exponential_f32_11
+    module procedure exponential_f32_12
+    module procedure exponential_f32_13
+    module procedure exponential_f32_14
+    module procedure exponential_f32_15
+    module procedure exponential_f64_8
+    module procedure exponential_f64_9
+    module procedure exponential_f64_10
+    module procedure exponential_f64_11
+    module procedure exponential_f64_12
+    module procedure exponential_f64_13
+    module procedure exponential_f64_14
+    module procedure exponential_f64_15
+end interface

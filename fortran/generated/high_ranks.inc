@@ -1151,7 +1151,7 @@ subroutine gather_by_i32_f64_15(stream, ids, devices, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call gather(stream, int(ids, c_int64_t), devices, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_8(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_8(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:) :: values
@@ -1162,7 +1162,7 @@ subroutine draw_item_i32_8(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_9(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_9(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:) :: values
@@ -1173,7 +1173,7 @@ subroutine draw_item_i32_9(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_10(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_10(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:) :: values
@@ -1184,7 +1184,7 @@ subroutine draw_item_i32_10(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_11(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_11(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1195,7 +1195,7 @@ subroutine draw_item_i32_11(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_12(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_12(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1206,7 +1206,7 @@ subroutine draw_item_i32_12(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_13(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_13(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1217,7 +1217,7 @@ subroutine draw_item_i32_13(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_14(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_14(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1228,7 +1228,7 @@ subroutine draw_item_i32_14(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_15(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_15(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1239,7 +1239,7 @@ subroutine draw_item_i32_15(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_8(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_8(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:) :: values
@@ -1250,7 +1250,7 @@ subroutine draw_item_i64_8(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_9(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_9(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:) :: values
@@ -1261,7 +1261,7 @@ subroutine draw_item_i64_9(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_10(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_10(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:) :: values
@@ -1272,7 +1272,7 @@ subroutine draw_item_i64_10(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_11(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_11(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1283,7 +1283,7 @@ subroutine draw_item_i64_11(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_12(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_12(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1294,7 +1294,7 @@ subroutine draw_item_i64_12(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_13(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_13(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1305,7 +1305,7 @@ subroutine draw_item_i64_13(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_14(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_14(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1316,7 +1316,7 @@ subroutine draw_item_i64_14(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_15(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_15(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1327,7 +1327,7 @@ subroutine draw_item_i64_15(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_8(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_8(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:) :: values
@@ -1338,7 +1338,7 @@ subroutine draw_item_f32_8(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_9(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_9(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:) :: values
@@ -1349,7 +1349,7 @@ subroutine draw_item_f32_9(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_10(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_10(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:) :: values
@@ -1360,7 +1360,7 @@ subroutine draw_item_f32_10(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_11(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_11(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1371,7 +1371,7 @@ subroutine draw_item_f32_11(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_12(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_12(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1382,7 +1382,7 @@ subroutine draw_item_f32_12(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_13(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_13(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1393,7 +1393,7 @@ subroutine draw_item_f32_13(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_14(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_14(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1404,7 +1404,7 @@ subroutine draw_item_f32_14(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_15(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_15(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1415,7 +1415,7 @@ subroutine draw_item_f32_15(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_8(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_8(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:) :: values
@@ -1426,7 +1426,7 @@ subroutine draw_item_f64_8(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_9(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_9(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:) :: values
@@ -1437,7 +1437,7 @@ subroutine draw_item_f64_9(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_10(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_10(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:) :: values
@@ -1448,7 +1448,7 @@ subroutine draw_item_f64_10(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_11(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_11(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1459,7 +1459,7 @@ subroutine draw_item_f64_11(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_12(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_12(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1470,7 +1470,7 @@ subroutine draw_item_f64_12(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_13(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_13(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1481,7 +1481,7 @@ subroutine draw_item_f64_13(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_14(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_14(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -1492,7 +1492,7 @@ subroutine draw_item_f64_14(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_15(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_15(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
@@ -2558,4 +2558,580 @@ subroutine add_to_checksum_f64_15(checksum, first, values, stat, errmsg)
     view = array_of(PARLCG_F64, shape(values, c_size_t))
     if (view%count > 0) view%address = c_loc(values)
     call add_to_checksum(checksum, first, view, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_8(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_9(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_10(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_11(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_12(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_13(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_14(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_15(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_8(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_9(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_10(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_11(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_12(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_13(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_14(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_15(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_8(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_9(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_10(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_11(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_12(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_13(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_14(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_15(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_8(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_9(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_10(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_11(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_12(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_13(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_14(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_15(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_8(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_9(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_10(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_11(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_12(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_13(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_14(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_15(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_8(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_9(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_10(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_11(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_12(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_13(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_14(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_15(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:,:,:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
 end subroutine

@@ -1151,7 +1151,7 @@ subroutine gather_by_i32_f64_7(stream, ids, devices, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call gather(stream, int(ids, c_int64_t), devices, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_0(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_0(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target :: values
@@ -1162,7 +1162,7 @@ subroutine draw_item_i32_0(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_1(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_1(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:) :: values
@@ -1173,7 +1173,7 @@ subroutine draw_item_i32_1(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_2(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_2(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:) :: values
@@ -1184,7 +1184,7 @@ subroutine draw_item_i32_2(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_3(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_3(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:) :: values
@@ -1195,7 +1195,7 @@ subroutine draw_item_i32_3(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_4(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_4(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:) :: values
@@ -1206,7 +1206,7 @@ subroutine draw_item_i32_4(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_5(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_5(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:) :: values
@@ -1217,7 +1217,7 @@ subroutine draw_item_i32_5(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_6(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_6(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:) :: values
@@ -1228,7 +1228,7 @@ subroutine draw_item_i32_6(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i32_7(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i32_7(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int32_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:) :: values
@@ -1239,7 +1239,7 @@ subroutine draw_item_i32_7(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_0(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_0(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target :: values
@@ -1250,7 +1250,7 @@ subroutine draw_item_i64_0(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_1(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_1(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:) :: values
@@ -1261,7 +1261,7 @@ subroutine draw_item_i64_1(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_2(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_2(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:) :: values
@@ -1272,7 +1272,7 @@ subroutine draw_item_i64_2(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_3(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_3(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:) :: values
@@ -1283,7 +1283,7 @@ subroutine draw_item_i64_3(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_4(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_4(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:) :: values
@@ -1294,7 +1294,7 @@ subroutine draw_item_i64_4(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_5(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_5(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:) :: values
@@ -1305,7 +1305,7 @@ subroutine draw_item_i64_5(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_6(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_6(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:) :: values
@@ -1316,7 +1316,7 @@ subroutine draw_item_i64_6(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_i64_7(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_i64_7(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     integer(c_int64_t), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:) :: values
@@ -1327,7 +1327,7 @@ subroutine draw_item_i64_7(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_0(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_0(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target :: values
@@ -1338,7 +1338,7 @@ subroutine draw_item_f32_0(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_1(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_1(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:) :: values
@@ -1349,7 +1349,7 @@ subroutine draw_item_f32_1(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_2(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_2(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:) :: values
@@ -1360,7 +1360,7 @@ subroutine draw_item_f32_2(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_3(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_3(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:) :: values
@@ -1371,7 +1371,7 @@ subroutine draw_item_f32_3(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_4(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_4(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:) :: values
@@ -1382,7 +1382,7 @@ subroutine draw_item_f32_4(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_5(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_5(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:) :: values
@@ -1393,7 +1393,7 @@ subroutine draw_item_f32_5(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_6(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_6(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:) :: values
@@ -1404,7 +1404,7 @@ subroutine draw_item_f32_6(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f32_7(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f32_7(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:) :: values
@@ -1415,7 +1415,7 @@ subroutine draw_item_f32_7(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_0(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_0(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target :: values
@@ -1426,7 +1426,7 @@ subroutine draw_item_f64_0(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_1(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_1(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:) :: values
@@ -1437,7 +1437,7 @@ subroutine draw_item_f64_1(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_2(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_2(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:) :: values
@@ -1448,7 +1448,7 @@ subroutine draw_item_f64_2(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_3(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_3(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:) :: values
@@ -1459,7 +1459,7 @@ subroutine draw_item_f64_3(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_4(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_4(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:) :: values
@@ -1470,7 +1470,7 @@ subroutine draw_item_f64_4(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_5(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_5(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:) :: values
@@ -1481,7 +1481,7 @@ subroutine draw_item_f64_5(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_6(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_6(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:) :: values
@@ -1492,7 +1492,7 @@ subroutine draw_item_f64_6(item, distribution, values, stat, errmsg)
     if (view%count > 0) view%address = c_loc(values)
     call draw_item(item, distribution, view, stat, errmsg)
 end subroutine
-subroutine draw_item_f64_7(item, distribution, values, stat, errmsg)
+pure subroutine draw_item_f64_7(item, distribution, values, stat, errmsg)
     type(parlcg_item), intent(inout) :: item
     type(parlcg_distribution), intent(in) :: distribution
     real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:) :: values
@@ -2558,4 +2558,580 @@ subroutine add_to_checksum_f64_7(checksum, first, values, stat, errmsg)
     view = array_of(PARLCG_F64, shape(values, c_size_t))
     if (view%count > 0) view%address = c_loc(values)
     call add_to_checksum(checksum, first, view, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_0(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (1_c_size_t > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, 1_c_size_t, status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_1(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_2(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_3(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_4(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_5(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_6(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f32_7(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_0(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (1_c_size_t > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, 1_c_size_t, status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_1(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_2(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_3(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_4(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_5(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_6(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine uniform_f64_7(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_uniform_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_0(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (1_c_size_t > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, 1_c_size_t, status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_1(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_2(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_3(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_4(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_5(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_6(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f32_7(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_0(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (1_c_size_t > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, 1_c_size_t, status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_1(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_2(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_3(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_4(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_5(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_6(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine normal_f64_7(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_normal_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_0(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (1_c_size_t > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, 1_c_size_t, status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_1(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_2(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_3(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_4(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_5(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_6(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f32_7(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_float), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f32(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_0(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (1_c_size_t > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, 1_c_size_t, status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_1(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_2(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_3(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_4(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_5(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_6(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
+end subroutine
+pure subroutine exponential_f64_7(item, values, stat, errmsg)
+    type(parlcg_item), intent(inout) :: item
+    real(c_double), intent(out), target, contiguous, dimension(:,:,:,:,:,:,:) :: values
+    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: address
+    integer(c_int32_t) :: status
+    address = c_null_ptr
+    if (size(values, kind=c_size_t) > 0) address = c_loc(values)
+    call c_exponential_f64(item%c, address, size(values, kind=c_size_t), status)
+    if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)
 end subroutine

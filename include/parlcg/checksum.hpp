@@ -29,10 +29,8 @@ public:
         return *this;
     }
 
-#ifdef PARLCG_HAS_DEVICE
-    /// As `+=`, on a checksum in global or shared memory that other threads add to.
-    __device__ void atomic_add(const checksum& other) { detail::atomic_add(total_, other.total_); }
-#endif
+    /// As `+=`, on a checksum that other threads add to.
+    PARLCG_LONG void atomic_add(const checksum& other) { detail::atomic_add(total_, other.total_); }
 
     PARLCG_INLINE uint128 value() const { return total_; }
 

@@ -29,24 +29,14 @@ class sum_error;
 
 namespace detail {
 
-// The formats are the literals of this library, and each has an argument.
+#ifdef PARLCG_ON_HOST_OR_DEVICE
+inline const bool host_can_raise = (raise_if_host<parameter_error>() = raise<parameter_error>,
+                                    raise_if_host<sum_error>() = raise<sum_error>, true);
+#endif
+
 template <class Error = parameter_error, class... Arguments>
-[[noreturn]] PARLCG_COLD void refuse_with(const char* format, Arguments... arguments) {
-#ifdef PARLCG_ON_DEVICE
-    printf("parlcg: ");
-    printf(format, arguments...);
-    printf("\n");
-    stop();
-#else
-    char message[256];
-    if (std::snprintf(message, sizeof message, format, arguments...) < 0) message[0] = '\0';
-#ifdef PARLCG_HAS_EXCEPTIONS
-    throw Error(message);
-#else
-    static_cast<void>(std::fprintf(stderr, "parlcg: %s\n", message));
-    stop();
-#endif
-#endif
+[[noreturn]] PARLCG_INLINE void refuse_with(const char* format, Arguments... arguments) {
+    fail<Error>(format, arguments...);
 }
 
 PARLCG_INLINE void require(bool holds, const char* otherwise) {

@@ -24,16 +24,16 @@ public:
     using state_type = decltype(Engine().numbers());
 
     /// With the original's default seed.
-    PARLCG_FUNCTION generator() : generator(Engine::default_seed()) {}
+    PARLCG_LONG generator() : generator(Engine::default_seed()) {}
     /// Seeded as the original is.
-    PARLCG_FUNCTION explicit generator(whole seed) { engine_.seed(seed); }
+    PARLCG_LONG explicit generator(whole seed) { engine_.seed(seed); }
     /// For PCG alone: its reference seeding.
-    PARLCG_FUNCTION generator(whole seed, whole stream) { engine_.seed_stream(seed, stream); }
+    PARLCG_LONG generator(whole seed, whole stream) { engine_.seed_stream(seed, stream); }
     PARLCG_INLINE explicit generator(const Engine& engine,
                                      detail::origin from = detail::origin::seed)
         : engine_(engine), origin_(from) {}
 
-    PARLCG_FUNCTION static generator at_state(const state_type& state) {
+    PARLCG_LONG static generator at_state(const state_type& state) {
         if (const char* flaw = Engine::flaw_of(state)) detail::refuse_with("%s", flaw);
         Engine engine{};
         engine.set_numbers(state);
@@ -44,7 +44,7 @@ public:
         return engine_.numbers();
     }
 
-    PARLCG_FUNCTION friend bool operator==(const generator& a, const generator& b) {
+    PARLCG_LONG friend bool operator==(const generator& a, const generator& b) {
         const state_type own = a.state();
         const state_type others = b.state();
         const uint128* other = others.values;
@@ -53,20 +53,18 @@ public:
         }
         return true;
     }
-    PARLCG_FUNCTION friend bool operator!=(const generator& a, const generator& b) {
-        return !(a == b);
-    }
+    PARLCG_LONG friend bool operator!=(const generator& a, const generator& b) { return !(a == b); }
 
     // Moving along the sequence, in time that grows with the logarithm of the distance.
 
     /// Skips `steps` native draws.
-    PARLCG_FUNCTION void discard(whole steps) {
+    PARLCG_LONG void discard(whole steps) {
         require_set();
         leap(engine_.one_step(), steps.to_u128("the number of steps"));
     }
 
     /// The start of a substream, as the original defines them. Substreams do not nest.
-    [[nodiscard]] PARLCG_FUNCTION generator substream(whole index) const {
+    [[nodiscard]] PARLCG_LONG generator substream(whole index) const {
         static_assert(Engine::substream_length() != 0,
                       "this generator defines no substreams of its own: give a length");
         require_unnested();
@@ -74,7 +72,7 @@ public:
     }
 
     /// The start of a substream of `length` steps. It must end within the period.
-    [[nodiscard]] PARLCG_FUNCTION generator substream(whole index, whole length) const {
+    [[nodiscard]] PARLCG_LONG generator substream(whole index, whole length) const {
         require_unnested();
         const uint64_t run = index.to_u64("the substream");
         const uint128 steps = length.to_u128("the substream length");
@@ -88,7 +86,7 @@ public:
     /// Values `first`, `first + stride`, … of the stream that starts here: native draws, or those
     /// of `distribution`.
     template <class Distribution = detail::natives>
-    [[nodiscard]] PARLCG_FUNCTION leapfrog_stream<Engine, Distribution> leapfrog(
+    [[nodiscard]] PARLCG_LONG leapfrog_stream<Engine, Distribution> leapfrog(
         whole first, whole stride, const Distribution& distribution = {}) const {
         require_set();
         return {engine_, first.to_u128("the first index"), stride.to_u128("the stride"),
@@ -227,8 +225,13 @@ private:
     }
 
     template <class Jump>
-    PARLCG_INLINE void leap(const Jump& jump, uint128 times) {
-        engine_.state = detail::power(jump, times)(engine_.state);
+    PARLCG_LONG void leap(Jump jump, uint128 times) {
+        auto state = engine_.state;
+        for (; times != 0; times = times >> 1) {
+            if (times.low % 2 == 1) state = jump(state);
+            jump = jump.then(jump);
+        }
+        engine_.state = state;
     }
 
     PARLCG_INLINE generator start_of_run(uint64_t index, uint128 length) const {

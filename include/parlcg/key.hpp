@@ -4,15 +4,32 @@
 #include "generated/item_jumps.hpp"
 #include "generators/pcg.hpp"
 
+/// The key of C and Fortran, which <parlcg/parlcg.h> defines.
+struct parlcg_key;
+
 namespace parlcg {
 
 /// A seed and a path. Pass it to a kernel by value: its bytes are those of Rust's `Key`.
 class key {
 public:
-    PARLCG_FUNCTION explicit key(detail::whole_number seed)
+    /// A key that is still to be set, as in `__constant__` memory or a container. Any use is
+    /// refused.
+    key() = default;
+
+    /// From the key of a C or Fortran caller, and back.
+    template <class C, detail::only_if<detail::is_same<C, parlcg_key>> = 0>
+    PARLCG_LONG key(const C& c) : key(detail::bit_cast<detail::seed_sequence>(c)) {
+        detail::require_set(sequence_.mixer % 2 == 1);
+    }
+    template <class C, detail::only_if<detail::is_same<C, parlcg_key>> = 0>
+    PARLCG_LONG operator C() const {
+        return detail::bit_cast<C>(sequence());
+    }
+
+    PARLCG_LONG explicit key(detail::whole_number seed)
         : key(detail::seed_sequence::of(seed.to_u128("the seed"))) {}
 
-    PARLCG_FUNCTION explicit key(const detail::seed_sequence& sequence) : sequence_(sequence) {
+    PARLCG_LONG explicit key(const detail::seed_sequence& sequence) : sequence_(sequence) {
         detail::pcg64dxsm_engine zero{};
         zero.seed_from(sequence);
         state_ = zero.state;
@@ -21,7 +38,7 @@ public:
     }
 
     /// The key one level down, for a step, a rank or any other number.
-    [[nodiscard]] PARLCG_FUNCTION key child(detail::whole_number number) const {
+    [[nodiscard]] PARLCG_LONG key child(detail::whole_number number) const {
         detail::seed_sequence sequence = this->sequence();
         absorb_number(sequence, number.to_u64("a key's child"));
         return key(sequence);
@@ -29,7 +46,7 @@ public:
 
     /// The key at `path`, in UTF-8: `child("thermostat/25")` is `child("thermostat").child(25)`.
     template <class Char, detail::only_if<detail::is_same<Char, char>> = 0>
-    [[nodiscard]] PARLCG_FUNCTION key child(const Char* path) const {
+    [[nodiscard]] PARLCG_LONG key child(const Char* path) const {
         detail::require(path != nullptr, "a key's path must not be null");
         const char* end = path;
         while (*end != '\0') ++end;
@@ -38,7 +55,7 @@ public:
 
     /// The same for a `std::string` or a `std::string_view`.
     template <class Text, class = typename Text::traits_type>
-    [[nodiscard]] PARLCG_FUNCTION key child(const Text& path) const {
+    [[nodiscard]] PARLCG_LONG key child(const Text& path) const {
         return child_at(path.data(), path.data() + path.size());
     }
 
@@ -68,9 +85,9 @@ private:
     PARLCG_INLINE void require_set() const { detail::require_set(increment_.low % 2 == 1); }
 
     /// Marks the words that follow as a name or a long number, so that no two paths share words.
-    static constexpr uint32_t escape = 0xFFFF'FFFF;
+    enum : uint32_t { escape = 0xFFFF'FFFF };
 
-    PARLCG_FUNCTION key child_at(const char* part, const char* end) const {
+    PARLCG_LONG key child_at(const char* part, const char* end) const {
         detail::seed_sequence sequence = this->sequence();
         for (const char* next = part;; ++next) {
             if (next != end && *next != '/') continue;
@@ -81,8 +98,8 @@ private:
     }
 
     /// A part is a number if it is written as a 64-bit number is printed, and otherwise a name.
-    PARLCG_FUNCTION static void absorb_part(detail::seed_sequence& sequence, const char* part,
-                                            const char* end) {
+    PARLCG_LONG static void absorb_part(detail::seed_sequence& sequence, const char* part,
+                                        const char* end) {
         bool is_number = part != end && (*part != '0' || part + 1 == end);
         uint128 number = 0;
         for (const char* digit = part; digit != end && is_number; ++digit) {
@@ -96,7 +113,7 @@ private:
         }
     }
 
-    PARLCG_FUNCTION static void absorb_number(detail::seed_sequence& sequence, uint64_t number) {
+    PARLCG_LONG static void absorb_number(detail::seed_sequence& sequence, uint64_t number) {
         if (number >= escape) {
             sequence.absorb(escape);
             sequence.absorb(0);
@@ -105,8 +122,8 @@ private:
         if (number >= escape) sequence.absorb(detail::high_half(number));
     }
 
-    PARLCG_FUNCTION static void absorb_name(detail::seed_sequence& sequence, const char* name,
-                                            uint64_t length) {
+    PARLCG_LONG static void absorb_name(detail::seed_sequence& sequence, const char* name,
+                                        uint64_t length) {
         detail::require(length < escape - 1, "a key's name must be shorter than 4 GiB");
         sequence.absorb(escape);
         sequence.absorb(static_cast<uint32_t>(length + 1));
@@ -120,8 +137,8 @@ private:
     }
 
     // Item 0, and the term that lets one multiplication stand for a jump from it.
-    uint128 state_, increment_, shifted_origin_;
-    detail::seed_sequence sequence_;
+    uint128 state_ = 0, increment_ = 0, shifted_origin_ = 0;
+    detail::seed_sequence sequence_ = {};
 };
 
 } // namespace parlcg

@@ -11,16 +11,16 @@ namespace parlcg {
 template <class Engine, class Distribution>
 class leapfrog_stream {
     using input = typename Distribution::input;
-    static constexpr bool is_native = detail::is_same<input, detail::native>;
+    enum : bool { is_native = detail::is_same<input, detail::native> };
     /// A stream of PCG64 makes two 32-bit values of a step, the low half first, as NumPy's does.
-    static constexpr bool is_halved = Engine::splits_steps && sizeof(input) == 4;
+    enum : bool { is_halved = Engine::splits_steps && sizeof(input) == 4 };
 
 public:
     using result_type =
         decltype(detail::some<Distribution>().sample(detail::draw<input>(detail::some<Engine>())));
 
-    PARLCG_FUNCTION leapfrog_stream(const Engine& engine, uint128 first, uint128 stride,
-                                    const Distribution& distribution)
+    PARLCG_LONG leapfrog_stream(const Engine& engine, uint128 first, uint128 stride,
+                                const Distribution& distribution)
         : engine_(engine),
           hop_(jump_over(stride)),
           distribution_(distribution),

@@ -33,12 +33,13 @@ PARLCG_INLINE real<F> near_one(const reduced_power<F>& power) {
     return 1.0 + (r + r * r * exp_in_pairs(r));
 }
 
+PARLCG_ROUTINE
 template <class F>
-PARLCG_COLD real<F> exp_of_any(real<F> x) {
-    if (x.is_nan()) return real<F>::not_a_number();
-    if (!x.is_finite()) return x.is_negative() ? real<F>(0.0) : x;
+PARLCG_COLD F exp_of_any(real<F> x) {
+    if (x.is_nan()) return real<F>::not_a_number().value();
+    if (!x.is_finite()) return x.is_negative() ? 0 : x.value();
     const auto power = reduced_power<F>::clamped(x);
-    return power.scaled(near_one(power));
+    return power.scaled(near_one(power)).value();
 }
 
 template <class F>
@@ -50,11 +51,12 @@ PARLCG_INLINE real<F> log_of_parts(binary_parts<F> parts) {
     return k * ln_2_high<F> + (parts.f + (higher + (k * ln_2_low<F> - s * parts.f)));
 }
 
+PARLCG_ROUTINE
 template <class F>
-PARLCG_COLD real<F> log_of_any(real<F> x) {
-    if (x.magnitude() == 0) return -real<F>::unbounded();
-    if (x.is_negative() || x.is_nan()) return real<F>::not_a_number();
-    return x.is_finite() ? log_of_parts(binary_parts<F>::of_any(x)) : x;
+PARLCG_COLD F log_of_any(real<F> x) {
+    if (x.magnitude() == 0) return (-real<F>::unbounded()).value();
+    if (x.is_negative() || x.is_nan()) return real<F>::not_a_number().value();
+    return (x.is_finite() ? log_of_parts(binary_parts<F>::of_any(x)) : x).value();
 }
 
 template <bool is_cosine, class F>
@@ -64,7 +66,7 @@ PARLCG_INLINE F wave(real<F> x) {
     if (angle<F>::is_near(x)) {
         turned = angle<F>::of_near(x.abs());
     } else if (x.is_finite()) {
-        turned = angle_of_large<F>(x.abs().wide());
+        reduce_large(x.abs().wide(), turned);
     } else {
         return R::not_a_number().value();
     }
@@ -82,8 +84,8 @@ template <class T, class F = detail::promoted<T>>
 PARLCG_INLINE F exp(T given) {
     using reduced = detail::reduced_power<F>;
     const auto x = detail::argument<F>(given);
-    if (x.magnitude() >= detail::real<F>(detail::ln_2 * (reduced::bias - 2)).bits()) {
-        return detail::exp_of_any(x).value();
+    if (x.magnitude() >= detail::real<F>(detail::ln_2 * (detail::bias<F> - 2)).bits()) {
+        return detail::exp_of_any(x);
     }
     const reduced power(x);
     return power.unchecked(detail::near_one(power)).value();
@@ -92,9 +94,8 @@ PARLCG_INLINE F exp(T given) {
 template <class T, class F = detail::promoted<T>>
 PARLCG_INLINE F log(T given) {
     const auto x = detail::argument<F>(given);
-    return (x.is_normal() ? detail::log_of_parts(detail::binary_parts<F>(x))
-                          : detail::log_of_any(x))
-        .value();
+    if (!x.is_normal()) return detail::log_of_any(x);
+    return detail::log_of_parts(detail::binary_parts<F>(x)).value();
 }
 
 template <class T, class F = detail::promoted<T>>
@@ -107,12 +108,18 @@ PARLCG_INLINE F cos(T radians) {
     return detail::wave<true>(detail::argument<F>(radians));
 }
 
+/// `a * b`, rounded by itself: no compiler can fuse it with a later sum.
+template <class T, class U, class F = detail::promoted<T, U>>
+PARLCG_INLINE F multiply(T a, U b) {
+    return (detail::argument<F>(a) * detail::argument<F>(b)).value();
+}
+
 /// It is exact where the power is a normal float, as 10² is.
 template <class T, class U, class F = detail::promoted<T, U>>
 PARLCG_INLINE F pow(T base, U exponent) {
     const auto x = detail::argument<F>(base);
     const auto y = detail::argument<F>(exponent);
-    if (!x.is_normal() || !y.is_finite()) return detail::pow_of_any(x, y).value();
+    if (!x.is_normal() || !y.is_finite()) return detail::pow_of_any(x, y);
     const detail::binary_parts<double> parts(x.wide());
     return detail::pow_of_parts(parts.doublings, parts.f, y).value();
 }

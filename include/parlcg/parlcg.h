@@ -140,6 +140,26 @@ typedef struct parlcg_parameter {
 } parlcg_parameter;
 
 /**
+ * A named generator or an LCG, at one place in its sequence. It is plain data, so copy it or write
+ * it to a checkpoint as it is.
+ */
+typedef struct parlcg_generator {
+    /**
+     * The numbers of `lcg-gen --state`, which you may read and set. An LCG's is `state[0]`. Each
+     * of the two of `pcg64` and `pcg64dxsm` takes two elements, the low one first.
+     */
+    uint64_t state[6];
+    /**
+     * The a, c and m of your own LCG.
+     */
+    uint64_t lcg[3];
+    /**
+     * Which generator it is. It is 0 until it is set.
+     */
+    uint64_t kind;
+} parlcg_generator;
+
+/**
  * A sum that loses nothing, so that no order or split of its terms can change it. It is plain
  * data, and all zeros is an empty sum.
  */
@@ -320,6 +340,46 @@ parlcg_status parlcg_distribution_integers(int64_t low,
  * Does nothing to a null handle. Streams that were made with this one keep working.
  */
 void parlcg_distribution_free(struct parlcg_distribution *distribution);
+
+/**
+ * A named generator, such as "mcnp", seeded as its original is.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_generator_new(const char *name,
+                                   uint64_t seed,
+                                   struct parlcg_generator *out);
+
+/**
+ * x -> (a x + c) mod m. An `m` of 0 means 2^64.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_generator_new_lcg(uint64_t a,
+                                       uint64_t c,
+                                       uint64_t m,
+                                       uint64_t seed,
+                                       struct parlcg_generator *out);
+
+/**
+ * Takes a step, and gives what the original's main function returns. For your own LCG that is the
+ * new state.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_generator_next(struct parlcg_generator *generator,
+                                    uint64_t *out);
+
+/**
+ * The next value in [0, 1), as the original makes it.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_generator_uniform(struct parlcg_generator *generator,
+                                       double *out);
+
+/**
+ * Skips so many steps, in time that grows with their logarithm.
+ */
+PARLCG_MUST_USE
+parlcg_status parlcg_generator_jump(struct parlcg_generator *generator,
+                                    uint64_t steps);
 
 /**
  * As `parlcg_stream_fill`, into GPU memory. It queues the work, and does not wait for it.

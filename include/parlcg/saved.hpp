@@ -43,7 +43,8 @@ std::string saved_head() {
                   std::to_string(engine::highest_native_bit) + ',' +
                   std::to_string(engine::lowest_native_bit) + "]}";
         }
-        return version + R"(,"generator":")" + engine::name + R"(","lcg":)" + lcg + ",\"state\":[";
+        return version + R"(,"generator":")" + engine::name() + R"(","lcg":)" + lcg +
+               ",\"state\":[";
     }
 }
 

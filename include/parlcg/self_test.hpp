@@ -36,7 +36,7 @@ struct examiner {
     self_test_report& report;
 
     template <class Distribution>
-    PARLCG_FUNCTION void operator()(const Distribution& distribution, uint64_t expected) const {
+    PARLCG_LONG void operator()(const Distribution& distribution, uint64_t expected) const {
         checksum found;
         for (uint64_t id = 0; id < known_items; ++id)
             found.add(id, root.item(id).draw(distribution));
@@ -49,7 +49,7 @@ struct examiner {
 /// Draws from every distribution, and tries every function. Call it on the host, and in a kernel of
 /// one thread. It is a template so that only its callers pay to compile it.
 template <class Key = key>
-[[nodiscard]] PARLCG_FUNCTION self_test_report self_test() {
+[[nodiscard]] PARLCG_LONG self_test_report self_test() {
     // Volatile, so that this is tested as it runs, and not as it is compiled.
     const volatile uint32_t least_bits = 1;
     const detail::f32 least = detail::f32::from_bits(least_bits);

@@ -19,25 +19,23 @@ public:
         return *this;
     }
 
-    PARLCG_FUNCTION sum& operator+=(const sum& other) {
+    PARLCG_LONG sum& operator+=(const sum& other) {
         merge(other, plain_add{});
         return *this;
     }
 
-    PARLCG_FUNCTION friend sum operator+(sum total, const sum& other) { return total += other; }
-    PARLCG_FUNCTION friend sum operator+(sum total, detail::f64 term) { return total += term; }
-    PARLCG_FUNCTION friend sum operator+(detail::f64 term, sum total) { return total += term; }
+    PARLCG_LONG friend sum operator+(sum total, const sum& other) { return total += other; }
+    PARLCG_LONG friend sum operator+(sum total, detail::f64 term) { return total += term; }
+    PARLCG_LONG friend sum operator+(detail::f64 term, sum total) { return total += term; }
 
-#ifdef PARLCG_HAS_DEVICE
-    /// As `+=`, on a sum in global or shared memory that other threads add to.
-    __device__ void atomic_add(detail::f64 term) { add(term, shared_add{}); }
-    __device__ void atomic_add(const sum& other) { merge(other, shared_add{}); }
-#endif
+    /// As `+=`, on a sum that other threads add to.
+    PARLCG_LONG void atomic_add(detail::f64 term) { add(term, shared_add{}); }
+    PARLCG_LONG void atomic_add(const sum& other) { merge(other, shared_add{}); }
 
     PARLCG_INLINE uint64_t terms() const { return terms_; }
 
     /// The nearest double to the exact sum. Throws `sum_error` if a term or the sum is not finite.
-    PARLCG_FUNCTION double value() const {
+    PARLCG_LONG double value() const {
         if (non_finite_terms_ != 0) {
             detail::refuse_with<sum_error>("%s", "a term of the sum is infinite or NaN");
         }
@@ -51,9 +49,6 @@ public:
     }
 
 private:
-    static constexpr int digit_count = detail::sum_digits;
-    static constexpr int fraction_bits = detail::f64::fraction_bits;
-
     struct plain_add {
         template <class T>
         PARLCG_INLINE void operator()(T& total, T addend) const {
@@ -61,16 +56,14 @@ private:
         }
     };
 
-#ifdef PARLCG_HAS_DEVICE
     struct shared_add {
-        __device__ void operator()(uint64_t& total, uint64_t addend) const {
+        PARLCG_INLINE void operator()(uint64_t& total, uint64_t addend) const {
             if (addend != 0) detail::fetch_add(total, addend);
         }
-        __device__ void operator()(uint128& total, uint128 addend) const {
+        PARLCG_INLINE void operator()(uint128& total, uint128 addend) const {
             detail::atomic_add(total, addend);
         }
     };
-#endif
 
     /// The high word of a signed number.
     PARLCG_INLINE static uint128 carry_of(uint128 x) {
@@ -79,31 +72,31 @@ private:
 
     /// The sum with its carries made, in units of the least subnormal number.
     struct magnitude {
-        uint64_t words[digit_count + 1] = {};
+        uint64_t words[detail::sum_digits + 1] = {};
         bool is_negative = false;
 
-        PARLCG_FUNCTION explicit magnitude(const uint128* digits) {
+        PARLCG_LONG explicit magnitude(const uint128* digits) {
             carry(digits);
-            is_negative = words[digit_count] >> 63 == 1;
+            is_negative = words[detail::sum_digits] >> 63 == 1;
             if (is_negative) carry(digits);
         }
 
-        PARLCG_FUNCTION void carry(const uint128* digits) {
+        PARLCG_LONG void carry(const uint128* digits) {
             uint128 carried = 0;
-            for (int place = 0; place < digit_count; ++place) {
+            for (int place = 0; place < detail::sum_digits; ++place) {
                 carried = is_negative ? carried - digits[place] : carried + digits[place];
                 words[place] = carried.low;
                 carried = carry_of(carried);
             }
-            words[digit_count] = carried.low;
+            words[detail::sum_digits] = carried.low;
         }
 
         /// To the nearest, and to the even one of two as near.
-        PARLCG_FUNCTION detail::f64 rounded() const {
-            int top = digit_count;
+        PARLCG_LONG detail::f64 rounded() const {
+            int top = detail::sum_digits;
             while (top > 1 && words[top] == 0) --top;
             const uint128 leading = uint128::of_words(words[top], words[top - 1]);
-            const int excess = detail::bit_width(leading >> (fraction_bits + 1));
+            const int excess = detail::bit_width(leading >> (detail::fraction_bits<double> + 1));
             const uint64_t kept = (leading >> excess).low;
             const uint128 dropped = leading << (127 - excess) << 1;
 
@@ -113,8 +106,9 @@ private:
 
             const int exponent = 64 * (top - 1) + excess;
             if (exponent >= 2046) return detail::f64::unbounded();
-            return detail::f64::from_bits((static_cast<uint64_t>(exponent) << fraction_bits) +
-                                          kept + (rounds_up ? 1 : 0));
+            return detail::f64::from_bits(
+                (static_cast<uint64_t>(exponent) << detail::fraction_bits<double>)+kept +
+                (rounds_up ? 1 : 0));
         }
     };
 
@@ -126,9 +120,9 @@ private:
             return;
         }
         const uint64_t size = term.abs().bits();
-        const uint64_t exponent = size >> fraction_bits;
+        const uint64_t exponent = size >> detail::fraction_bits<double>;
         const uint64_t position = exponent == 0 ? 0 : exponent - 1;
-        const uint128 part = uint128(size - (position << fraction_bits))
+        const uint128 part = uint128(size - (position << detail::fraction_bits<double>))
                              << static_cast<int>(position % 64);
         const uint128 signed_part = size == term.bits() ? part : 0 - part;
         add_to(digits_[position / 64], uint128(signed_part.low));
@@ -137,7 +131,7 @@ private:
 
     template <class Add>
     PARLCG_INLINE void merge(const sum& other, Add add_to) {
-        for (int place = 0; place < digit_count; ++place) {
+        for (int place = 0; place < detail::sum_digits; ++place) {
             add_to(digits_[place], other.digits_[place]);
         }
         add_to(terms_, other.terms_);
@@ -145,7 +139,7 @@ private:
     }
 
     /// Signed, and 64 bits apart: the other 64 hold carries until the value is asked for.
-    uint128 digits_[digit_count] = {};
+    uint128 digits_[detail::sum_digits] = {};
     uint64_t terms_ = 0;
     uint64_t non_finite_terms_ = 0;
 };

@@ -103,9 +103,8 @@ public:
     /// The nearest double to each cell's total. Throws `sum_error` if a term or a position was out
     /// of range, or the bound is so large that rounding could show in the greatest cell.
     std::vector<double> values() const {
-        refuse_any(detail::bad_positions, "a position was out of the tally's range: %llu in all");
-        refuse_any(detail::bad_terms,
-                   "the tally's bound was exceeded, or a term was not finite: %llu in all");
+        refuse_any(detail::bad_positions, "a position was out of the tally's range");
+        refuse_any(detail::bad_terms, "the tally's bound was exceeded, or a term was not finite");
         const detail::scale scale(header()[detail::bound_bits]);
         std::vector<double> totals(cells());
         detail::f64 greatest = 0.0;
@@ -185,9 +184,10 @@ private:
             "these are no tally's words, nor a sum of those of tallies with one shape and bound");
     }
 
-    void refuse_any(detail::tally_word count, const char* format) const {
+    void refuse_any(detail::tally_word count, const char* flaw) const {
         if (header()[count] == 0) return;
-        detail::refuse_with<sum_error>(format, static_cast<unsigned long long>(header()[count]));
+        detail::refuse_with<sum_error>("%s: %llu in all", flaw,
+                                       static_cast<unsigned long long>(header()[count]));
     }
 
     uint64_t* header() { return memory_[0].words; }

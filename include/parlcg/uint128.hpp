@@ -9,7 +9,7 @@ struct alignas(16) uint128 {
     uint64_t low, high;
 
     uint128() = default;
-    PARLCG_INLINE constexpr uint128(uint64_t value) : low(value), high(0) {}
+    PARLCG_INLINE constexpr uint128(uint64_t value) noexcept : low(value), high(0) {}
 
     PARLCG_INLINE static constexpr uint128 of_words(uint64_t high_word, uint64_t low_word) {
         uint128 number = low_word;
@@ -96,14 +96,12 @@ PARLCG_INLINE constexpr T truncate(uint128 x) {
     }
 }
 
-#ifdef PARLCG_HAS_DEVICE
 /// Exact once every thread has added: each carries its own overflow.
-__device__ inline void atomic_add(uint128& shared, uint128 addend) {
+PARLCG_INLINE void atomic_add(uint128& shared, uint128 addend) {
     const uint64_t before = addend.low == 0 ? 0 : fetch_add(shared.low, addend.low);
     const uint64_t high = (addend + before).high;
     if (high != 0) fetch_add(shared.high, high);
 }
-#endif
 
 } // namespace detail
 } // namespace parlcg

@@ -3,6 +3,7 @@
 #define _XOPEN_SOURCE 700 /* NOLINT: POSIX chose the name. */
 
 #include <fenv.h>
+#include <math.h>
 #include <pthread.h>
 
 #include "check.h"
@@ -89,6 +90,50 @@ static void sums_lose_nothing(void) {
     OK(parlcg_sum_add(&total, back, 1, PARLCG_F64));
     OK(parlcg_sum_value(&total, &value));
     CHECK(value == 1.5 && total.terms == 7);
+}
+
+static void a_sum_is_the_same_term_by_term(void) {
+    parlcg_sum totals[2] = {{{0}, 0, 0}, {{0}, 0, 0}};
+    double terms[1000];
+    double values[2] = {0, 1};
+    for (int at = 0; at < 1000; ++at) {
+        terms[at] = ldexp(expected[at] - 0.5, at % 2 == 0 ? at - 1074 : at % 70);
+        OK(parlcg_sum_add(&totals[0], &terms[at], 1, PARLCG_F64));
+    }
+    OK(parlcg_sum_add(&totals[1], terms, 1000, PARLCG_F64));
+    for (int at = 0; at < 2; ++at) OK(parlcg_sum_value(&totals[at], &values[at]));
+    CHECK(values[0] == values[1] && totals[0].terms == 1000);
+    terms[0] = INFINITY;
+    OK(parlcg_sum_add(&totals[0], terms, 1, PARLCG_F64));
+    FAILS(PARLCG_NOT_FINITE, "infinite", parlcg_sum_value(&totals[0], values));
+}
+
+static void a_generator_steps_and_jumps(void) {
+    parlcg_generator rng;
+    double value = 0;
+    OK(parlcg_generator_new("rand48", 42, &rng));
+    OK(parlcg_generator_jump(&rng, 99));
+    OK(parlcg_generator_uniform(&rng, &value));
+    CHECK(value == expected[99]);
+
+    /* A program that keeps its own seed. */
+    const uint64_t a = 2806196910506780709;
+    const uint64_t m = (uint64_t)1 << 63;
+    uint64_t seed = 12345;
+    uint64_t next = 0;
+    OK(parlcg_generator_new_lcg(a, 1, m, 1, &rng));
+    rng.state[0] = seed;
+    for (int step = 0; step < 1001; ++step) seed = (a * seed + 1) % m;
+    OK(parlcg_generator_jump(&rng, 1000));
+    OK(parlcg_generator_next(&rng, &next));
+    CHECK(next == seed && rng.state[0] == seed);
+
+    rng.state[0] = m;
+    REFUSES("the state", parlcg_generator_next(&rng, &next));
+    rng.kind = 0;
+    REFUSES("never set", parlcg_generator_jump(&rng, 1));
+    REFUSES("choose from", parlcg_generator_new("mt19937", 1, &rng));
+    REFUSES("multiplier", parlcg_generator_new_lcg(7, 1, 5, 1, &rng));
 }
 
 static void an_item_draws_alone_as_in_a_crowd(void) {
@@ -240,6 +285,27 @@ static void the_callers_rounding_changes_nothing_and_stays(void) {
     parlcg_distribution_free(lognormal);
 }
 
+static void nor_does_it_change_single_draws(void) {
+    const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST};
+    static double values[4][100][4];
+    for (int mode = 0; mode < 4; ++mode) {
+        parlcg_key key;
+        parlcg_item item;
+        parlcg_generator rng;
+        CHECK(fesetround(modes[mode]) == 0);
+        OK(parlcg_key_new(1, &key) || parlcg_key_item(key, 0, &item));
+        OK(parlcg_generator_new("minstd", 1, &rng));
+        for (int at = 0; at < 100; ++at) {
+            double* row = values[mode][at];
+            OK(parlcg_item_uniform(&item, row) || parlcg_item_normal(&item, row + 1));
+            OK(parlcg_item_exponential(&item, row + 2) || parlcg_generator_uniform(&rng, row + 3));
+        }
+    }
+    for (int at = 0; at < 3 * 400; ++at) {
+        CHECK(values[at / 400][at / 4 % 100][at % 4] == values[3][at / 4 % 100][at % 4]);
+    }
+}
+
 /* What a release wrote to a checkpoint, for the seed 42. Never change these. */
 static void released_structs_are_read(void) {
     const parlcg_key key = {{1662858758, 128880814, 1875164712, 753753205, 2026180005}};
@@ -315,6 +381,8 @@ int main(void) {
     native_draws_match_lrand48();
     checksums_add_up();
     sums_lose_nothing();
+    a_sum_is_the_same_term_by_term();
+    a_generator_steps_and_jumps();
     a_tally_is_exact_and_refuses_at_once();
     an_item_draws_alone_as_in_a_crowd();
     parameters_may_be_arrays();
@@ -322,6 +390,7 @@ int main(void) {
     a_stream_may_have_arrays_too();
     an_empty_rank_keeps_count_or_says_that_it_has_not();
     the_callers_rounding_changes_nothing_and_stays();
+    nor_does_it_change_single_draws();
     released_structs_are_read();
     a_path_may_be_given_in_parts();
     threads_share_handles_but_not_errors();

@@ -92,6 +92,8 @@ static void totals_refuse(void) {
     OK(parlcg_sum_add(&total, &infinite, 1, PARLCG_F32));
     FAILS(PARLCG_NOT_FINITE, "infinite", parlcg_sum_value(&total, values));
     total.digits[7] = 1000;
+    REFUSES("all zeros", parlcg_sum_value(&total, values));
+    total.digits[1] = 1000;
     REFUSES("all zeros", parlcg_sum_add(&total, values, 1, PARLCG_F64));
 }
 

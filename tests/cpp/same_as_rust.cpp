@@ -113,6 +113,44 @@ void directions_agree() {
     CHECK(std::equal(ours.end() - N, ours.end(), theirs.begin()));
 }
 
+void keys_pass_between_c_and_cpp() {
+    parlcg_key in_c = {};
+    CHECK_REFUSES("never set", parlcg::key(in_c));
+    CHECK_REFUSES("never set", parlcg_key(parlcg::key()));
+    ok(parlcg_key_child(parlcg::key(42), "kick", &in_c));
+    std::vector<parlcg::key> keys(2);
+    keys[0] = in_c;
+    CHECK(keys[0].item(7) == parlcg::key(42).child("kick").item(7));
+    CHECK_REFUSES("never set", keys[1].item(7));
+}
+
+/// The order of the kinds, and the places of the numbers in a state, are stored in checkpoints.
+void plain_generators_agree() {
+    std::uint64_t kind = 0;
+    for_each_generator([&](const char* name, auto tag) {
+        using generator = typename decltype(tag)::type;
+        if constexpr (!generator::engine_type::is_custom) {
+            generator ours(42);
+            parlcg_generator theirs;
+            std::uint64_t next = 0;
+            double uniform = 0;
+            ok(parlcg_generator_new(name, 42, &theirs));
+            ok(parlcg_generator_jump(&theirs, ~std::uint64_t{0}));
+            ok(parlcg_generator_next(&theirs, &next));
+            ok(parlcg_generator_uniform(&theirs, &uniform));
+            ours.discard(~std::uint64_t{0});
+            CHECK_THAT(next == ours() && uniform == ours.template uniform<double>(), name);
+            CHECK_THAT(theirs.kind == ++kind, name);
+            const std::uint64_t* word = theirs.state;
+            for (const parlcg::uint128 number : ours.state().values) {
+                CHECK_THAT(word[0] == number.low && (kind > 2 || word[1] == number.high), name);
+                word += kind > 2 ? 1 : 2;
+            }
+        }
+    });
+    CHECK(kind == 14);
+}
+
 void a_tally_that_threads_share_agrees() {
     parlcg::tally tally(tally_cells, 1000);
     std::vector<std::thread> threads(4);
@@ -131,5 +169,6 @@ void a_tally_that_threads_share_agrees() {
 int main() {
     return run(every_draw_agrees, seeding_and_saved_states_agree, sums_agree_and_share_a_layout,
                functions_agree<float>, functions_agree<double>, directions_agree<float, 2>,
-               directions_agree<double, 3>, a_tally_that_threads_share_agrees);
+               directions_agree<double, 3>, a_tally_that_threads_share_agrees,
+               keys_pass_between_c_and_cpp, plain_generators_agree);
 }

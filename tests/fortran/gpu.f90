@@ -21,6 +21,13 @@ program test_gpu
             integer(c_size_t), value :: bytes
             integer(c_int), value :: flags
         end function
+
+        integer(c_int) function kick(key, values, count) bind(c)
+            import
+            type(parlcg_key), value :: key
+            type(c_ptr), value :: values
+            integer(c_int), value :: count
+        end function
     end interface
 
     if (allocate_managed(address, c_sizeof(expected), 1) /= 0) stop skipped
@@ -53,6 +60,11 @@ program test_gpu
     counts = parlcg_distribution("poisson", parlcg_parameter(ids))
     items = parlcg_items(parlcg_key(1), 0, count)
     call parlcg_draw(items, counts, cpu, expected)
+    call check_values()
+
+    if (kick(parlcg_child(parlcg_key(1), "kick"), address, count) /= 0) error stop "the kernel failed"
+    items = parlcg_items(parlcg_child(parlcg_key(1), "kick"), 0, count)
+    call parlcg_draw(items, words, cpu, expected)
     call check_values()
 
     items = parlcg_items(parlcg_key(1), 0, 0)

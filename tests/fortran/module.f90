@@ -7,8 +7,10 @@ program test_module
     type(parlcg_devices) :: cpu
     type(parlcg_distribution) :: uniform, native
     type(parlcg_key) :: key
+    real(real32) :: unused(3, 1)
 
-    if (command_argument_count() > 0) key = parlcg_key(-1)
+    if (command_argument_count() == 1) key = parlcg_key(-1)
+    if (command_argument_count() == 2) call draw_purely(key, [1], unused)
     cpu = parlcg_devices("cpu", threads=2)
     uniform = parlcg_distribution("uniform")
     native = parlcg_distribution("native")
@@ -16,6 +18,8 @@ program test_module
 
     call arrays_of_any_rank_are_filled_in_order()
     call items_draw_alone_as_in_a_crowd()
+    call draws_are_pure_and_take_any_real()
+    call a_generator_steps_and_jumps()
     call components_of_particles_are_read_and_written()
     call parameters_may_be_arrays()
     call an_empty_rank_keeps_count()
@@ -135,6 +139,96 @@ contains
         call parlcg_free(die)
         call parlcg_free(normal)
         call parlcg_free(exponential)
+    end subroutine
+
+    pure subroutine draw_purely(root, ids, kick)
+        type(parlcg_key), intent(in) :: root
+        integer, intent(in) :: ids(:)
+        real(real32), intent(out) :: kick(:, :)
+        integer :: i
+
+        do concurrent (i = 1:size(ids))
+            block
+                type(parlcg_item) :: atom
+                atom = parlcg_item(parlcg_child(root, 25), ids(i))
+                call parlcg_normal(atom, kick(:, i))
+            end block
+        end do
+    end subroutine
+
+    subroutine draws_are_pure_and_take_any_real()
+        character(11), parameter :: names(3) = [character(11) :: "uniform", "normal", "exponential"]
+        type(parlcg_distribution) :: laws(3)
+        type(parlcg_item) :: item, twin, pair(2)
+        type(parlcg_items) :: items
+        real(real32) :: kick(3, 2), expected(3, 2), single(300, 2)
+        real(real64) :: wide(2, 70, 2), none(0)
+        integer :: at
+
+        laws = [(parlcg_distribution(names(at)), at = 1, 3)]
+        call draw_purely(key, [907, 4], kick)
+        items = parlcg_items(parlcg_child(key, 25), [907, 4])
+        call parlcg_draw(items, laws(2), cpu, expected)
+        call check(all(same(real(kick, real64), real(expected, real64))), "do concurrent")
+
+        pair = parlcg_item(key, [7, 7])
+        item = pair(1)
+        twin = pair(2)
+        call parlcg_uniform(item, none)
+        call parlcg_uniform(item, single(1, 1))
+        call parlcg_uniform(item, single(2:100, 1))
+        call parlcg_normal(item, single(101:200, 1))
+        call parlcg_exponential(item, single(201:, 1))
+        call parlcg_uniform(item, wide(1, :, 1))
+        call parlcg_normal(item, wide(2, :35, 1))
+        call parlcg_exponential(item, wide(2, 36:, 1))
+        do at = 1, 3
+            call parlcg_draw(twin, laws(at), single(100 * at - 99:100 * at, 2))
+        end do
+        call parlcg_draw(twin, laws(1), wide(1, :, 2))
+        call parlcg_draw(twin, laws(2), wide(2, :35, 2))
+        call parlcg_draw(twin, laws(3), wide(2, 36:, 2))
+        call check(all(same(real(single(:, 1), real64), real(single(:, 2), real64))), "real32")
+        call check(all(same(wide(:, :, 1), wide(:, :, 2))), "real64")
+        call pass_stat_on(1)
+        call pass_stat_on(-1, at)
+        call check(at == PARLCG_BAD_ARGUMENT, "a stat that is passed on")
+        do at = 1, 3
+            call parlcg_free(laws(at))
+        end do
+    end subroutine
+
+    subroutine pass_stat_on(id, stat)
+        integer, intent(in) :: id
+        integer, intent(inout), optional :: stat
+        type(parlcg_item) :: item
+
+        item = parlcg_item(parlcg_child(key, "kick", stat), id, stat)
+    end subroutine
+
+    subroutine a_generator_steps_and_jumps()
+        type(parlcg_generator) :: rng
+        integer(int64) :: next, other
+        real(real64) :: x
+        integer :: stat
+
+        ! Park and Miller give the state after 10,000 steps.
+        rng = parlcg_generator("minstd0", 1)
+        call parlcg_jump(rng, 9999)
+        call parlcg_next(rng, next)
+        call check(next == 1043618065 .and. rng%state(1) == next, "a named generator")
+        rng = parlcg_lcg(16807, 0, 2147483647, 5)
+        rng%state(1) = 1
+        call parlcg_uniform(rng, x)
+        call check(same(x, 16807 / 2147483647.0_real64), "a state that was set")
+
+        rng = parlcg_lcg(2806196910506780709_int64, 1, ibset(0_int64, 63), 1)
+        call parlcg_next(rng, next)
+        rng = parlcg_generator("mcnp", 1)
+        call parlcg_next(rng, other)
+        call check(next == 2806196910506780710_int64 .and. other == next, "a modulus of 2**63")
+        call parlcg_jump(rng, -1, stat)
+        call check(stat == PARLCG_BAD_ARGUMENT, "a jump back")
     end subroutine
 
     subroutine parameters_may_be_arrays()

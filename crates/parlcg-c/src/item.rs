@@ -11,7 +11,7 @@ use parlcg_core::internal::{item_from_parts, item_to_parts};
 use crate::arguments::{array_mut, given, put};
 use crate::distribution::Distribution;
 use crate::key::Key;
-use crate::status::{Result, Status, bad_argument, report};
+use crate::status::{Result, Status, bad_argument, report, report_exact, report_rounded};
 use crate::value_type::{Type, named};
 
 /// The generator of one particle, cell or event: a PCG64DXSM, with the low word of each number
@@ -30,7 +30,7 @@ pub extern "C" fn parlcg_key_item(
     id: u64,
     out: Option<&mut MaybeUninit<Item>>,
 ) -> Status {
-    report(|| put(out, || Ok(key.opened()?.item(id).into())))
+    report_exact(|| put(out, || Ok(key.opened()?.item(id).into())))
 }
 
 /// The item's next value in [0, 1).
@@ -40,7 +40,7 @@ pub extern "C" fn parlcg_item_uniform(
     item: Option<&mut Item>,
     out: Option<&mut MaybeUninit<f64>>,
 ) -> Status {
-    report(|| put(out, || advance(item, |rng| rng.draw(&Standard::new()))))
+    report_exact(|| put(out, || advance(item, |rng| rng.draw(&Standard::new()))))
 }
 
 /// The item's next 64 bits, which serve as the id of a particle that it gives birth to.
@@ -50,7 +50,7 @@ pub extern "C" fn parlcg_item_bits(
     item: Option<&mut Item>,
     out: Option<&mut MaybeUninit<u64>>,
 ) -> Status {
-    report(|| put(out, || advance(item, |rng| rng.next_u64())))
+    report_exact(|| put(out, || advance(item, |rng| rng.next_u64())))
 }
 
 /// The item's next normal value, with mean 0 and standard deviation 1.
@@ -60,7 +60,7 @@ pub extern "C" fn parlcg_item_normal(
     item: Option<&mut Item>,
     out: Option<&mut MaybeUninit<f64>>,
 ) -> Status {
-    report(|| put(out, || advance(item, |rng| rng.draw(&Normal::standard()))))
+    report_rounded(move || put(out, || advance(item, |rng| rng.draw(&Normal::standard()))))
 }
 
 /// The item's next exponential value, with mean 1.
@@ -70,7 +70,7 @@ pub extern "C" fn parlcg_item_exponential(
     item: Option<&mut Item>,
     out: Option<&mut MaybeUninit<f64>>,
 ) -> Status {
-    report(|| put(out, || advance(item, |rng| rng.draw(&Exponential::standard()))))
+    report_rounded(move || put(out, || advance(item, |rng| rng.draw(&Exponential::standard()))))
 }
 
 /// The item's next `count` values of any distribution but a permutation, on the calling thread.
@@ -94,12 +94,12 @@ pub unsafe extern "C" fn parlcg_item_draw(
     })
 }
 
-#[inline]
+#[inline(always)]
 pub fn advance<T>(item: Option<&mut Item>, draw: impl FnOnce(&mut Pcg64Dxsm) -> T) -> Result<T> {
     let item = given(item, "the item")?;
     let mut rng = item.generator()?;
     let drawn = draw(&mut rng);
-    *item = rng.into();
+    item.state = Item::from(rng).state;
     Ok(drawn)
 }
 

@@ -11,7 +11,7 @@ use crate::arguments::{given, put, text};
 use crate::devices::Devices;
 use crate::distribution::Distribution;
 use crate::output::{Maker, Output};
-use crate::status::{Result, Status, bad_argument, report};
+use crate::status::{Result, Status, bad_argument, report, report_exact};
 use crate::value_type::{Type, address_of};
 
 /// A seed and a path, which name one purpose of random values. It is plain data.
@@ -73,7 +73,7 @@ pub extern "C" fn parlcg_key_child_number(
     number: u64,
     out: Option<&mut MaybeUninit<Key>>,
 ) -> Status {
-    report(|| put(out, || Ok(key.opened()?.child(number).into())))
+    report_exact(|| put(out, || Ok(key.opened()?.child(number).into())))
 }
 
 /// Fills host memory with a row for each item: its next `count / items->count` values. Where there may

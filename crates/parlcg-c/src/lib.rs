@@ -10,6 +10,9 @@ mod checksum;
 mod devices;
 mod direction;
 mod distribution;
+/// cbindgen:ignore
+mod fortran;
+mod generator;
 mod gpu;
 mod item;
 mod key;

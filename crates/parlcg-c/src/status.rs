@@ -1,10 +1,11 @@
 //! How a call reports: a status, and a message that the thread can ask for.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use parlcg::internal::with_default_float_mode;
+use parlcg::internal::{rounds_to_nearest, with_default_float_mode};
 use parlcg::{ErrorKind, ParameterError, SumError};
 
 /// What a call returns.
@@ -36,31 +37,61 @@ pub extern "C" fn parlcg_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-pub struct Failure(Status, String);
+/// It is boxed so that a result fits in registers.
+pub struct Failure(Box<(Status, String)>);
+
+impl Failure {
+    #[cold]
+    fn new(status: Status, message: impl ToString) -> Self {
+        Self(Box::new((status, message.to_string())))
+    }
+}
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
+#[cold]
 pub fn bad_argument(message: impl ToString) -> Failure {
-    Failure(PARLCG_BAD_ARGUMENT, message.to_string())
+    Failure::new(PARLCG_BAD_ARGUMENT, message)
 }
 
-/// Runs the body of a C function.
+/// Runs the body of a C function, in the default floating-point mode.
 #[inline]
 pub fn report(body: impl FnOnce() -> Result) -> Status {
-    let failure = match with_default_float_mode(|| catch_unwind(AssertUnwindSafe(body))) {
+    with_default_float_mode(|| report_exact(body))
+}
+
+/// The same for a body that never meets a subnormal number or sets off a trap, other than that on
+/// rounding. Reading the whole mode takes an AMD processor longer than a draw does.
+#[inline(always)]
+pub fn report_rounded(body: impl FnOnce() -> Result) -> Status {
+    #[cold]
+    fn in_any_mode(body: impl FnOnce() -> Result) -> Status {
+        report(body)
+    }
+    if rounds_to_nearest() { report_exact(body) } else { in_any_mode(body) }
+}
+
+/// The same for a body whose arithmetic is exact, so that no mode can change it.
+#[inline(always)]
+pub fn report_exact(body: impl FnOnce() -> Result) -> Status {
+    let failure = match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => return PARLCG_OK,
         Ok(Err(failure)) => failure,
-        Err(panic) => {
-            let formatted = panic.downcast_ref::<String>().map(String::as_str);
-            let cause = formatted.or(panic.downcast_ref().copied()).unwrap_or_default();
-            Failure(PARLCG_INTERNAL_ERROR, format!("a bug in parlcg: {cause}"))
-        }
+        Err(panic) => of_panic(panic),
     };
     remember(failure)
 }
 
 #[cold]
-fn remember(Failure(status, message): Failure) -> Status {
+fn of_panic(panic: Box<dyn Any + Send>) -> Failure {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    let cause = formatted.or(panic.downcast_ref().copied()).unwrap_or_default();
+    Failure::new(PARLCG_INTERNAL_ERROR, format_args!("a bug in parlcg: {cause}"))
+}
+
+#[cold]
+fn remember(failure: Failure) -> Status {
+    let (status, message) = *failure.0;
     let message = CString::new(message.replace('\0', "\\0")).unwrap_or_default();
     // A thread that is ending may have no message left to set.
     let _ = LAST_ERROR.try_with(|last| last.replace(message));
@@ -71,7 +102,7 @@ impl From<parlcg::Error> for Failure {
     fn from(error: parlcg::Error) -> Self {
         match error.kind() {
             ErrorKind::Parameter => bad_argument(error),
-            _ => Self(PARLCG_DEVICE_ERROR, error.to_string()),
+            _ => Self::new(PARLCG_DEVICE_ERROR, error),
         }
     }
 }
@@ -84,7 +115,7 @@ impl From<ParameterError> for Failure {
 
 impl From<SumError> for Failure {
     fn from(error: SumError) -> Self {
-        Self(PARLCG_NOT_FINITE, error.to_string())
+        Self::new(PARLCG_NOT_FINITE, error)
     }
 }
 

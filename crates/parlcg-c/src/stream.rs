@@ -4,17 +4,18 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
 use parlcg::internal::{Request, stream_of};
-use parlcg::{Algorithm, AnyGenerator, AnyStream, Lcg, Substreams, ValueType};
+use parlcg::{AnyGenerator, AnyStream, Substreams, ValueType};
 use parlcg_core::internal::Running;
 
 use crate::arguments::{array, given, put, text};
 use crate::devices::Devices;
 use crate::distribution::{Distribution, Law};
+use crate::generator::{algorithm_named, own_lcg, seeded};
 use crate::item::Item;
 use crate::output::{Maker, Output};
 use crate::status::{Result, Status, bad_argument, report};
 use crate::value_type::{ByType, Type, address_of};
-use crate::warnings::{Watched, warn_of_seed};
+use crate::warnings::Watched;
 
 /// A sequence of values, indexed from 0. It has no position: each call says which values it wants.
 pub struct Stream {
@@ -37,13 +38,8 @@ pub unsafe extern "C" fn parlcg_stream_new(
     out: Option<&mut MaybeUninit<Box<Stream>>>,
 ) -> Status {
     create(distribution, out, || {
-        // SAFETY: the caller's strings end in a zero.
-        let name = unsafe { text(generator, "the generator's name") }?;
-        let algorithm = Algorithm::from_name(name).ok_or_else(|| {
-            let names = Vec::from_iter(Algorithm::NAMED.iter().map(|it| it.name())).join(", ");
-            bad_argument(format!("there is no generator {name:?}: choose from {names}"))
-        })?;
-        seeded(algorithm, seed)
+        // SAFETY: the contract is the same.
+        seeded(unsafe { algorithm_named(generator) }?, seed)
     })
 }
 
@@ -58,10 +54,7 @@ pub extern "C" fn parlcg_stream_new_lcg(
     distribution: Option<&Distribution>,
     out: Option<&mut MaybeUninit<Box<Stream>>>,
 ) -> Status {
-    let modulus = u128::from(m.wrapping_sub(1)) + 1;
-    create(distribution, out, || {
-        seeded(Algorithm::Lcg(Lcg::new(a.into(), c.into(), modulus)?), seed)
-    })
+    create(distribution, out, || seeded(own_lcg([a, c, m])?, seed))
 }
 
 /// The stream of a generator that Rust or C++ saved as JSON.
@@ -224,12 +217,6 @@ fn native(start: &AnyGenerator, wanted: ValueType) -> Result<AnyStream> {
         return Err(bad_argument(format!("this generator's native draws are {own}, not {wanted}")));
     }
     Ok(AnyStream::native(start.clone()))
-}
-
-fn seeded(algorithm: Algorithm, seed: u64) -> Result<AnyGenerator> {
-    let start = algorithm.seed(seed)?;
-    warn_of_seed(algorithm, seed);
-    Ok(start)
 }
 
 fn create(

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::engine::Visit;
 use crate::generators::{self, Info, Preset, SubstreamRule, impl_generator};
 use crate::seed::Seeds;
 use crate::{AnyGenerator, Lcg, ParameterError, Seed};
@@ -40,6 +41,19 @@ macro_rules! algorithms {
                 match self {
                     $(Self::$name => generators::$name::from_words(words).map(Into::into),)+
                     Self::Lcg(lcg) => lcg.at_state(words),
+                }
+            }
+
+            /// As [`at_state`](Self::at_state), but `visit` gets the engine in its own type.
+            #[inline(always)]
+            pub(crate) fn visit_at_state<V: Visit>(
+                self,
+                words: &[u128],
+                visit: V,
+            ) -> Result<V::Output, ParameterError> {
+                match self {
+                    $(Self::$name => Ok(visit.on(generators::$name::from_words(words)?.engine())),)+
+                    Self::Lcg(lcg) => lcg.visit_at_state(words, visit),
                 }
             }
 

@@ -1,10 +1,8 @@
 //! A generator chosen at run time.
 
 use crate::arithmetic::{WideCount, Word};
-use crate::engine::{AnyEngine, Engine};
-use crate::family::{
-    AnyJump, Binary64, Binary128, Definition, Family, Modular32, Modular64, Output, Sequence,
-};
+use crate::engine::{AnyEngine, Engine, Visit};
+use crate::family::{AnyJump, Binary64, Binary128, Family, Modular32, Modular64, Output, Sequence};
 use crate::generator::{Leaping, Running, impl_rng};
 use crate::unit::Unit;
 use crate::{Algorithm, Draw, Generator, Lcg, ParameterError, State, ValueType, with_engine};
@@ -132,22 +130,33 @@ impl Lcg {
 
     /// Chooses the family.
     pub(crate) fn at_state(&self, words: &[u128]) -> Result<AnyGenerator, ParameterError> {
-        fn start<F: Family>(
-            definition: Definition<F>,
-            words: &[u128],
-        ) -> Result<AnyEngine, ParameterError>
-        where
-            AnyEngine: From<Engine<F>>,
-        {
-            let state = definition.family.recurrence().import(words)?;
-            Ok(Engine { definition, state }.into())
-        }
-        let engine = match (self.modulus_is_power_of_two(), self.state_bits()) {
-            (true, ..=64) => start(Binary64::define(*self), words),
-            (true, _) => start(Binary128::define(*self), words),
-            (false, ..=32) => start(Modular32::define(*self), words),
-            (false, _) => start(Modular64::define(*self), words),
-        }?;
-        Ok(AnyGenerator::new(Algorithm::Lcg(*self), engine))
+        Ok(AnyGenerator::new(Algorithm::Lcg(*self), self.visit_at_state(words, Erase)?))
+    }
+
+    #[inline(always)]
+    pub(crate) fn visit_at_state<V: Visit>(
+        &self,
+        words: &[u128],
+        visit: V,
+    ) -> Result<V::Output, ParameterError> {
+        Ok(match (self.modulus_is_power_of_two(), self.state_bits()) {
+            (true, ..=64) => visit.on(Engine::at_state(Binary64::define(*self), words)?),
+            (true, _) => visit.on(Engine::at_state(Binary128::define(*self), words)?),
+            (false, ..=32) => visit.on(Engine::at_state(Modular32::define(*self), words)?),
+            (false, _) => visit.on(Engine::at_state(Modular64::define(*self), words)?),
+        })
+    }
+}
+
+struct Erase;
+
+impl Visit for Erase {
+    type Output = AnyEngine;
+
+    fn on<F: Family>(self, engine: Engine<F>) -> AnyEngine
+    where
+        AnyEngine: From<Engine<F>>,
+    {
+        engine.into()
     }
 }

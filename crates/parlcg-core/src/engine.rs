@@ -1,5 +1,6 @@
 //! A generator as data: a family, the rule for each type of value, and a state.
 
+use crate::ParameterError;
 use crate::arithmetic::Recurrence;
 use crate::family::{
     AnyJump, Binary64, Binary128, Definition, Family, Modular32, Modular64, Mrg, Sequence, StateOf,
@@ -16,6 +17,14 @@ pub struct Engine<F: Family> {
 }
 
 impl<F: Family> Engine<F> {
+    #[inline(always)]
+    pub(crate) fn at_state(
+        definition: Definition<F>,
+        words: &[u128],
+    ) -> Result<Self, ParameterError> {
+        Ok(Self { definition, state: definition.family.recurrence().import(words)? })
+    }
+
     /// The jump by one step.
     #[inline]
     pub(crate) fn one_step(&self) -> AnyJump {
@@ -52,6 +61,15 @@ pub enum AnyEngine {
     Modular32(Engine<Modular32>),
     Modular64(Engine<Modular64>),
     Mrg(Engine<Mrg>),
+}
+
+/// A function of an engine of any family.
+pub(crate) trait Visit {
+    type Output;
+
+    fn on<F: Family>(self, engine: Engine<F>) -> Self::Output
+    where
+        AnyEngine: From<Engine<F>>;
 }
 
 macro_rules! impl_from_engine {

@@ -30,6 +30,7 @@ impl Lcg {
     ///
     /// # Errors
     /// If `m` is not supported, or `a` or `c` is not below it.
+    #[inline]
     pub fn new(a: u128, c: u128, m: u128) -> Result<Self, ParameterError> {
         if m < 2 || m > 1 << 64 && !m.is_power_of_two() {
             return Err(ParameterError::Modulus);
@@ -92,6 +93,7 @@ impl Lcg {
         (self.native_bits[0], self.native_bits[1])
     }
 
+    #[inline]
     fn checked(a: u128, c: u128, largest_state: u128) -> Result<Self, ParameterError> {
         ParameterError::check_at_most("the multiplier", a, largest_state)?;
         ParameterError::check_at_most("the increment", c, largest_state)?;

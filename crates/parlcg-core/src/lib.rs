@@ -38,6 +38,7 @@ mod generators;
 mod key;
 mod lcg;
 pub mod math;
+mod moves;
 mod numpy;
 mod reduce;
 #[cfg(feature = "serde")]
@@ -108,6 +109,7 @@ pub mod internal {
     pub use crate::math::direction::direction;
     pub use crate::math::elementary::{Elementary, are_everyday};
     pub use crate::math::polynomial::polynomial;
+    pub use crate::moves::Move;
     pub use crate::reduce::expansion::Expansions;
     pub use crate::reduce::moments::{BINS, Extremes, Frame, Moments};
     pub use crate::reduce::window::{Subtotal, Window};

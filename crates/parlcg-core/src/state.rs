@@ -14,6 +14,7 @@ pub struct State {
 }
 
 impl State {
+    #[inline]
     pub(crate) fn new(words: &[u128]) -> Self {
         let mut state = Self { words: [0; 6], len: words.len() };
         state.words[..words.len()].copy_from_slice(words);
@@ -29,6 +30,7 @@ impl State {
 impl Deref for State {
     type Target = [u128];
 
+    #[inline]
     fn deref(&self) -> &[u128] {
         &self.words[..self.len]
     }

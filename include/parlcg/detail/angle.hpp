@@ -59,17 +59,18 @@ PARLCG_INLINE angle<double> far_angle(f64 x) {
 
     const bool is_negative = (turns << 2).high >> 63 == 1;
     const uint128 fraction = is_negative ? 0 - (turns << 2) : turns << 2;
-    const int zeros = 128 - bit_width(fraction);
+    const int zeros = (128 - bit_width(fraction)) % 128;
     const f64 size = f64::nearest(multiply_high((fraction << zeros).high, half_pi_word)) *
                      f64::power_of_two(-63 - zeros);
     return {(turns + (uint128(1) << 125)).high >> 62, is_negative ? -size : size};
 }
 
-/// The angle of a finite `x` that is not negative, and not near.
+/// Finds the angle of a finite `x` that is not negative, and not near.
+PARLCG_ROUTINE
 template <class F>
-PARLCG_COLD angle<F> angle_of_large(f64 x) {
+PARLCG_COLD void reduce_large(f64 x, angle<F>& reduced) {
     const angle<double> wide = angle<double>::is_near(x) ? angle<double>::of_near(x) : far_angle(x);
-    return {static_cast<bits_of<F>>(wide.quadrant), wide.rest.value()};
+    reduced = {static_cast<bits_of<F>>(wide.quadrant), wide.rest.value()};
 }
 
 } // namespace parlcg::detail

@@ -31,7 +31,7 @@ public:
     PARLCG_INLINE cell units(f64 term, bool& is_rounded) const {
         const uint64_t size = term.magnitude();
         uint64_t kept =
-            (size & (f64::least_normal_bits - 1)) | (size == 0 ? 0 : f64::least_normal_bits);
+            (size & (f64::least_normal_bits - 1)) | (size == 0 ? 0 : +f64::least_normal_bits);
         int place = static_cast<int>(size >> 52) - 1075 - unit_exponent_;
         if (place < 0) {
             const int dropped = place < -63 ? 63 : -place;
@@ -46,7 +46,7 @@ public:
     }
 
     /// The nearest double, with ties to even.
-    PARLCG_FUNCTION f64 value(const cell& total) const {
+    PARLCG_LONG f64 value(const cell& total) const {
         uint128 low = uint128::of_words(total.words[1], total.words[0]);
         uint128 high = uint128::of_words(total.words[3], total.words[2]);
         const bool is_negative = high.high >> 63 == 1;
@@ -70,7 +70,7 @@ public:
     }
 
     /// Whether so many rounded terms could be off by as much as the last place of `size`.
-    PARLCG_FUNCTION bool could_show(uint64_t rounded, f64 size) const {
+    PARLCG_LONG bool could_show(uint64_t rounded, f64 size) const {
         return size < f64::nearest(rounded) * f64::power_of_two(unit_exponent_ + 53);
     }
 

@@ -10,7 +10,7 @@ namespace parlcg::detail {
 template <class Growth>
 PARLCG_INLINE uint64_t search(uint64_t word, f64 total, Growth growth) {
     attempts source(word);
-    return nearest_integer(attempts::until_accepted([&] {
+    return nearest_integer(attempts::until_accepted([&]() PARLCG_LAMBDA {
         f64 k = 0.0;
         f64 term = 1.0;
         // The rest is multiplied where the term would be divided.
@@ -67,7 +67,7 @@ public:
     template <class FactorsOf>
     PARLCG_INLINE uint64_t sample(uint64_t word, f64 greatest, FactorsOf factors_of) const {
         attempts source(word);
-        return nearest_integer(attempts::until_accepted([&] {
+        return nearest_integer(attempts::until_accepted([&]() PARLCG_LAMBDA {
             const f64 u = source.uniform() - 0.5;
             const f64 v = source.uniform();
             const f64 edge = 0.5 - u.abs();

@@ -32,7 +32,8 @@ template <class T, class Engine>
 PARLCG_INLINE constexpr uint64_t steps_of() {
     if (is_one_of<T, native, float>) return 1;
     if (is_same<T, double>) return Engine::f64_steps;
-    return sizeof(T) == 4 ? Engine::u32_steps : Engine::u64_steps * (sizeof(T) / 8);
+    if (sizeof(T) == 4) return Engine::u32_steps;
+    return Engine::u64_steps * (sizeof(T) / 8);
 }
 
 /// The generator's native draws, as a distribution.

@@ -7,7 +7,7 @@ namespace parlcg::detail {
 
 /// `jump`, made `times` times.
 template <class Jump>
-PARLCG_FUNCTION Jump power(Jump jump, uint128 times) {
+PARLCG_LONG Jump power(Jump jump, uint128 times) {
     Jump total = Jump::identity();
     for (; times != 0; times = times >> 1) {
         if (times.low % 2 == 1) total = total.then(jump);
@@ -59,7 +59,7 @@ struct step_count {
 
 /// The length of the cycle that `state` comes to, which is a power of two.
 template <class Word>
-PARLCG_FUNCTION step_count cycle_length(affine<wrapping<Word>> jump, Word state) {
+PARLCG_LONG step_count cycle_length(affine<wrapping<Word>> jump, Word state) {
     // An even multiplier shifts every state out, and ends on a constant.
     if (uint128(jump.multiplier).low % 2 == 0) return {0, 1};
     int doublings = 0;

@@ -38,7 +38,6 @@ PARLCG_INLINE F narrow(f64 x) {
 template <class F>
 struct reduced_power {
     using R = real<F>;
-    static constexpr auto bias = static_cast<double>(R::one_bits >> R::fraction_bits);
 
     /// The last bits of `rounded` are k.
     R x, rounded, high, low;
@@ -52,7 +51,7 @@ struct reduced_power {
     /// Beyond the two ends the result is settled.
     PARLCG_INLINE static reduced_power clamped(R power) {
         return reduced_power(
-            clamp(power, -ln_2 * (bias + R::fraction_bits + 1), ln_2 * (bias + 1.25)));
+            clamp(power, -ln_2 * (bias<F> + fraction_bits<F> + 1), ln_2 * (bias<F> + 1.25)));
     }
 
     /// near_one 2^k, if that is a normal number.
@@ -71,7 +70,7 @@ struct reduced_power {
 
 private:
     PARLCG_INLINE bits_of<F> bits_of_scaled(R near_one) const {
-        return near_one.bits() + (rounded.bits() << R::fraction_bits);
+        return near_one.bits() + (rounded.bits() << fraction_bits<F>);
     }
 };
 
@@ -91,8 +90,8 @@ struct binary_parts {
         using R = real<F>;
         const auto least = R(root_half).bits();
         const auto moved = x.bits() + (R::one_bits - least);
-        doublings = R::from_signed(moved >> R::fraction_bits) -
-                    R::from_signed(R::one_bits >> R::fraction_bits);
+        doublings = R::from_signed(moved >> fraction_bits<F>) -
+                    R::from_signed(R::one_bits >> fraction_bits<F>);
         f = R::from_bits(least + (moved & (R::least_normal_bits - 1))) - 1.0;
     }
 
@@ -102,7 +101,7 @@ struct binary_parts {
         if (x.is_normal()) return binary_parts(x);
         const R first = static_cast<double>(R::least_normal_bits);
         binary_parts parts(R::from_bits(first.bits() | x.bits()) - first);
-        parts.doublings = parts.doublings - (reduced_power<F>::bias + R::fraction_bits - 1);
+        parts.doublings = parts.doublings - (bias<F> + fraction_bits<F> - 1.0);
         return parts;
     }
 };

@@ -43,7 +43,7 @@ private:
             // Half of the least float, and half way from the greatest to the next power of two.
             if (size.is_finite() && size.bits() != 0 &&
                 (size <= 0x1p-150 || size >= 0x1.ffffffp127)) {
-                refuse_with("%.15g does not fit float: choose double", number);
+                refuse_with("%s of %.15g does not fit float: choose double", "a parameter", number);
             }
             return number;
         } else if constexpr (is_long_double<T>) {

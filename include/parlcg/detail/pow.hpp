@@ -70,34 +70,36 @@ struct parity {
     PARLCG_INLINE explicit parity(real<F> y) {
         using R = real<F>;
         if (y.magnitude() < R::one_bits) return;
-        const auto doublings = static_cast<int>((y.magnitude() - R::one_bits) >> R::fraction_bits);
-        is_whole = doublings > R::fraction_bits;
+        const auto doublings = static_cast<int>((y.magnitude() - R::one_bits) >> fraction_bits<F>);
+        is_whole = doublings > fraction_bits<F>;
         if (is_whole) return;
         // For 1, the units' bit is the last of the exponent, which is set.
-        const bits_of<F> from_units = y.bits() << (width<F> - 1 - R::fraction_bits + doublings);
+        const bits_of<F> from_units = y.bits() << (width<F> - 1 - fraction_bits<F> + doublings);
         is_whole = from_units << 1 == 0;
         is_odd = from_units == R::sign_bit;
     }
 };
 
+PARLCG_ROUTINE
 template <class F>
-PARLCG_COLD real<F> pow_of_any(real<F> x, real<F> y) {
+PARLCG_COLD F pow_of_any(real<F> x, real<F> y) {
     using R = real<F>;
     const auto base = x.magnitude();
-    if (y.magnitude() == 0 || (base == R::one_bits && !x.is_negative())) return 1.0;
+    if (y.magnitude() == 0 || (base == R::one_bits && !x.is_negative())) return 1;
     const parity exponent(y);
     const bool is_end = base == 0 || base == R::infinity_bits;
     if (x.is_nan() || y.is_nan() || (x.is_negative() && !is_end && !exponent.is_whole)) {
-        return R::not_a_number();
+        return R::not_a_number().value();
     }
     auto size = base;
     if (base != R::one_bits && (is_end || !y.is_finite())) {
-        size = (base > R::one_bits) == y.is_negative() ? 0 : R::infinity_bits;
+        size = (base > R::one_bits) == y.is_negative() ? 0 : +R::infinity_bits;
     } else if (base != R::one_bits) {
         const auto parts = binary_parts<F>::of_any(x.abs());
         size = hide_bits(pow_of_parts(parts.doublings.wide(), parts.f.wide(), y).bits());
     }
-    return R::from_bits(hide_bits(x.is_negative() && exponent.is_odd ? size | R::sign_bit : size));
+    if (x.is_negative() && exponent.is_odd) size |= R::sign_bit;
+    return R::from_bits(hide_bits(size)).value();
 }
 
 } // namespace parlcg::detail

@@ -13,7 +13,7 @@ struct probe {
 
     PARLCG_INLINE explicit probe(double greatest) : reach(greatest) {}
 
-    PARLCG_FUNCTION uint64_t sample(input words) const {
+    PARLCG_LONG uint64_t sample(input words) const {
         const unit_vector<F, 3> heading = direction<F, 3>().sample(words);
         const F x = (real<F>(heading[0]).abs() * reach).value();
         const F results[] = {

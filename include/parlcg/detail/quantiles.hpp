@@ -38,7 +38,7 @@ PARLCG_INLINE f64 normal_piece(uint32_t index, f64 x) {
 template <class F>
 PARLCG_INLINE real<F> normal_quantile(bits_of<F> word) {
     using R = real<F>;
-    constexpr int within_bits = R::fraction_bits - normal_piece_bits;
+    constexpr int within_bits = fraction_bits<F> - normal_piece_bits;
     constexpr auto within_mask = (bits_of<F>{1} << within_bits) - 1;
     constexpr auto centre = static_cast<uint32_t>(R::one_bits >> within_bits) +
                             static_cast<uint32_t>((width<F> - 1) << normal_piece_bits);
@@ -50,16 +50,28 @@ PARLCG_INLINE real<F> normal_quantile(bits_of<F> word) {
     return R::from_bits(lower.bits() ^ (word & R::sign_bit));
 }
 
+/// The least word that is √½·2^w as a float. A tie goes to the even significand.
+template <class F>
+PARLCG_INLINE bits_of<F> least_rounding_to_root_half() {
+    constexpr int dropped = width<F> - 1 - fraction_bits<F>;
+    const auto root = bit_cast<bits_of<F>>(F(root_half));
+    return (root << dropped | real<F>::sign_bit) - (1U << (dropped - 1)) + (root & 1);
+}
+
 /// -ln(1 - p), where p is the middle of the word's share of the unit interval.
 template <class F>
 PARLCG_INLINE real<F> exponential_quantile(bits_of<F> word) {
     using R = real<F>;
-    const R share = R::power_of_two(-width<F>);
-    const auto rest = ((R::nearest(~word) + 0.5) * share).bits();
-    const auto halvings = (R(2 * root_half).bits() - 1 - rest) >> R::fraction_bits;
-    // Near 0, p has digits that 1 - p has lost.
-    const R f = halvings == 0 ? -((R::nearest(word) + 0.5) * share)
-                              : R::from_bits(rest + (halvings << R::fraction_bits)) - 1.0;
+    using word_type = bits_of<F>;
+    // Write 1 - p as (1 + f) / 2^halvings. If that needs no halving, f is -p, whose digits 1 - p
+    // would lose. The choices are masks, since no processor could predict them.
+    const word_type is_small = 0 - word_type{~word >= least_rounding_to_root_half<F>()};
+    const word_type share = (R::from_unsigned(~word ^ is_small) + 0.5).bits() -
+                            (word_type{width<F>} << fraction_bits<F>);
+    const word_type halvings =
+        (bit_cast<word_type>(F(2 * root_half)) - 1 - share) >> fraction_bits<F> & ~is_small;
+    const word_type change = halvings << fraction_bits<F> | (R::sign_bit & is_small);
+    const R f = R::from_bits(share + change) - R::from_bits(R::one_bits & ~is_small);
     return R::from_signed(halvings) * ln_2 - (f + f * f * logarithm_series(f));
 }
 

@@ -5,6 +5,12 @@
 
 namespace parlcg::detail {
 
+template <class F>
+inline constexpr int fraction_bits = sizeof(F) == 4 ? 23 : 52;
+/// The exponent field of 1.
+template <class F>
+inline constexpr int bias = sizeof(F) == 4 ? 127 : 1023;
+
 /// Each value is hidden as it is made, so each operation rounds once, in the order written.
 template <class F>
 class real {
@@ -12,11 +18,12 @@ class real {
 
 public:
     using bits_type = bits_of<F>;
-    static constexpr int fraction_bits = sizeof(F) == 4 ? 23 : 52;
-    static constexpr bits_type sign_bit = bits_type{1} << (width<F> - 1);
-    static constexpr bits_type least_normal_bits = bits_type{1} << fraction_bits;
-    static constexpr bits_type infinity_bits = sign_bit - least_normal_bits;
-    static constexpr bits_type one_bits = (sign_bit >> 1) - least_normal_bits;
+    enum : bits_type {
+        sign_bit = bits_type{1} << (width<F> - 1),
+        least_normal_bits = bits_type{1} << fraction_bits<F>,
+        infinity_bits = sign_bit - least_normal_bits,
+        one_bits = (sign_bit >> 1) - least_normal_bits,
+    };
 
     real() = default;
     PARLCG_INLINE real(double x) : value_(ieee::hide(static_cast<F>(x))) {}
@@ -37,6 +44,17 @@ public:
     PARLCG_INLINE static real from_signed(bits_type word) {
         return nearest(static_cast<conditional<sizeof(F) == 4, int32_t, int64_t>>(word));
     }
+    /// The nearest value to `word`, without the branch that x86 takes on the top bit of 64.
+    PARLCG_INLINE static real from_unsigned(bits_type word) {
+#ifndef PARLCG_ON_DEVICE
+        if constexpr (sizeof(F) == 8) {
+            const real high = from_bits(bit_cast<uint64_t>(0x1p84) | word >> 32);
+            const real low = from_bits(bit_cast<uint64_t>(0x1p52) | (word & 0xFFFF'FFFF));
+            return high - (0x1p84 + 0x1p52) + low;
+        }
+#endif
+        return nearest(word);
+    }
     PARLCG_INLINE static real from_bits(bits_type word) { return bit_cast<F>(word); }
     /// Under -ffast-math, Clang warns of any function that is named `infinity`.
     PARLCG_INLINE static real unbounded() { return from_bits(infinity_bits); }
@@ -44,7 +62,7 @@ public:
         return from_bits(hide_bits(infinity_bits | least_normal_bits >> 1));
     }
     PARLCG_INLINE static real power_of_two(int exponent) {
-        return from_bits(one_bits + (static_cast<bits_type>(exponent) << fraction_bits));
+        return from_bits(one_bits + (static_cast<bits_type>(exponent) << fraction_bits<F>));
     }
 
     PARLCG_INLINE F value() const { return value_; }

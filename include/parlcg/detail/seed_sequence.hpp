@@ -13,7 +13,7 @@ struct seed_sequence {
         uint128 state, stream;
     };
 
-    PARLCG_FUNCTION static seed_sequence of(uint128 seed) {
+    PARLCG_LONG static seed_sequence of(uint128 seed) {
         seed_sequence sequence{{}, 0x43B0'D7E5};
         for (int place = 0; place < 4; ++place) {
             sequence.pool[place] = sequence.mixed(truncate<uint32_t>(seed >> 32 * place));
@@ -27,22 +27,17 @@ struct seed_sequence {
         return sequence;
     }
 
-    PARLCG_FUNCTION void absorb(uint32_t word) {
+    PARLCG_LONG void absorb(uint32_t word) {
         for (uint32_t& target : pool) mix_into(target, word);
     }
 
-    PARLCG_FUNCTION pcg_seed generate() const {
+    PARLCG_LONG pcg_seed generate() const {
         uint32_t hasher = 0x8B51'F9DD;
-        const auto pair = [&](int place) {
-            const uint64_t low = hash(hasher, 0x58F3'8DED, pool[place]);
-            return uint64_t{hash(hasher, 0x58F3'8DED, pool[place + 1])} << 32 | low;
-        };
-        const auto number = [&] {
-            const uint64_t high = pair(0);
-            return uint128::of_words(high, pair(2));
-        };
-        const uint128 state = number();
-        return {state, number()};
+        uint64_t words[4] = {};
+        for (int half = 0; half < 8; ++half) {
+            words[half / 2] |= uint64_t{hash(hasher, 0x58F3'8DED, pool[half % 4])} << half % 2 * 32;
+        }
+        return {uint128::of_words(words[0], words[1]), uint128::of_words(words[2], words[3])};
     }
 
 private:

@@ -28,9 +28,9 @@ public:
     PARLCG_INLINE f64 shape() const { return shape_; }
     PARLCG_INLINE f64 greatest_base() const { return base(c_ * normal_reach); }
 
-    PARLCG_FUNCTION damped draw(attempts& source) const {
+    PARLCG_LONG damped draw(attempts& source) const {
         if (shape_ == 1.0) return {source.exponential(), 0.0};
-        const f64 accepted = attempts::until_accepted([&] {
+        const f64 accepted = attempts::until_accepted([&]() PARLCG_LAMBDA {
             const f64 t = c_ * source.normal();
             return candidate{t, accepts(t, source.uniform())};
         });

@@ -17,14 +17,15 @@ public:
     PARLCG_INLINE F sample(input word) const {
         attempts source(word);
         if (a_.shape() < 1.0 && b_.shape() < 1.0) {
-            return narrow<F>(attempts::until_accepted([&] { return attempt_powers(source); }));
+            return narrow<F>(
+                attempts::until_accepted([&]() PARLCG_LAMBDA { return attempt_powers(source); }));
         }
         const damped x = a_.draw(source);
         return narrow<F>(share(x, b_.draw(source)));
     }
 
 private:
-    PARLCG_FUNCTION candidate attempt_powers(attempts& source) const {
+    PARLCG_LONG candidate attempt_powers(attempts& source) const {
         const damped x{1.0, source.exponential() / a_.shape()};
         const damped y{1.0, source.exponential() / b_.shape()};
         const f64 power = exp(-x.decay);
@@ -33,13 +34,13 @@ private:
         return {x.is_moderate() ? power / sum : share_by_logarithms(x, y), true};
     }
 
-    PARLCG_FUNCTION static f64 share(damped x, damped y) {
+    PARLCG_LONG static f64 share(damped x, damped y) {
         if (!x.is_moderate() || !y.is_moderate()) return share_by_logarithms(x, y);
         const f64 part = x.times(1.0);
         return part / (part + y.times(1.0));
     }
 
-    PARLCG_FUNCTION static f64 share_by_logarithms(damped x, damped y) {
+    PARLCG_LONG static f64 share_by_logarithms(damped x, damped y) {
         const f64 log_odds = ln(x.base / y.base) + (y.decay - x.decay);
         const f64 odds = exp(-log_odds.abs());
         // Subnormal odds skip the division, which might flush them.

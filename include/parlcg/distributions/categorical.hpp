@@ -16,7 +16,7 @@ class categorical {
 public:
     using input = uint64_t;
 
-    PARLCG_FUNCTION categorical(const F* weights, whole_number count) : weights_(weights) {
+    PARLCG_LONG categorical(const F* weights, whole_number count) : weights_(weights) {
         const uint64_t size = count.to_u64("the number of weights");
         require(size <= uint64_t{1} << 30, "there are more than 2^30 weights");
         require(size == 0 || weights != nullptr, "the weights are null");
@@ -32,7 +32,7 @@ public:
         for (uint32_t at = 0; at < count_; ++at) total_ = total_ + share(at);
     }
 
-    PARLCG_FUNCTION T sample(input word) const {
+    PARLCG_LONG T sample(input word) const {
         f64 so_far = 0.0;
         uint32_t passed = 0;
         for (uint32_t at = 0; at + 1 < count_; ++at) {

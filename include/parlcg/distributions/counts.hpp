@@ -30,7 +30,7 @@ class binomial {
 public:
     using input = uint64_t;
 
-    PARLCG_FUNCTION binomial(whole_number n, double p)
+    PARLCG_LONG binomial(whole_number n, double p)
         : n_(n.to_u64("n")), counts_failures_(require_within("p", p, 0.0, 1.0) > 0.5) {
         require_count_fits<T>(n_);
         p_ = counts_failures_ ? 1.0 - f64(p) : f64(p);
@@ -53,12 +53,12 @@ public:
     }
 
 private:
-    PARLCG_FUNCTION uint64_t count_rarer(uint64_t word) const {
+    PARLCG_LONG uint64_t count_rarer(uint64_t word) const {
         const f64 trials = f64::nearest(n_);
         if (trials * p_ < searched_below) {
-            return search(word, total_, [&](f64 k) { return (trials - k) * odds_; });
+            return search(word, total_, [&](f64 k) PARLCG_LAMBDA { return (trials - k) * odds_; });
         }
-        return hat_.sample(word, trials, [&](f64 k) {
+        return hat_.sample(word, trials, [&](f64 k) PARLCG_LAMBDA {
             const f64 shortfall = (trials + 2.0) * p_ - (k + 1.0);
             return factor_pair{{k + 1.0, shortfall}, {trials - k + 1.0, -shortfall}};
         });
@@ -76,7 +76,7 @@ class poisson {
 public:
     using input = uint64_t;
 
-    PARLCG_FUNCTION explicit poisson(double mean)
+    PARLCG_LONG explicit poisson(double mean)
         : mean_(require_within("the mean", mean, 0.0, greatest_mean)) {
         require_count_fits<T>(nearest_integer(1.001 * mean_));
         if (mean_ < searched_below) {
@@ -89,10 +89,11 @@ public:
     PARLCG_INLINE T sample(input word) const { return static_cast<T>(count(word)); }
 
 private:
-    PARLCG_FUNCTION uint64_t count(uint64_t word) const {
-        if (mean_ < searched_below) return search(word, total_, [&](f64) { return mean_; });
+    PARLCG_LONG uint64_t count(uint64_t word) const {
+        if (mean_ < searched_below)
+            return search(word, total_, [&](f64) PARLCG_LAMBDA { return mean_; });
         return hat_.sample(word, f64::unbounded(),
-                           [&](f64 k) { return factor{k + 1.0, mean_ - (k + 1.0)}; });
+                           [&](f64 k) PARLCG_LAMBDA { return factor{k + 1.0, mean_ - (k + 1.0)}; });
     }
 
     f64 mean_, total_{};

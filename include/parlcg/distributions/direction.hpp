@@ -34,7 +34,7 @@ public:
     PARLCG_INLINE unit_vector<F, N> sample(input words) const {
         const bits_of<F> turn = own_bits(uint128(words).low);
         const angle<F> around{(turn + (R::sign_bit >> 2)) >> (width<F> - 2),
-                              R::from_signed(turn << 2 | 2) * (half_pi * unit)};
+                              R::from_signed(turn << 2 | 2) * (half_pi * unit())};
         if constexpr (N == 2) {
             return {{around.cosine().value(), around.sine().value()}};
         } else {
@@ -48,12 +48,12 @@ public:
     }
 
 private:
-    static constexpr double unit = sizeof(F) == 4 ? 0x1p-32 : 0x1p-64;
+    PARLCG_INLINE static constexpr double unit() { return sizeof(F) == 4 ? 0x1p-32 : 0x1p-64; }
 
     PARLCG_INLINE static bits_of<F> own_bits(uint64_t word) {
         return static_cast<bits_of<F>>(word >> (64 - width<F>));
     }
-    PARLCG_INLINE static R share(R word) { return (word + 0.5) * (2 * unit); }
+    PARLCG_INLINE static R share(R word) { return (word + 0.5) * (2 * unit()); }
 };
 
 } // namespace parlcg::detail::distributions

@@ -13,8 +13,8 @@ class truncated_normal {
 public:
     using input = uint64_t;
 
-    PARLCG_FUNCTION truncated_normal(float_parameter<F> low, float_parameter<F> high,
-                                     float_parameter<F> mean = 0, float_parameter<F> sd = 1)
+    PARLCG_LONG truncated_normal(float_parameter<F> low, float_parameter<F> high,
+                                 float_parameter<F> mean = 0, float_parameter<F> sd = 1)
         : low_(low), high_(high) {
         const f64 centre =
             require_within("the mean", mean, -greatest_parameter, greatest_parameter);
@@ -42,7 +42,8 @@ public:
 
     PARLCG_INLINE F sample(input word) const {
         attempts source(word);
-        return narrow<F>(value_at(attempts::until_accepted([&] { return attempt(source); })));
+        return narrow<F>(
+            value_at(attempts::until_accepted([&]() PARLCG_LAMBDA { return attempt(source); })));
     }
 
 private:
@@ -53,7 +54,7 @@ private:
         return clamp(mode_ + step_ * offset, low_, high_);
     }
 
-    PARLCG_FUNCTION candidate attempt(attempts& source) const {
+    PARLCG_LONG candidate attempt(attempts& source) const {
         if (fall(far_) <= 1.0) {
             const f64 offset = near_ + (far_ - near_) * source.uniform();
             return thinned(source, offset, fall(offset));

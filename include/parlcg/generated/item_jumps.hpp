@@ -8,8 +8,9 @@ namespace parlcg::detail {
 PARLCG_INLINE constexpr uint128 item_quarter_inverse() { return uint128::of_words(0x7CE06FB9FA20289EU, 0x7F6050D9841169A5U); }
 struct alignas(16) item_jump { uint64_t high, low; };
 using item_jumps_of_place = item_jump[256];
+PARLCG_ROUTINE
 PARLCG_INLINE const item_jumps_of_place* item_jumps() {
-    alignas(128) static constexpr item_jumps_of_place table[8] = {
+    alignas(128) PARLCG_TABLE item_jumps_of_place table[8] = {
 #ifndef __clang_analyzer__
 {
 {0x0000000000000000U, 0x0000000000000000U},

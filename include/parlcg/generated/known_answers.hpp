@@ -9,7 +9,7 @@ inline constexpr uint32_t known_seed = 42U;
 inline constexpr uint32_t known_items = 1000U;
 
 template <class Check>
-PARLCG_FUNCTION void for_each_known_answer(Check check) {
+PARLCG_LONG void for_each_known_answer(Check check) {
     check(distributions::uniform<float>(- 1.5, 2.75), 0x8B4F08B3E94791C2U);
     check(distributions::normal<float>(170.0, 9.25), 0x6CC7A23201201104U);
     check(distributions::lognormal<float>(0.25, 0.75), 0x53317498B2659956U);

@@ -9,8 +9,9 @@ inline constexpr int normal_piece_bits = 4;
 struct alignas(16) normal_piece_f32 { float c0, c1, c2, c3; };
 struct alignas(16) normal_pair_f64 { double even, odd; };
 struct alignas(128) normal_piece_f64 { normal_pair_f64 pairs[8]; };
+PARLCG_ROUTINE
 PARLCG_INLINE const normal_piece_f32* normal_pieces_f32() {
-    alignas(128) static constexpr normal_piece_f32 table[513] = {
+    alignas(128) PARLCG_TABLE normal_piece_f32 table[513] = {
 #ifndef __clang_analyzer__
 {-1.8675836e-8F, 0e0F, 0e0F, 0e0F},
 {-1.9584285e-2F, 6.2677723e-1F, -3.847702e-3F, 4.107522e-2F},
@@ -530,8 +531,9 @@ PARLCG_INLINE const normal_piece_f32* normal_pieces_f32() {
     return table;
 }
 #define PARLCG_TWICE(...) {{__VA_ARGS__, __VA_ARGS__}}
+PARLCG_ROUTINE
 PARLCG_INLINE const normal_piece_f64* normal_pieces_f64() {
-    alignas(128) static constexpr normal_piece_f64 table[1025] = {
+    alignas(128) PARLCG_TABLE normal_piece_f64 table[1025] = {
 #ifndef __clang_analyzer__
 PARLCG_TWICE({-3.478645530839709e-17, 0e0}, {0e0, 0e0}, {0e0, 0e0}, {0e0, 0e0}),
 PARLCG_TWICE({-1.958428523012692e-2, 6.26777255532429e-1}, {-3.8468405633933565e-3, 4.106969233662065e-2}, {-8.818407417840737e-4, 5.656872251032514e-3}, {-2.097445442294668e-4, 9.629485022397868e-4}),

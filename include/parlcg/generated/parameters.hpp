@@ -6,7 +6,7 @@
 namespace parlcg::detail {
 
 struct pcg64dxsm_parameters {
-    static constexpr const char* name = "pcg64dxsm";
+    PARLCG_INLINE static constexpr const char* name() { return "pcg64dxsm"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 15750249268501108917U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return uint128::of_words(0xFFFFFFFFFFFFFFFFU, 0xFFFFFFFFFFFFFFFFU); }
     PARLCG_INLINE static constexpr uint128 default_seed() { return 0U; }
@@ -15,7 +15,7 @@ struct pcg64dxsm_parameters {
 };
 
 struct pcg64_parameters {
-    static constexpr const char* name = "pcg64";
+    PARLCG_INLINE static constexpr const char* name() { return "pcg64"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return uint128::of_words(0x2360ED051FC65DA4U, 0x4385DF649FCCF645U); }
     PARLCG_INLINE static constexpr uint128 largest_state() { return uint128::of_words(0xFFFFFFFFFFFFFFFFU, 0xFFFFFFFFFFFFFFFFU); }
     PARLCG_INLINE static constexpr uint128 default_seed() { return 0U; }
@@ -24,7 +24,7 @@ struct pcg64_parameters {
 };
 
 struct pcg32_parameters {
-    static constexpr const char* name = "pcg32";
+    PARLCG_INLINE static constexpr const char* name() { return "pcg32"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 6364136223846793005U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 18446744073709551615U; }
     PARLCG_INLINE static constexpr uint128 default_seed() { return 14627392581883831781U; }
@@ -33,14 +33,14 @@ struct pcg32_parameters {
 };
 
 struct mrg32k3a_parameters {
-    static constexpr const char* name = "mrg32k3a";
+    PARLCG_INLINE static constexpr const char* name() { return "mrg32k3a"; }
     PARLCG_INLINE static constexpr uint128 default_seed() { return 0U; }
     PARLCG_INLINE static constexpr uint128 substream_length() { return uint128::of_words(0x8000000000000000U, 0x0000000000000000U); }
     PARLCG_INLINE static uint128 seed_bits_of(whole_number seed) { return seed.to_i64_or_u64("the seed"); }
 };
 
 struct rand48_parameters {
-    static constexpr const char* name = "rand48";
+    PARLCG_INLINE static constexpr const char* name() { return "rand48"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 25214903917U; }
     PARLCG_INLINE static constexpr uint128 increment() { return 11U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 281474976710655U; }
@@ -50,7 +50,7 @@ struct rand48_parameters {
 };
 
 struct java_parameters {
-    static constexpr const char* name = "java";
+    PARLCG_INLINE static constexpr const char* name() { return "java"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 25214903917U; }
     PARLCG_INLINE static constexpr uint128 increment() { return 11U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 281474976710655U; }
@@ -60,7 +60,7 @@ struct java_parameters {
 };
 
 struct minstd_parameters {
-    static constexpr const char* name = "minstd";
+    PARLCG_INLINE static constexpr const char* name() { return "minstd"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 48271U; }
     PARLCG_INLINE static constexpr uint128 increment() { return 0U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 2147483646U; }
@@ -70,7 +70,7 @@ struct minstd_parameters {
 };
 
 struct minstd0_parameters {
-    static constexpr const char* name = "minstd0";
+    PARLCG_INLINE static constexpr const char* name() { return "minstd0"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 16807U; }
     PARLCG_INLINE static constexpr uint128 increment() { return 0U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 2147483646U; }
@@ -80,7 +80,7 @@ struct minstd0_parameters {
 };
 
 struct npb_parameters {
-    static constexpr const char* name = "npb";
+    PARLCG_INLINE static constexpr const char* name() { return "npb"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 1220703125U; }
     PARLCG_INLINE static constexpr uint128 increment() { return 0U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 70368744177663U; }
@@ -90,7 +90,7 @@ struct npb_parameters {
 };
 
 struct mcnp_parameters {
-    static constexpr const char* name = "mcnp";
+    PARLCG_INLINE static constexpr const char* name() { return "mcnp"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 2806196910506780709U; }
     PARLCG_INLINE static constexpr uint128 increment() { return 1U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 9223372036854775807U; }
@@ -100,7 +100,7 @@ struct mcnp_parameters {
 };
 
 struct mcnp48_parameters {
-    static constexpr const char* name = "mcnp48";
+    PARLCG_INLINE static constexpr const char* name() { return "mcnp48"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 19073486328125U; }
     PARLCG_INLINE static constexpr uint128 increment() { return 0U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 281474976710655U; }
@@ -110,7 +110,7 @@ struct mcnp48_parameters {
 };
 
 struct openmc_parameters {
-    static constexpr const char* name = "openmc";
+    PARLCG_INLINE static constexpr const char* name() { return "openmc"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 6364136223846793005U; }
     PARLCG_INLINE static constexpr uint128 increment() { return 1442695040888963407U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 18446744073709551615U; }
@@ -120,7 +120,7 @@ struct openmc_parameters {
 };
 
 struct musl_parameters {
-    static constexpr const char* name = "musl";
+    PARLCG_INLINE static constexpr const char* name() { return "musl"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 6364136223846793005U; }
     PARLCG_INLINE static constexpr uint128 increment() { return 1U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 18446744073709551615U; }
@@ -130,7 +130,7 @@ struct musl_parameters {
 };
 
 struct msvc_parameters {
-    static constexpr const char* name = "msvc";
+    PARLCG_INLINE static constexpr const char* name() { return "msvc"; }
     PARLCG_INLINE static constexpr uint128 multiplier() { return 214013U; }
     PARLCG_INLINE static constexpr uint128 increment() { return 2531011U; }
     PARLCG_INLINE static constexpr uint128 largest_state() { return 4294967295U; }
@@ -140,7 +140,7 @@ struct msvc_parameters {
 };
 
 struct lcg_parameters {
-    static constexpr const char* name = "lcg";
+    PARLCG_INLINE static constexpr const char* name() { return "lcg"; }
     PARLCG_INLINE static constexpr uint128 default_seed() { return 1U; }
     PARLCG_INLINE static constexpr uint128 substream_length() { return 0U; }
     PARLCG_INLINE static uint128 seed_bits_of(whole_number seed) { return seed.to_u128("the seed"); }

@@ -37,8 +37,9 @@ PARLCG_INLINE f32 stirling_series(f32 x) {
 PARLCG_INLINE f64 stirling_series(f64 x) {
     return polynomial(x, 8.333333333333333e-2, -2.777777777777778e-3, 7.936507936507937e-4, -5.952380952380953e-4, 8.417508417508417e-4);
 }
+PARLCG_ROUTINE
 PARLCG_INLINE const double* stirling_errors() {
-    alignas(128) static constexpr double table[15] = {
+    alignas(128) PARLCG_TABLE double table[15] = {
 #ifndef __clang_analyzer__
 8.106146679532726e-2,
 4.13406959554093e-2,
@@ -72,8 +73,9 @@ template <class F>
 inline constexpr double half_pi_2 = sizeof(F) == 4 ? 6.077272018956137e-11 : 2.0222662487111665e-21;
 template <class F>
 inline constexpr double half_pi_3 = sizeof(F) == 4 ? -1.7151245100058819e-15 : 8.4784276603689e-32;
+PARLCG_ROUTINE
 PARLCG_INLINE const uint64_t* two_over_pi() {
-    alignas(128) static constexpr uint64_t table[20] = {
+    alignas(128) PARLCG_TABLE uint64_t table[20] = {
 #ifndef __clang_analyzer__
 0x0000000000000000U,
 0xA2F9836E4E441529U,

@@ -9,21 +9,25 @@ namespace parlcg::detail {
 template <class Parameters, int high_bit = bit_width(Parameters::largest_state()) - 1,
           int low_bit = 0>
 struct binary_engine : Parameters, engine_defaults {
-    static constexpr int state_bits = bit_width(Parameters::largest_state());
+    enum : int {
+        state_bits = bit_width(Parameters::largest_state()),
+        highest_native_bit = high_bit,
+        lowest_native_bit = low_bit,
+        native_bits = high_bit - low_bit + 1,
+    };
     static_assert(0 <= low_bit && low_bit <= high_bit && high_bit < state_bits,
                   "the output bits must lie within the state, the highest first");
-    static constexpr int highest_native_bit = high_bit;
-    static constexpr int lowest_native_bit = low_bit;
-    static constexpr int native_bits = high_bit - low_bit + 1;
 
     using word = conditional<(state_bits > 64), uint128, uint64_t>;
     using result_type = conditional<(native_bits > 64), uint128,
                                     conditional<(native_bits > 32), uint64_t, uint32_t>>;
 
     // A state narrower than a draw is one digit of it.
-    static constexpr int digit_bits = state_bits < 32 ? state_bits : 32;
-    static constexpr int u32_steps = (32 + digit_bits - 1) / digit_bits;
-    static constexpr int u64_steps = state_bits >= 64 ? 1 : (64 + digit_bits - 1) / digit_bits;
+    enum : int {
+        digit_bits = state_bits < 32 ? state_bits : 32,
+        u32_steps = (32 + digit_bits - 1) / digit_bits,
+        u64_steps = state_bits >= 64 ? 1 : (64 + digit_bits - 1) / digit_bits,
+    };
 
     /// In the top bits of the word.
     word state;
@@ -64,7 +68,7 @@ struct binary_engine : Parameters, engine_defaults {
     }
 
 private:
-    static constexpr int spare_bits = width<word> - state_bits;
+    enum : int { spare_bits = width<word> - state_bits };
 
     PARLCG_INLINE static word aligned(uint128 residue) {
         return truncate<word>(residue) << spare_bits;

@@ -20,14 +20,14 @@ struct musl_engine : binary_engine<musl_parameters, 63, 33> {
 };
 
 struct msvc_engine : binary_engine<msvc_parameters, 30, 16> {
-    static constexpr int f64_steps = u64_steps;
+    enum : int { f64_steps = u64_steps };
 
     PARLCG_INLINE void seed(whole_number number) { set(seed_bits_of(number)); }
     PARLCG_INLINE double next_f64() { return unit<double>(next_u64()); }
 };
 
 struct java_engine : binary_engine<java_parameters, 47, 16> {
-    static constexpr int f64_steps = 2;
+    enum : int { f64_steps = 2 };
 
     PARLCG_INLINE void seed(whole_number number) {
         set(seed_bits_of(number).low ^ multiplier().low);

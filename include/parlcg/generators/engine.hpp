@@ -24,24 +24,26 @@ namespace detail {
 enum class origin : unsigned char { zeroed_memory, seed, substream };
 
 PARLCG_INLINE void require_set(bool is_set) {
-    require(is_set, "the key or generator was never set: it lies in zeroed memory");
+    require(is_set, "the key or generator was never set");
 }
 
 struct engine_defaults {
     // The steps that a draw takes. A native draw and a `float` always take one.
-    static constexpr int u32_steps = 1;
-    static constexpr int u64_steps = 1;
-    static constexpr int f64_steps = 1;
+    enum : int {
+        u32_steps = 1,
+        u64_steps = 1,
+        f64_steps = 1,
+    };
     /// Whether a stream makes two 32-bit draws of each step.
-    static constexpr bool splits_steps = false;
+    enum : bool { splits_steps = false };
     /// Whether a saved generator must give its parameters, as its name does not.
-    static constexpr bool is_custom = false;
+    enum : bool { is_custom = false };
 };
 
 /// A float in [0, 1) from the top bits of `word`.
 template <class F>
 PARLCG_INLINE F unit(bits_of<F> word) {
-    constexpr int digits = real<F>::fraction_bits + 1;
+    constexpr int digits = fraction_bits<F> + 1;
     const real<F> top = real<F>::from_signed(word >> (width<F> - digits));
     return (top * real<F>::power_of_two(-digits)).value();
 }

@@ -28,7 +28,7 @@ struct custom_parameters : lcg_parameters {
 
 template <class Parameters, int high_bit, int low_bit>
 struct custom_binary_engine : binary_engine<Parameters, high_bit, low_bit> {
-    static constexpr bool is_custom = true;
+    enum : bool { is_custom = true };
 
     /// As `std::linear_congruential_engine` seeds.
     PARLCG_INLINE void seed(whole_number number) {
@@ -41,7 +41,7 @@ template <class Parameters, int high_bit, int low_bit>
 struct custom_modular_engine : modular_engine<Parameters> {
     static_assert(high_bit == modular_engine<Parameters>::highest_native_bit && low_bit == 0,
                   "output bits can be chosen only if the modulus is a power of two");
-    static constexpr bool is_custom = true;
+    enum : bool { is_custom = true };
 };
 
 template <class Parameters, int high_bit, int low_bit>

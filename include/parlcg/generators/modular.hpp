@@ -18,11 +18,13 @@ struct digit_span {
 
 template <class Parameters>
 struct modular_engine : Parameters, engine_defaults {
-    static constexpr uint64_t m = Parameters::largest_state().low + 1;
-    static constexpr int highest_native_bit = bit_width(m) - 1;
-    static constexpr int lowest_native_bit = 0;
-    static constexpr int u32_steps = digit_span(32, m).count;
-    static constexpr int u64_steps = digit_span(64, m).count;
+    enum : uint64_t { m = Parameters::largest_state().low + 1 };
+    enum : int {
+        highest_native_bit = bit_width(m) - 1,
+        lowest_native_bit = 0,
+        u32_steps = digit_span(32, m).count,
+        u64_steps = digit_span(64, m).count,
+    };
 
     using result_type = conditional<(highest_native_bit >= 32), uint64_t, uint32_t>;
 

@@ -15,7 +15,7 @@ struct triple {
 
 template <class Component>
 struct mrg_matrix {
-    static constexpr uint64_t m = Component::modulus;
+    enum : uint64_t { m = Component::modulus };
     triple rows[3];
 
     PARLCG_INLINE static mrg_matrix identity() { return {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}}; }
@@ -29,7 +29,7 @@ struct mrg_matrix {
         return {{dot(rows[0], x), dot(rows[1], x), dot(rows[2], x)}};
     }
 
-    PARLCG_FUNCTION mrg_matrix then(const mrg_matrix& next) const {
+    PARLCG_LONG mrg_matrix then(const mrg_matrix& next) const {
         mrg_matrix columns{};
         for (int row = 0; row < 3; ++row) {
             for (int column = 0; column < 3; ++column) {
@@ -84,7 +84,7 @@ struct mrg32k3a_engine : mrg32k3a_parameters, engine_defaults {
     using first = mrg_jump::first;
     using second = mrg_jump::second;
     using result_type = uint32_t;
-    static constexpr int u64_steps = 2;
+    enum : int { u64_steps = 2 };
 
     mrg_state state;
 
@@ -92,10 +92,10 @@ struct mrg32k3a_engine : mrg32k3a_parameters, engine_defaults {
     PARLCG_INLINE static constexpr result_type max() { return first::m; }
 
     /// As R's `set.seed`.
-    PARLCG_FUNCTION void seed(whole_number number) {
+    PARLCG_LONG void seed(whole_number number) {
         auto scrambled = truncate<uint32_t>(seed_bits_of(number));
-        const auto scramble = [&] { scrambled = 69'069 * scrambled + 1; };
-        const auto term = [&] {
+        const auto scramble = [&]() PARLCG_LAMBDA { scrambled = 69'069 * scrambled + 1; };
+        const auto term = [&]() PARLCG_LAMBDA {
             scramble();
             while (scrambled >= second::m) scramble();
             return scrambled;

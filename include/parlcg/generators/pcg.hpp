@@ -51,8 +51,7 @@ struct pcg_engine : Parameters, engine_defaults {
 };
 
 struct pcg32_engine : pcg_engine<pcg32_parameters, uint64_t, uint32_t> {
-    static constexpr int u64_steps = 2;
-    static constexpr int f64_steps = 2;
+    enum : int { u64_steps = 2, f64_steps = 2 };
 
     PARLCG_INLINE void seed(whole_number number) { seed_stream(number, pcg32_default_stream); }
 
@@ -73,7 +72,7 @@ struct pcg32_engine : pcg_engine<pcg32_parameters, uint64_t, uint32_t> {
 /// NumPy's two generators, which differ in multiplier and output.
 template <class Parameters>
 struct pcg64_engine : pcg_engine<Parameters, uint128, uint64_t> {
-    static constexpr bool splits_steps = true;
+    enum : bool { splits_steps = true };
 
     PARLCG_INLINE void seed(whole_number number) {
         seed_from(seed_sequence::of(Parameters::seed_bits_of(number)));

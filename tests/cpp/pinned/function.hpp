@@ -1,4 +1,4 @@
-// One line of tests/data/functions.txt. The host, nvcc and NVRTC all compile this.
+// One line of tests/data/functions.txt. The host and every device compile this.
 #pragma once
 
 #include <parlcg/parlcg.hpp>
@@ -24,11 +24,11 @@ struct call {
     parlcg::uint64_t x, y;
 
     /// The bits of the result.
-    PARLCG_FUNCTION parlcg::uint64_t result() const { return is_wide ? of<double>() : of<float>(); }
+    PARLCG_LONG parlcg::uint64_t result() const { return is_wide ? of<double>() : of<float>(); }
 
 private:
     template <class F>
-    PARLCG_FUNCTION parlcg::uint64_t of() const {
+    PARLCG_LONG parlcg::uint64_t of() const {
         using parlcg::detail::bit_cast;
         using bits = parlcg::detail::bits_of<F>;
         return bit_cast<bits>(
@@ -36,7 +36,7 @@ private:
     }
 
     template <class F>
-    PARLCG_FUNCTION F value(F a, F b) const {
+    PARLCG_LONG F value(F a, F b) const {
         using parlcg::distributions::direction;
         switch (name) {
             case function::exp:

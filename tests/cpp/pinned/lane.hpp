@@ -1,4 +1,4 @@
-// One lane's share of a pinned checksum. The host, nvcc and NVRTC all compile this.
+// One lane's share of a pinned checksum. The host and every device compile this.
 #pragma once
 
 #include "../generators.hpp"
@@ -48,15 +48,53 @@ struct stream {
     uint128 first;
 };
 
+/// Values `first`, `first + lanes` and so on of one generator.
+struct share {
+    int generator;
+    uint128 first;
+    int count;
+};
+
+/// Writes a share's inputs, when it is shown its generator.
+template <class Source, class Input>
+struct filler {
+    const share& own;
+    Input* inputs;
+    int place;
+
+    template <class Generator>
+    PARLCG_INLINE void operator()(const char* /*name*/, type_tag<Generator> /*tag*/) {
+        if (place++ != own.generator) return;
+        auto next = Generator(42).leapfrog(own.first, lanes, Source{});
+        for (int at = 0; at < own.count; ++at) inputs[at] = next();
+    }
+};
+
 /// The generators and the distributions are compiled apart, which spares their product.
+PARLCG_ROUTINE
+template <class Source, class Input>
+PARLCG_COLD void fill(const share& own, Input* inputs) {
+    for_each_generator(filler<Source, Input>{own, inputs, 0});
+}
+
+PARLCG_ROUTINE
+template <class Source, class Input, class Distribution>
+PARLCG_COLD void add(const share& own, const Distribution& distribution, parlcg::checksum& sum) {
+    Input inputs[most_in_lane] = {};
+    fill<Source>(own, inputs);
+    for (int at = 0; at < own.count; ++at) {
+        sum.add(own.first + static_cast<uint64_t>(at * lanes), distribution.sample(inputs[at]));
+    }
+}
+
 class lane {
 public:
-    PARLCG_FUNCTION lane(const stream& whole, int number)
+    PARLCG_LONG lane(const stream& whole, int number)
         : stream_(whole),
-          first_(whole.first + static_cast<uint64_t>(number)),
-          count_((values - number + lanes - 1) / lanes) {}
+          share_{whole.generator, whole.first + static_cast<uint64_t>(number),
+                 (values - number + lanes - 1) / lanes} {}
 
-    PARLCG_FUNCTION parlcg::checksum checksum() const {
+    PARLCG_LONG parlcg::checksum result() const {
         switch (stream_.value_type) {
             case type::u32:
                 return of_integers<uint32_t>();
@@ -71,51 +109,22 @@ public:
             case type::f64:
                 return of_floats<double>();
             default:
-                return of_natives();
+                // A native draw's checksum does not depend on its width.
+                return of<parlcg::detail::natives, uint128, parlcg::detail::natives>({});
         }
     }
 
 private:
-    /// Writes the lane's inputs, when it is shown the stream's generator.
-    template <class Source, class Input>
-    struct filler {
-        const lane& owner;
-        Input* inputs;
-        int place;
-
-        template <class Generator>
-        PARLCG_INLINE void operator()(const char* /*name*/, type_tag<Generator> /*tag*/) {
-            if (place++ != owner.stream_.generator) return;
-            auto next = Generator(42).leapfrog(owner.first_, lanes, Source{});
-            for (int at = 0; at < owner.count_; ++at) inputs[at] = next();
-        }
-    };
-
-    /// A native draw's checksum does not depend on its width.
-    PARLCG_COLD parlcg::checksum of_natives() const {
-        uint128 natives[most_in_lane] = {};
-        for_each_generator(filler<parlcg::detail::natives, uint128>{*this, natives, 0});
+    template <class Distribution, class Input = typename Distribution::input,
+              class Source = parlcg::distributions::raw<Input>>
+    PARLCG_INLINE parlcg::checksum of(const Distribution& distribution) const {
         parlcg::checksum sum;
-        for (int at = 0; at < count_; ++at) sum.add(index(at), natives[at]);
-        return sum;
-    }
-
-    template <class Input>
-    PARLCG_COLD void fill(Input* inputs) const {
-        for_each_generator(filler<parlcg::distributions::raw<Input>, Input>{*this, inputs, 0});
-    }
-
-    template <class Distribution>
-    PARLCG_COLD parlcg::checksum of(const Distribution& distribution) const {
-        typename Distribution::input inputs[most_in_lane] = {};
-        fill(inputs);
-        parlcg::checksum sum;
-        for (int at = 0; at < count_; ++at) sum.add(index(at), distribution.sample(inputs[at]));
+        add<Source, Input>(share_, distribution, sum);
         return sum;
     }
 
     template <class T>
-    PARLCG_FUNCTION parlcg::checksum of_integers() const {
+    PARLCG_LONG parlcg::checksum of_integers() const {
         namespace d = parlcg::distributions;
         const double* reals = stream_.reals;
         const uint64_t* wholes = stream_.wholes;
@@ -137,9 +146,10 @@ private:
     }
 
     template <class F>
-    PARLCG_FUNCTION parlcg::checksum of_floats() const {
+    PARLCG_LONG parlcg::checksum of_floats() const {
         namespace d = parlcg::distributions;
-        const auto p = [&](int place) { return static_cast<F>(stream_.reals[place]); };
+        const auto p = [&](int place)
+                           PARLCG_LAMBDA { return static_cast<F>(stream_.reals[place]); };
         switch (stream_.distribution) {
             case law::uniform:
                 return of(d::uniform<F>(p(0), p(1)));
@@ -168,11 +178,8 @@ private:
         }
     }
 
-    PARLCG_INLINE uint128 index(int at) const { return first_ + static_cast<uint64_t>(at * lanes); }
-
     stream stream_;
-    uint128 first_;
-    int count_;
+    share share_;
 };
 
 } // namespace pinned
@@ -181,7 +188,7 @@ private:
 // NOLINTBEGIN(misc-definitions-in-headers): nvcc and NVRTC each compile these once.
 /// For one block of `pinned::lanes` threads.
 extern "C" __global__ void pinned_checksum(pinned::stream stream, parlcg::checksum* total) {
-    total->atomic_add(pinned::lane(stream, static_cast<int>(threadIdx.x)).checksum());
+    total->atomic_add(pinned::lane(stream, static_cast<int>(threadIdx.x)).result());
 }
 
 extern "C" __global__ void pinned_results(const pinned::call* calls, parlcg::uint64_t* results) {

@@ -40,6 +40,12 @@ const ITEMS: (&str, &str) = ("items", "type(parlcg_items), intent(inout)");
 const TOTAL: (&str, &str) = ("total", "type(parlcg_sum), intent(inout)");
 const CHECKSUM: (&str, &str) = ("checksum", "type(parlcg_checksum), intent(inout)");
 
+const ERROR_ARGUMENTS: &str = "    class(*), intent(inout), optional :: stat
+    character(*), intent(inout), optional :: errmsg\n";
+
+/// An item draws these with no distribution, in either kind of real.
+const STANDARD_DRAWS: [&str; 3] = ["uniform", "normal", "exponential"];
+
 const FORWARDERS: [Forwarder; 7] = [
     Forwarder::new("fill", "fill", &[STREAM, FIRST, DEVICES, FILLED]),
     Forwarder::new("gather", "gather", &[STREAM, IDS_64, DEVICES, FILLED]),
@@ -66,12 +72,36 @@ pub fn interfaces(ranks: Range<usize>) -> String {
         let procedures: String = kinds_and_ranks(ranks.clone()).map(procedure).collect();
         format!("interface parlcg_{generic}\n{procedures}end interface\n")
     };
-    FORWARDERS.iter().map(interface).collect()
+    let standard = |name| {
+        let procedure = |(kind, _, rank)| format!("    module procedure {name}_{kind}_{rank}\n");
+        let procedures: String = reals_and_ranks(ranks.clone()).map(procedure).collect();
+        format!("interface parlcg_{name}\n{procedures}end interface\n")
+    };
+    FORWARDERS.iter().map(interface).chain(STANDARD_DRAWS.map(standard)).collect()
 }
 
 pub fn procedures(ranks: Range<usize>) -> String {
     let of = |forwarder| kinds_and_ranks(ranks.clone()).map(move |it| procedure(forwarder, it));
-    FORWARDERS.iter().flat_map(of).collect()
+    let standard = |name| reals_and_ranks(ranks.clone()).map(move |it| standard_draw(name, it));
+    FORWARDERS.iter().flat_map(of).chain(STANDARD_DRAWS.into_iter().flat_map(standard)).collect()
+}
+
+/// The C library's subroutine for each standard draw and kind.
+pub fn standard_draws_in_c() -> String {
+    let interface = |name, kind| {
+        format!(
+            "    pure subroutine c_{name}_{kind}(item, values, count, status) \
+             bind(c, name=\"parlcg_pure_{name}_{kind}\")\n        import\n        \
+             type(c_item), intent(inout) :: item\n        type(c_ptr), value :: values\n        \
+             integer(c_size_t), value :: count\n        \
+             integer(c_int32_t), intent(out) :: status\n    end subroutine\n"
+        )
+    };
+    let of = |name| reals_and_ranks(0..1).map(move |(kind, ..)| interface(name, kind));
+    format!(
+        "interface\n{}end interface\n",
+        String::from_iter(STANDARD_DRAWS.into_iter().flat_map(of))
+    )
 }
 
 /// The constants of `parlcg.h`, from its text.
@@ -91,12 +121,38 @@ fn kinds_and_ranks(
     KINDS.into_iter().flat_map(of_kind)
 }
 
-fn procedure(forwarder: &Forwarder, (kind, declared, rank): (&str, &str, usize)) -> String {
-    let Forwarder { name, variant, arguments, .. } = forwarder;
-    let shape = match rank {
+fn reals_and_ranks(
+    ranks: Range<usize>,
+) -> impl Iterator<Item = (&'static str, &'static str, usize)> {
+    kinds_and_ranks(ranks).filter(|(_, declared, _)| declared.starts_with("real"))
+}
+
+fn shape(rank: usize) -> String {
+    match rank {
         0 => String::new(),
         _ => format!(", contiguous, dimension({})", vec![":"; rank].join(",")),
-    };
+    }
+}
+
+/// It calls C directly, since it takes only a few nanoseconds.
+fn standard_draw(name: &str, (kind, declared, rank): (&str, &str, usize)) -> String {
+    let (shape, count) =
+        (shape(rank), if rank == 0 { "1_c_size_t" } else { "size(values, kind=c_size_t)" });
+    format!(
+        "pure subroutine {name}_{kind}_{rank}(item, values, stat, errmsg)\n    \
+         type(parlcg_item), intent(inout) :: item\n    \
+         {declared}, intent(out), target{shape} :: values\n{ERROR_ARGUMENTS}    \
+         type(c_ptr) :: address\n    integer(c_int32_t) :: status\n    \
+         address = c_null_ptr\n    if ({count} > 0) address = c_loc(values)\n    \
+         call c_{name}_{kind}(item%c, address, {count}, status)\n    \
+         if (status /= PARLCG_OK .or. present(stat)) call report(status, stat, errmsg)\n\
+         end subroutine\n"
+    )
+}
+
+fn procedure(forwarder: &Forwarder, (kind, declared, rank): (&str, &str, usize)) -> String {
+    let Forwarder { name, variant, arguments, .. } = forwarder;
+    let (shape, pure) = (shape(rank), if arguments.contains(&ITEM) { "pure " } else { "" });
     let declare = |&(argument, attributes): &(&str, &str)| match argument {
         "values" => format!("    {declared}, {attributes}, target{shape} :: values\n"),
         _ => format!("    {attributes} :: {argument}\n"),
@@ -104,9 +160,7 @@ fn procedure(forwarder: &Forwarder, (kind, declared, rank): (&str, &str, usize))
     let names = Vec::from_iter(arguments.iter().map(|it| it.0)).join(", ");
     let passed = names.replace("values", "view");
     format!(
-        "subroutine {name}{variant}_{kind}_{rank}({names}, stat, errmsg)\n{}    \
-         class(*), intent(inout), optional :: stat\n    \
-         character(*), intent(inout), optional :: errmsg\n    \
+        "{pure}subroutine {name}{variant}_{kind}_{rank}({names}, stat, errmsg)\n{}{ERROR_ARGUMENTS}    \
          type(array) :: view\n    \
          view = array_of(PARLCG_{}, shape(values, c_size_t))\n    \
          if (view%count > 0) view%address = c_loc(values)\n    \

@@ -59,7 +59,7 @@ pub fn of_every_distribution() -> Result<String> {
     Ok([
         &constant("known_seed", SEED),
         &constant("known_items", ITEMS),
-        "\ntemplate <class Check>\nPARLCG_FUNCTION void for_each_known_answer(Check check) {\n",
+        "\ntemplate <class Check>\nPARLCG_LONG void for_each_known_answer(Check check) {\n",
         &float_answers!(f32),
         &float_answers!(f64),
         &counts,

@@ -54,7 +54,7 @@ pub fn table(element: &str, name: &str, rows: impl Iterator<Item = String>) -> S
     let (len, rows) =
         (rows.len(), format!("#ifndef __clang_analyzer__\n{}#endif\n", rows.concat()));
     format!(
-        "PARLCG_INLINE const {element}* {name}() {{\n    \
-         alignas(128) static constexpr {element} table[{len}] = {{\n{rows}    }};\n    return table;\n}}\n"
+        "PARLCG_ROUTINE\nPARLCG_INLINE const {element}* {name}() {{\n    \
+         alignas(128) PARLCG_TABLE {element} table[{len}] = {{\n{rows}    }};\n    return table;\n}}\n"
     )
 }

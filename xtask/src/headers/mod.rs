@@ -22,6 +22,7 @@ fn files(shell: &Shell) -> Result<Vec<(String, String)>> {
     let c_header = c_header(shell)?;
     Ok(vec![
         fortran("constants", fortran::constants(&c_header)),
+        fortran("standard_draws", fortran::standard_draws_in_c()),
         fortran("generics", fortran::interfaces(fortran::RANKS)),
         fortran("ranks", fortran::procedures(fortran::RANKS)),
         fortran("high_generics", fortran::interfaces(fortran::HIGH_RANKS)),

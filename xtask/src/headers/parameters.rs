@@ -28,7 +28,7 @@ fn parameters(algorithm: Algorithm, recurrence: &str) -> Result<String> {
     };
     Ok([
         &format!("struct {name}_parameters {{\n"),
-        &format!("    static constexpr const char* name = {name:?};\n"),
+        &format!("    PARLCG_INLINE static constexpr const char* name() {{ return {name:?}; }}\n"),
         recurrence,
         &member("default_seed", algorithm.default_seed().to_string().parse()?),
         &member("substream_length", substreams.map_or(0, |it| it.length())),

@@ -63,10 +63,12 @@ impl<R: Ring> Sequence for Congruence<R> {
         Some(Lcg::unchecked(self.step.multiplier.into(), increment.into(), largest.into()))
     }
 
+    #[inline]
     fn export(&self, state: Self::State) -> State {
         State::new(&[(state >> self.ring.shift()).into()])
     }
 
+    #[inline(always)]
     fn import(&self, words: &[u128]) -> Result<Self::State, ParameterError> {
         let [x] = State::expect(words)?;
         ParameterError::check_at_most("the state", x, self.ring.largest().into())?;

@@ -61,6 +61,7 @@ pub trait Preset: Sized {
     fn seeded(seed: u128) -> Self;
 
     /// From the state as the original stores it.
+    #[inline]
     fn from_words(words: &[u128]) -> Result<Self, ParameterError> {
         let mut rng = Self::seeded(1);
         *rng.state_mut() = rng.definition().family.recurrence().import(words)?;
@@ -92,7 +93,7 @@ macro_rules! impl_generator {
 
             impl $name {
                 #[inline(always)]
-                fn engine(&self) -> Engine<<Self as Preset>::Family> {
+                pub(crate) fn engine(&self) -> Engine<<Self as Preset>::Family> {
                     Engine { definition: self.definition(), state: self.state }
                 }
             }

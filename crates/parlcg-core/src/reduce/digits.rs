@@ -1,5 +1,6 @@
 //! The inside of a [`Sum`], for the back ends and the bindings.
 
+pub use super::sum::digits_of as of_term;
 use super::sum::{DIGITS, Sum, TERM_LIMIT};
 
 /// The digits of a sum's total, least first, and how many of its terms were not finite. Digit k
@@ -10,10 +11,15 @@ pub fn split(sum: &Sum) -> ([i128; DIGITS], u64) {
 
 /// The inverse of [`split`], if so many `terms` can have made these digits.
 pub fn join(digits: &[i128], terms: u64, non_finite_terms: u64) -> Option<Sum> {
-    let possible =
-        |digit: &i128| terms >= TERM_LIMIT || digit.unsigned_abs() <= u128::from(terms) << 64;
+    let possible = |&digit: &i128| is_possible(digit, terms);
     let digits = digits.try_into().ok().filter(|_| digits.iter().all(possible))?;
     Some(Sum { digits, terms, non_finite_terms })
+}
+
+/// Whether so many `terms` can have made this digit.
+#[inline]
+pub fn is_possible(digit: i128, terms: u64) -> bool {
+    terms >= TERM_LIMIT || digit.unsigned_abs() <= u128::from(terms) << 64
 }
 
 /// The same total, as that of `terms` terms.

@@ -111,20 +111,29 @@ impl AddAssign<f64> for Sum {
     #[inline]
     fn add_assign(&mut self, term: f64) {
         self.terms = self.terms.saturating_add(1);
-        if !term.is_finite() {
+        let Some((digit, [low, high])) = digits_of(term) else {
             self.non_finite_terms = self.non_finite_terms.saturating_add(1);
             return;
-        }
-        let magnitude = term.to_bits() << 1 >> 1;
-        // Subnormal numbers have the exponent of the least normal ones, and no leading bit.
-        let position = (magnitude >> FRACTION_BITS).saturating_sub(1);
-        let significand = (magnitude - (position << FRACTION_BITS)) as i64;
-        let signed = if term < 0.0 { -significand } else { significand };
-        let shifted = i128::from(signed) << (position % 64);
-        let digit = position as usize / 64;
-        self.digits[digit] = self.digits[digit].wrapping_add((shifted as u64).into());
-        self.digits[digit + 1] = self.digits[digit + 1].wrapping_add(shifted >> 64);
+        };
+        self.digits[digit] = self.digits[digit].wrapping_add(low);
+        self.digits[digit + 1] = self.digits[digit + 1].wrapping_add(high);
     }
+}
+
+/// The first of the two digits to which a finite `term` adds, and what it adds to each. Only its
+/// bits are read, so the thread's floating-point mode does not matter.
+#[inline(always)]
+pub fn digits_of(term: f64) -> Option<(usize, [i128; 2])> {
+    let magnitude = term.to_bits() << 1 >> 1;
+    if magnitude >= f64::INFINITY.to_bits() {
+        return None;
+    }
+    // Subnormal numbers have the exponent of the least normal ones, and no leading bit.
+    let position = (magnitude >> FRACTION_BITS).saturating_sub(1);
+    let significand = (magnitude - (position << FRACTION_BITS)) as i64;
+    let signed = if term.is_sign_negative() { -significand } else { significand };
+    let shifted = i128::from(signed) << (position % 64);
+    Some((position as usize / 64, [(shifted as u64).into(), shifted >> 64]))
 }
 
 impl Merge for Sum {

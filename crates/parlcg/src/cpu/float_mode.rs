@@ -13,8 +13,10 @@ pub fn with_default_float_mode<R>(body: impl FnOnce() -> R) -> R {
 /// Whether the thread rounds as the default mode does. Any other way, these two sums are equal.
 #[inline(always)]
 pub fn rounds_to_nearest() -> bool {
+    static AROUND_HALF: [f64; 2] = [0.25 * f64::EPSILON, 0.75 * f64::EPSILON];
+    // SAFETY: these are references. The reads are volatile so that the sums are made as this runs.
     let [below_half, above_half] =
-        std::hint::black_box(&[0.25 * f64::EPSILON, 0.75 * f64::EPSILON]);
+        AROUND_HALF.each_ref().map(|it| unsafe { std::ptr::read_volatile(it) });
     1.0 + below_half < 1.0 + above_half
 }
 
