@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::{LazyLock, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use parlcg::internal::with_interrupt;
+use parlcg::internal::{cpu_of, with_interrupt};
 use parlcg::{Cpu, Error};
 use pyo3::prelude::*;
 
@@ -77,6 +77,10 @@ impl Devices {
         let devices = devices.with_cpu(cpu).on_warning(move |it| _ = warn.send(it.to_owned()));
         let devices = failover.into_iter().fold(devices, parlcg::Devices::with_failover);
         Ok(Self { devices, warnings: Some(warnings.into()) })
+    }
+
+    fn threads(&self) -> usize {
+        cpu_of(&self.devices).threads()
     }
 
     fn note(&self) -> Option<&str> {

@@ -26,6 +26,8 @@ mod running;
 mod sample;
 #[allow(unsafe_code)]
 mod scalars;
+#[allow(unsafe_code)]
+mod shortcut;
 mod source;
 mod sum;
 mod tally;
@@ -47,10 +49,11 @@ mod _native {
         generator::Generator,
         key::Key,
         method::Method,
-        numpy_rng::NumpyRng,
+        numpy_rng::{NumpyRng, normalise_rows},
         operator::{operator_items, write_child},
         sample::least_ratios,
         scalars::{last_failure, scalar_functions},
+        shortcut::shortcut,
         source::Source,
         sum::Sum,
         tally::{

@@ -99,7 +99,7 @@ def test_mixed_calls_give_numpys_values_and_states(source, devices):
 @pytest.mark.parametrize("call", CALLS + NUMPYS_CALLS)
 def test_the_library_makes_just_the_large_calls_that_are_its_own(call, fills):
     (name, parameters, options), (ours, theirs) = call, pair()
-    for size in (1001, LARGE, (3, LARGE), [np.int64(LARGE)]):
+    for size in (999, LARGE, (3, LARGE), [np.int64(LARGE)]):
         assert_call_agrees(ours, theirs, name, *parameters, size=size, **options)
     assert len(fills) == 3 * (call in CALLS)
 

@@ -1,15 +1,16 @@
 //! Arrays that are worked out from others, element by element.
 
-use bytemuck::{cast_slice_mut, try_zeroed_vec};
+use bytemuck::cast_slice_mut;
 use parlcg_core::internal::Elementary;
 
 use crate::array::Array;
 use crate::draw::Destination;
 use crate::error::require;
+use crate::memory::zeroed;
 use crate::request::{Items, Request, advance};
 use crate::stream::{Mapping, values_in};
 use crate::varying::PerValue;
-use crate::{Error, Result, Standard, ValueType};
+use crate::{Result, Standard, ValueType};
 
 /// What is worked out. Each array has an element for each result, or its words.
 #[derive(Clone, Copy)]
@@ -56,8 +57,7 @@ pub fn draw_directions(
         let request = &Request { width: request.width.saturating_mul(each as u64), ..*request };
         match destination {
             Destination::Host(devices, out) => {
-                let words = try_zeroed_vec::<u64>(count * each);
-                let mut words = words.map_err(|()| Error::memory(8 * count * each))?;
+                let mut words = zeroed::<u64>(count * each)?;
                 let after = devices.write(request, cast_slice_mut(&mut words))?;
                 let words = Array::of_slice(Array::element_of(ValueType::U64)?, &words);
                 devices.compute(&Formula::Directions(dimensions, words), of, out).map(|()| after)

@@ -9,9 +9,9 @@ use crate::check::Usage;
 #[cfg(feature = "check")]
 pub use crate::check::limits::Limits;
 pub use crate::cpu::float_mode::{rounds_to_nearest, with_default_float_mode};
-pub use crate::cpu::{sample, with_interrupt};
+pub use crate::cpu::{numpy_sample, numpy_shuffle, sample, with_interrupt};
 pub use crate::cuda::{Allocate, GpuMemory, GpuWork, Operator, posing_as_turing};
-pub use crate::devices::{AnyVerifier, exact_sum_on_host, for_rank, for_sums};
+pub use crate::devices::{AnyVerifier, exact_sum_on_host, for_rank, for_sums, numpy_choice};
 pub use crate::draw::{Destination, draw};
 pub use crate::formula::{Formula, compute, draw_directions};
 use crate::items::negative_id;
@@ -62,6 +62,11 @@ pub fn as_draws(stream: AnyStream) -> AnyStream {
 #[cfg(feature = "check")]
 pub fn with_span(usage: Usage, span: u128) -> Usage {
     usage.with_span(Some(span))
+}
+
+/// The CPU among `devices`.
+pub fn cpu_of(devices: &crate::Devices) -> Cpu {
+    devices.cpu
 }
 
 /// `rng`, cut up so finely that tests meet what is otherwise rare.

@@ -59,6 +59,7 @@ mod formula;
 pub mod internal;
 mod items;
 mod lock;
+mod memory;
 mod numpy;
 mod request;
 mod stream;

@@ -15,6 +15,7 @@ mod job;
 mod lanes;
 mod normal;
 mod numpy;
+mod numpy_orders;
 #[allow(unsafe_code)]
 mod prefetch;
 mod producer;
@@ -26,10 +27,12 @@ mod simd;
 mod sums;
 mod supply;
 mod varying;
+mod word_reader;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod x86;
 
+pub use numpy_orders::{numpy_sample, numpy_shuffle};
 pub(crate) use prefetch::prefetch;
 pub use sample::sample;
 pub use settings::{Cpu, with_interrupt};

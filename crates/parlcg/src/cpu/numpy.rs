@@ -1,15 +1,12 @@
 //! NumPy's values on the calling thread. Lanes supply the words, and one loop makes the attempts.
 
 use bytemuck::cast_slice_mut;
-use parlcg_core::internal::Word;
 use parlcg_core::internal::numpy::{Rejection, ZIGGURATS};
 use parlcg_core::with_rejection;
 use parlcg_kernel::numpy::Stretch;
 
-use super::lanes::{Aligned, BLOCK, Supply};
 use super::settings::Cpu;
-use super::simd::Vectors;
-use super::supply::wide;
+use super::word_reader::WordReader;
 use crate::numpy::NumpyCall;
 
 impl Cpu {
@@ -112,53 +109,4 @@ fn write_all_standing<R: Rejection>(rejection: R, words: &[R::Word], out: &mut [
         (out[made], stands) = rejection.propose(&ZIGGURATS, word);
         made + usize::from(stands)
     })
-}
-
-/// Words to take at any pace.
-struct WordReader<W> {
-    supply: Supply<'static, W>,
-    block: Aligned<[W; BLOCK]>,
-    /// The words that have been supplied, and how many of them are still to take.
-    supplied: u64,
-    unread: usize,
-}
-
-impl<W: Word> WordReader<W> {
-    fn new(vectors: Vectors, call: &NumpyCall) -> Self {
-        let block = Aligned([W::default(); BLOCK]);
-        Self { supply: wide(vectors, call.origin()), block, supplied: 0, unread: 0 }
-    }
-
-    #[inline(always)]
-    fn taken(&self) -> u64 {
-        self.supplied - self.unread as u64
-    }
-
-    /// From one to `most` of the next words.
-    #[inline(always)]
-    fn peek(&mut self, most: usize) -> &[W] {
-        if self.unread == 0 {
-            (self.supply)(&mut self.block.0);
-            (self.supplied, self.unread) = (self.supplied + BLOCK as u64, BLOCK);
-        }
-        &self.block.0[BLOCK - self.unread..][..most.min(self.unread)]
-    }
-
-    #[inline(always)]
-    fn skip(&mut self, words: usize) {
-        self.unread -= words;
-    }
-
-    #[inline(always)]
-    fn next(&mut self) -> W {
-        let word = self.peek(1)[0];
-        self.skip(1);
-        word
-    }
-
-    /// Makes the next attempt, whose proposal does not simply stand.
-    #[inline(always)]
-    fn settle<R: Rejection<Word = W>>(&mut self, rejection: R) -> Option<R::Bits> {
-        rejection.settle(&ZIGGURATS, self.next(), || self.next())
-    }
 }

@@ -18,7 +18,7 @@ pub fn sample(exponentials: &[f64], weights: &Array, n: usize, out: &mut [u64]) 
     require!(n > 0 || out.is_empty(), "there is nothing to choose from");
     let Some(rows) = exponentials.len().checked_div(n).filter(|&it| it > 0) else { return Ok(()) };
     let (k, vectors) = (out.len() / rows, Cpu::single().vectors);
-    let mut ratios = bytemuck::try_zeroed_vec(n).map_err(|()| Error::memory(8 * n))?;
+    let mut ratios = crate::memory::zeroed(n)?;
     let mut least = Vec::new();
     for (row, exponentials) in exponentials.chunks_exact(n).enumerate() {
         weights.read((row * n) as u64, true, &mut ratios);

@@ -36,7 +36,7 @@ pub struct Devices {
     /// Empty where each job chooses.
     pub(super) list: Vec<Device>,
     pub(super) selection: Selection,
-    pub(super) cpu: Cpu,
+    pub(crate) cpu: Cpu,
     pub(super) note: Option<String>,
     /// `None` leaves it to the selection.
     pub(super) failover: Option<bool>,

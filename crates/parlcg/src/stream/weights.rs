@@ -6,7 +6,7 @@ use bytemuck::cast_slice;
 use parlcg_core::internal::{AnySampler, Row, Search, table_len, write_table};
 
 use super::mapping::{Mapping, Table, no_such_values};
-use crate::{Categorical, Error, Integer, Result, ValueType};
+use crate::{Categorical, Integer, Result, ValueType};
 
 /// Weights that are ready to choose by. They need not add up to 1.
 ///
@@ -54,7 +54,7 @@ impl WeightTable {
     /// For `count` weights, and at most `draws` values.
     pub fn new(count: usize, draws: u64) -> Result<Self> {
         let len = table_len(count, draws)?;
-        let words = bytemuck::try_zeroed_vec(len).map_err(|()| Error::memory(8 * len))?;
+        let words = crate::memory::zeroed(len)?;
         Ok(Self { words, count })
     }
 

@@ -3,14 +3,14 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use bytemuck::{Zeroable, try_zeroed_vec};
 use parlcg_core::internal::tally::{Cell, cells, scale};
 
 use super::terms::Terms;
 use super::totals::{memory_len, merge, write_values};
 use super::words::{read_header, read_words, words_len, write_words};
+use crate::memory::zeroed;
 use crate::varying::PerValue;
-use crate::{Error, Result, SharedTally};
+use crate::{Result, SharedTally};
 
 /// Totals in many cells, such as a flux on a mesh, with the same bits for any order of their terms.
 ///
@@ -46,7 +46,7 @@ impl Tally {
     /// # Errors
     /// If there are no cells, the bound is not from 1e-200 to 1e200, or memory is short.
     pub fn new(cells: usize, bound: f64) -> Result<Self> {
-        let tally = Self { padded: zeros(memory_len(cells, bound)? + PADDING)? };
+        let tally = Self { padded: zeroed(memory_len(cells, bound)? + PADDING)? };
         tally.memory()[0].store(bound.to_bits(), Relaxed);
         Ok(tally)
     }
@@ -102,7 +102,7 @@ impl Tally {
     /// If a term or a position was out of range, or the bound is so large that rounding could show in
     /// the greatest cell.
     pub fn values(&self) -> Result<Vec<f64>> {
-        let mut values = zeros(self.cells())?;
+        let mut values = zeroed(self.cells())?;
         write_values(&self.shared(), &mut values).map(|()| values)
     }
 
@@ -114,7 +114,7 @@ impl Tally {
     /// # Errors
     /// If memory is short.
     pub fn to_words(&self) -> Result<Vec<i64>> {
-        let mut words = zeros(words_len(self.cells()))?;
+        let mut words = zeroed(words_len(self.cells()))?;
         write_words(&self.shared(), &mut words);
         Ok(words)
     }
@@ -134,7 +134,7 @@ impl Tally {
     }
 
     pub(crate) fn from_memory(memory: &[u64]) -> Result<Self> {
-        let tally = Self { padded: zeros(memory.len() + PADDING)? };
+        let tally = Self { padded: zeroed(memory.len() + PADDING)? };
         tally.memory().iter().zip(memory).for_each(|(own, &word)| own.store(word, Relaxed));
         Ok(tally)
     }
@@ -145,8 +145,4 @@ impl Tally {
             self.padded.as_ptr().addr().wrapping_neg() % size_of::<Cell>() / size_of::<u64>();
         &self.padded[skipped..][..self.padded.len() - PADDING]
     }
-}
-
-fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>> {
-    try_zeroed_vec(len).map_err(|()| Error::memory(len.saturating_mul(size_of::<T>())))
 }

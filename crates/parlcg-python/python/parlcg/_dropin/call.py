@@ -1,8 +1,6 @@
 """Having one call done by the library or by NumPy, into a new array or the caller's."""
 
 import math
-import operator
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -12,21 +10,19 @@ from .. import _arrays
 from .._arrays import Array
 from .._native import Devices, GpuArray
 from .fill import agrees, copy_into, fill
+from .methods import in_runs
 from .request import recognise, shape_of
 
-LARGE = 1 << 15
-"""The fewest values that repay copying the state to the library and back."""
-
-
-def is_small(size: Any, out: Any = None) -> bool:
-    """Whether NumPy should plainly do the work. This is all that a small call pays for."""
-    if out is not None:
-        return isinstance(out, np.ndarray) and out.size < LARGE
-    try:
-        count = math.prod(map(operator.index, size)) if type(size) in (tuple, list) else size
-        return count is None or operator.index(count) < LARGE
-    except (TypeError, ValueError):
-        return False
+LARGE = {
+    "random": 1 << 13,
+    "uniform": 1 << 12,
+    "integers": 1 << 15,
+    "standard_normal": 1 << 10,
+    "normal": 1 << 10,
+    "standard_exponential": 1 << 13,
+    "exponential": 1 << 12,
+}
+"""The fewest values of each method that repay copying the state to the library and back."""
 
 
 class MethodCall:
@@ -39,18 +35,17 @@ class MethodCall:
 
     def make(self, size: Any, out: Any, devices: Callable[[], Devices]) -> Any:
         """Returns the values, which are in `out` if that is given."""
-        if "torch._dynamo" in sys.modules:
-            # Its compiler would turn our use of NumPy into tensors.
-            return sys.modules["torch"].compiler.disable(self._make)(size, out, devices)
-        return self._make(size, out, devices)
-
-    def _make(self, size: Any, out: Any, devices: Callable[[], Devices]) -> Any:
         # NumPy's methods without parameters take its own arrays, and check them.
         is_foreign = hasattr(out, "__dlpack__") and not isinstance(out, np.ndarray)
         if out is None or not (self.parameters or is_foreign):
             values = self._by_library(size, out, devices)
-            place = {} if out is None else {"out": out}
-            return self._by_numpy(size=size, **place) if values is None else values
+            if values is None and not self.parameters:
+                values = in_runs(
+                    self.rng, self.name, {**self.options, "size": size, "out": out}, devices
+                )
+            if values is not None:
+                return values
+            return self._by_numpy(size=size, **({} if out is None else {"out": out}))
         memory = _arrays.output(out)
         self._check(memory, size)
         if self._by_library(memory.shape, memory, devices) is None:
@@ -81,7 +76,11 @@ class MethodCall:
         if out is not None and not _is_fillable(out, dtype, any_order=size is None):
             return None
         shape = request.shape(out.shape if size is None and out is not None else size)
-        if shape is None or math.prod(shape) < LARGE or (out is not None and out.shape != shape):
+        if (
+            shape is None
+            or math.prod(shape) < LARGE[self.name]
+            or (out is not None and out.shape != shape)
+        ):
             return None
         if not agrees(type(source), self.name, dtype):
             return None

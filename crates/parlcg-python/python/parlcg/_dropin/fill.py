@@ -14,6 +14,8 @@ from .request import NumpyMethod, NumpyRequest
 
 Cases = dict[str, list[tuple[float, ...]]]
 
+SOURCES = (np.random.PCG64, np.random.PCG64DXSM)
+
 _SAMPLE_SIZE = 2001
 # Inexact, so that they show a NumPy that fuses the product and the sum.
 _SAMPLE_PARAMETERS: Cases = {
@@ -28,18 +30,15 @@ _SAMPLE_RANGES: Cases = {"32": [(1, 3 << 29)], "64": [(1, 3 << 29), (1, 3 << 61)
 def fill(source: Any, request: NumpyRequest, devices: _native.Devices, out: Array) -> None:
     """Fills a contiguous array. The bit generator `source` moves on only once all is done."""
     method, factor, addend = request
-    array = _array_of(out)
-    factor, addend = (None if it is None else _operand(it, array) for it in (factor, addend))
+    if factor is not None:
+        factor = _operand(factor, _array_of(out))
+        addend = None if addend is None else _operand(addend, _array_of(out))
     with source.lock:
-        saved = source.state
-        words = (saved["state"]["state"], saved["state"]["inc"])
-        start = _native.Generator(saved["bit_generator"].lower(), None, None, words)
-        rng = _native.NumpyRng(start, bool(saved["has_uint32"]), saved["uinteger"])
+        rng = _native.NumpyRng(source.state)
         rng.fill(method, devices, out.ravel("K") if isinstance(out, np.ndarray) else out)
         if factor is not None:
-            _rescale(array, factor, addend)
-        saved["state"]["state"], saved["has_uint32"], saved["uinteger"] = rng.state()
-        source.state = saved
+            _rescale(_array_of(out), factor, addend)
+        source.state = rng.state()
 
 
 def copy_into(out: Array, values: Any) -> None:
@@ -71,12 +70,16 @@ def _rescale(out: Any, factor: Any, addend: Any) -> None:
 @functools.cache
 def agrees(source_type: type, name: str, dtype: str) -> bool:
     """Whether a sample of the library's values is the installed NumPy's. It warns once if not."""
-    if source_type not in (np.random.PCG64, np.random.PCG64DXSM):
+    if source_type not in SOURCES:
         return False
     is_whole = name == "integers"
     cases = _SAMPLE_RANGES[dtype[-2:]] if is_whole else _SAMPLE_PARAMETERS.get(name, [()])
-    if all(_sample_agrees(source_type, NumpyMethod(name, it, dtype)) for it in cases):
-        return True
+    methods = (NumpyMethod(name, it, dtype) for it in cases)
+    return all(_sample_agrees(source_type, it) for it in methods) or leave_to_numpy(name)
+
+
+def leave_to_numpy(name: str) -> bool:
+    """Warns that a self-check has failed, and returns False."""
     warn(
         f"NumPy {np.__version__} on {sys.platform} has other values for {name} than parlcg, so "
         "NumPy makes them, at its own speed"

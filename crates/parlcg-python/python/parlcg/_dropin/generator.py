@@ -1,15 +1,16 @@
 """NumPy's own generator, whose large calls run on every core or on a GPU."""
 
 import copy
-import math
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import PCG64, Generator
 
 from .. import _native
 from .._devices import Devices, choose
-from .call import LARGE, MethodCall, is_small
+from . import orders
+from .call import MethodCall
+from .dispatch import dispatching
 
 
 def default_rng(
@@ -33,19 +34,25 @@ def default_rng(
     is_chosen = not (devices is None and threads is None and failover is None)
     if isinstance(seed, ParallelGenerator) and not is_chosen:
         return seed
-    rng = ParallelGenerator(np.random.default_rng(seed).bit_generator, devices, threads, failover)
+    # NumPy's own way with a plain number, without the generator that it would wrap around it.
+    source = PCG64(seed) if type(seed) is int else np.random.default_rng(seed).bit_generator
+    rng = ParallelGenerator(source, devices, threads, failover)
     if is_chosen:
         rng._find_devices()
     return rng
 
 
+@dispatching
 class ParallelGenerator(Generator):
     """A `numpy.random.Generator` with the same values and states. `default_rng` makes one.
 
-    The methods here also take `out`: an array of NumPy, CuPy or PyTorch.
+    `random`, `integers` and the uniform, normal and exponential methods also take `out`: an array
+    of NumPy, CuPy or PyTorch.
     """
 
     __module__ = "parlcg"
+    # Without a dictionary, a method is found sooner.
+    __slots__ = ("__weakref__", "_devices", "_wanted")
 
     def __init__(
         self,
@@ -66,41 +73,29 @@ class ParallelGenerator(Generator):
 
     def random(self, size: Any = None, dtype: Any = np.float64, out: Any = None) -> Any:
         """Returns NumPy's floats in [0, 1)."""
-        if is_small(size, out):
-            return Generator.random(self, size, dtype, out)
         return MethodCall(self, "random", dtype=dtype).make(size, out, self._find_devices)
 
     def standard_normal(self, size: Any = None, dtype: Any = np.float64, out: Any = None) -> Any:
         """Returns NumPy's normals of mean 0 and standard deviation 1."""
-        if is_small(size, out):
-            return Generator.standard_normal(self, size, dtype, out)
         return MethodCall(self, "standard_normal", dtype=dtype).make(size, out, self._find_devices)
 
     def standard_exponential(
         self, size: Any = None, dtype: Any = np.float64, method: Any = "zig", out: Any = None
     ) -> Any:
         """Returns NumPy's exponentials of mean 1."""
-        if is_small(size, out):
-            return Generator.standard_exponential(self, size, dtype, method, out)
         call = MethodCall(self, "standard_exponential", dtype=dtype, method=method)
         return call.make(size, out, self._find_devices)
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None, *, out: Any = None) -> Any:
         """Returns NumPy's floats from `low` to `high`."""
-        if out is None and is_small(size) and _are_small(low, high):
-            return Generator.uniform(self, low, high, size)
         return MethodCall(self, "uniform", low, high).make(size, out, self._find_devices)
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None, *, out: Any = None) -> Any:
         """Returns NumPy's normals of mean `loc` and standard deviation `scale`."""
-        if out is None and is_small(size) and _are_small(loc, scale):
-            return Generator.normal(self, loc, scale, size)
         return MethodCall(self, "normal", loc, scale).make(size, out, self._find_devices)
 
     def exponential(self, scale: Any = 1.0, size: Any = None, *, out: Any = None) -> Any:
         """Returns NumPy's exponentials of mean `scale`."""
-        if out is None and is_small(size) and _are_small(scale):
-            return Generator.exponential(self, scale, size)
         return MethodCall(self, "exponential", scale).make(size, out, self._find_devices)
 
     def integers(
@@ -114,10 +109,37 @@ class ParallelGenerator(Generator):
         out: Any = None,
     ) -> Any:
         """Returns NumPy's integers from `low` to `high`."""
-        if out is None and is_small(size):
-            return Generator.integers(self, low, high, size, dtype, endpoint)
         call = MethodCall(self, "integers", low, high, dtype=dtype, endpoint=endpoint)
         return call.make(size, out, self._find_devices)
+
+    def shuffle(self, x: Any, axis: Any = 0) -> None:
+        """Shuffles `x` in NumPy's order. NumPy's `permutation` calls this too."""
+        if not orders.shuffle(self.bit_generator, x, axis):
+            Generator.shuffle(self, x, axis)
+
+    def choice(
+        self,
+        a: Any,
+        size: Any = None,
+        replace: Any = True,
+        p: Any = None,
+        axis: Any = 0,
+        shuffle: Any = True,
+    ) -> Any:
+        """Returns NumPy's choices from `a`, or from `range(a)`."""
+        if replace is True and p is None:
+            # NumPy calls `integers`.
+            return Generator.choice(self, a, size, replace, p, axis, shuffle)
+        is_number = type(a) is int or isinstance(a, np.integer)
+        members = None if is_number or type(axis) is not int or axis != 0 else np.asarray(a)
+        if is_number or (members is not None and members.ndim > 0):
+            population = int(a) if members is None else len(members)
+            call = orders.Choice(population, size, replace, p, shuffle)
+            chosen = orders.positions(self.bit_generator, call, self._find_devices)
+            if chosen is not None:
+                return chosen if members is None else members.take(chosen, 0)
+            a = a if members is None or not len(members) else members
+        return Generator.choice(self, a, size, replace, p, axis, shuffle)
 
     def spawn(self, n_children: int) -> list[Any]:
         """Returns NumPy's children, with the same devices. It needs NumPy 1.25."""
@@ -142,8 +164,3 @@ class ParallelGenerator(Generator):
         twin = type(self)(copy.copy(Generator(self.bit_generator)).bit_generator, *self._wanted)
         twin.__setstate__(self.__reduce__()[2])
         return twin
-
-
-def _are_small(first: Any, second: Any = None) -> bool:
-    """Whether two parameters broadcast to few values, as far as shows at a glance."""
-    return math.prod((*getattr(first, "shape", ()), *getattr(second, "shape", ()))) < LARGE

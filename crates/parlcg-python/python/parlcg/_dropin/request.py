@@ -3,6 +3,7 @@
 Whatever is in doubt is left to NumPy, which then raises its own errors.
 """
 
+import math
 import operator
 from typing import Any, NamedTuple
 
@@ -12,7 +13,12 @@ from numpy.typing import NDArray
 from .._arguments import Shape
 
 _FLOAT_TYPES = {np.dtype(it): it for it in ("float64", "float32")}
-_INTEGER_TYPES = {np.dtype(it): it for it in ("int64", "int32", "uint64", "uint32")}
+_INTEGER_TYPES = {
+    np.dtype(it): (it, int(np.iinfo(it).min), int(np.iinfo(it).max) + 1)
+    for it in ("int64", "int32", "uint64", "uint32")
+}
+# Elements of no bytes take no memory.
+_NO_BYTES = np.dtype([])
 _STANDARD = {
     "uniform": "random",
     "normal": "standard_normal",
@@ -37,18 +43,19 @@ class NumpyRequest(NamedTuple):
 
     def shape(self, size: Any) -> Shape | None:
         """Returns the shape of the values, unless `size` is none that the arrays broadcast to."""
-        own = [it.shape for it in (self.factor, self.addend) if it is not None]
         try:
+            if self.factor is None:
+                return () if size is None else shape_of(size)
+            own = [it.shape for it in (self.factor, self.addend) if it is not None]
             shape = np.broadcast_shapes(*own) if size is None else shape_of(size)
-            return shape if not own or np.broadcast_shapes(shape, *own) == shape else None
+            return shape if np.broadcast_shapes(shape, *own) == shape else None
         except (TypeError, ValueError):
             return None
 
 
 def shape_of(size: Any) -> Shape:
     """Returns `size` as a shape, or raises what `numpy.empty` would."""
-    # Elements of no bytes take no memory.
-    return tuple(np.empty(size, np.dtype([])).shape)
+    return tuple(np.empty(size, _NO_BYTES).shape)
 
 
 def recognise(name: str, parameters: tuple[Any, ...], **options: Any) -> NumpyRequest | None:
@@ -70,18 +77,26 @@ def _standard(name: str, dtype: Any, method: str = "zig") -> NumpyRequest | None
 def _integers(low: Any, high: Any, dtype: Any, endpoint: Any) -> NumpyRequest | None:
     low, high = map(operator.index, (0, low) if high is None else (low, high))
     high += bool(endpoint)
-    dtype_name, limits = _INTEGER_TYPES[np.dtype(dtype)], np.iinfo(dtype)
-    fits = limits.min <= low < high <= limits.max + 1
+    dtype_name, least, end = _INTEGER_TYPES[np.dtype(dtype)]
+    fits = least <= low < high <= end
     return NumpyRequest(NumpyMethod("integers", (low, high), dtype_name)) if fits else None
 
 
 def _scaled(name: str, parameters: tuple[Any, ...]) -> NumpyRequest | None:
+    if all(isinstance(it, float) or (type(it) is int and abs(it) < 2**63) for it in parameters):
+        return _scaled_by_numbers(name, tuple(map(float, parameters)))
     arrays = [np.asarray(it).astype(np.float64, casting="safe", copy=False) for it in parameters]
+    if all(it.ndim == 0 for it in arrays):
+        return _scaled_by_numbers(name, tuple(map(float, arrays)))
     with np.errstate(all="ignore"):
         factor = arrays[1] - arrays[0] if name == "uniform" else arrays[-1]
     if not all(np.isfinite(it).all() for it in (factor, *arrays[:-1])) or np.signbit(factor).any():
         return None
-    if all(it.ndim == 0 for it in arrays):
-        return NumpyRequest(NumpyMethod(name, tuple(map(float, arrays)), "float64"))
     addend = None if name == "exponential" else arrays[0]
     return NumpyRequest(NumpyMethod(_STANDARD[name], (), "float64"), factor, addend)
+
+
+def _scaled_by_numbers(name: str, numbers: tuple[float, ...]) -> NumpyRequest | None:
+    factor = numbers[1] - numbers[0] if name == "uniform" else numbers[-1]
+    is_sound = math.isfinite(factor) and math.isfinite(numbers[0]) and math.copysign(1, factor) > 0
+    return NumpyRequest(NumpyMethod(name, numbers, "float64")) if is_sound else None
