@@ -92,8 +92,8 @@ pub mod internal {
     pub use crate::distributions::{
         AnySampler, ArgumentError, Context, Domain, FromArguments, Method, Native, Network, Number,
         Parametric, Plain, Profile, Row, Sampler, SamplerOf, Search, Signature, accumulate, choose,
-        choose_in_place, greatest_weight, table_entry, table_len, types as distributions,
-        write_table,
+        choose_in_place, greatest_weight, rejection, table_entry, table_len,
+        types as distributions, write_table,
     };
     pub use crate::engine::{AnyEngine, Engine};
     pub use crate::family::{

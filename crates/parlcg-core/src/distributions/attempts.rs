@@ -7,10 +7,39 @@ use crate::split_mix::{GOLDEN, mix};
 /// Every method accepts over 0.4 of its attempts, so this many fail with a chance below 2^-188.
 pub const MOST_ATTEMPTS: u32 = 256;
 
-/// A SplitMix64.
-pub struct Attempts(u64);
+/// One of the methods that reject, with its parameters.
+pub trait Attempt: Copy {
+    /// Whether an attempt's first word is a normal value.
+    const READS_NORMAL: bool = false;
+    /// Whether a short test accepts most attempts.
+    const HAS_SQUEEZE: bool = false;
+
+    /// The value of the next attempt, if that is accepted.
+    fn attempt(
+        &self,
+        attempts: &mut Attempts,
+        context: &impl Context,
+        effort: Effort,
+    ) -> Option<f64>;
+}
+
+/// How an attempt is tested.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// By the squeeze alone, so an attempt that is not accepted may still be good.
+    Squeeze,
+    /// In full, in a vector lane, where a short cut would only add to the work.
+    Lane,
+    /// In full, with every short cut.
+    Single,
+}
+
+/// A SplitMix64, by its counter.
+#[derive(Clone, Copy)]
+pub struct Attempts(pub u64);
 
 impl Attempts {
+    /// The attempts of the value whose word this is.
     #[inline(always)]
     pub fn new(word: u64) -> Self {
         Self(word)
@@ -27,24 +56,42 @@ impl Attempts {
         0.0
     }
 
+    /// What the first accepted attempt of `method` gives.
+    #[inline(always)]
+    pub fn by(&mut self, method: &impl Attempt, context: &impl Context) -> f64 {
+        self.until_accepted(
+            #[inline(always)]
+            |attempts| method.attempt(attempts, context, Effort::Single),
+        )
+    }
+
     /// An odd multiple of 2^-53 between 0 and 1.
     #[inline(always)]
     pub fn uniform(&mut self) -> f64 {
-        f64::from_bits(1f64.to_bits() | self.word() >> 12) - (1.0 - 0.5 * f64::EPSILON)
+        Self::uniform_of(self.word())
     }
 
+    /// The uniform value of a word, which never falls as the word rises.
+    #[inline(always)]
+    pub fn uniform_of(word: u64) -> f64 {
+        f64::from_bits(1f64.to_bits() | word >> 12) - (1.0 - 0.5 * f64::EPSILON)
+    }
+
+    /// A standard normal value.
     #[inline(always)]
     pub fn normal(&mut self, context: &impl Context) -> f64 {
         context.normal(self.word())
     }
 
+    /// An exponential value of mean 1.
     #[inline(always)]
     pub fn exponential(&mut self) -> f64 {
         -ln(self.uniform())
     }
 
+    /// The next word.
     #[inline(always)]
-    fn word(&mut self) -> u64 {
+    pub fn word(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(GOLDEN);
         mix(self.0)
     }

@@ -2,11 +2,12 @@
 
 use core::marker::PhantomData;
 
-use super::attempts::Attempts;
+use super::attempts::{Attempt, Attempts, Effort};
 use super::limits::POSITIVE;
+use super::recipe::{Algorithm, Recipe};
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
-use super::standard_gamma::{Damped, StandardGamma};
+use super::standard_gamma::{Damped, Damping, StandardGamma};
 use crate::math::{exp_of_number, ln, narrow};
 use crate::reduce::window::Window;
 use crate::{Float, ParameterError};
@@ -53,17 +54,27 @@ impl<T: Float> Beta<T> {
         Ok(Self { a, b, value: PhantomData })
     }
 
-    /// The method of Jöhnk's "Erzeugung von betaverteilten und gammaverteilten Zufallszahlen"
-    /// (1964), which is the faster one where both shapes are below 1.
     #[inline(always)]
-    fn attempt_powers(&self, attempts: &mut Attempts) -> Option<f64> {
-        let x = Damped { base: 1.0, decay: attempts.exponential() / self.a.shape };
-        let y = Damped { base: 1.0, decay: attempts.exponential() / self.b.shape };
+    fn takes_powers(&self) -> bool {
+        self.a.shape < 1.0 && self.b.shape < 1.0
+    }
+}
+
+/// The method of Jöhnk's "Erzeugung von betaverteilten und gammaverteilten Zufallszahlen" (1964), for
+/// two shapes. It is the faster one where both are below 1.
+#[derive(Clone, Copy)]
+pub struct Powers(pub f64, pub f64, pub Damping);
+
+impl Attempt for Powers {
+    #[inline(always)]
+    fn attempt(&self, attempts: &mut Attempts, _: &impl Context, _: Effort) -> Option<f64> {
+        let x = Damped { base: 1.0, decay: attempts.exponential() / self.0 };
+        let y = Damped { base: 1.0, decay: attempts.exponential() / self.1 };
         let (power, sum) =
             (exp_of_number(-x.decay), exp_of_number(-x.decay) + exp_of_number(-y.decay));
         if sum > 1.0 {
             None
-        } else if x.is_moderate() {
+        } else if self.2.holds_moderate(x) {
             Some(power / sum)
         } else {
             Some(share_by_logarithms(x, y))
@@ -86,26 +97,36 @@ impl<T: Float> Sampler for Beta<T> {
     #[inline(always)]
     fn sample(&self, word: u64, context: &impl Context) -> T {
         let attempts = &mut Attempts::new(word);
-        narrow(if self.a.shape < 1.0 && self.b.shape < 1.0 {
-            attempts.until_accepted(
-                #[inline(always)]
-                |attempts| self.attempt_powers(attempts),
-            )
+        narrow(if self.takes_powers() {
+            attempts.by(&Powers(self.a.shape, self.b.shape, Damping::Any), context)
         } else {
-            share(self.a.draw(attempts, context), self.b.draw(attempts, context))
+            share(self.a.draw(attempts, context), self.b.draw(attempts, context), Damping::Any)
         })
     }
 
+    #[inline(always)]
+    fn recipe(&self) -> Option<Recipe> {
+        let algorithm =
+            if self.takes_powers() { Algorithm::BetaByPowers } else { Algorithm::BetaByGammas };
+        algorithm.with(self.a.shape, self.b.shape)
+    }
+
+    #[inline(always)]
+    fn finish(&self, result: f64) -> T {
+        narrow(result)
+    }
+
     fn bound(&self) -> Option<f64> {
-        Window::keeps_whole(share(self.a.typical(), self.b.typical()), 1.0).then_some(1.0)
+        Window::keeps_whole(share(self.a.typical(), self.b.typical(), Damping::Any), 1.0)
+            .then_some(1.0)
     }
 }
 
 /// x/(x + y).
 #[inline(always)]
-fn share(x: Damped, y: Damped) -> f64 {
-    if x.is_moderate() && y.is_moderate() {
-        let (x, y) = (x.times(1.0), y.times(1.0));
+pub fn share(x: Damped, y: Damped, known: Damping) -> f64 {
+    if known.holds_moderate(x) && known.holds_moderate(y) {
+        let (x, y) = (x.times(1.0, known), y.times(1.0, known));
         x / (x + y)
     } else {
         share_by_logarithms(x, y)

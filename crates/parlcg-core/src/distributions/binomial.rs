@@ -3,12 +3,14 @@
 use core::f64::consts::TAU;
 use core::marker::PhantomData;
 
-use super::count::{self, SEARCHED_BELOW, search};
-use super::hat::{Factor, GREATEST_MEAN, Hat};
+use super::attempts::Attempts;
+use super::count::{self, Counts, SEARCHED_BELOW, search};
+use super::hat::{Factor, Factors, GREATEST_MEAN, Hat, Hatted};
 use super::limits::PROBABILITY;
+use super::recipe::{Algorithm, Recipe};
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
-use crate::math::{exp_of_number, ln_1p, stirling_error};
+use crate::math::{exp_of_number, ln_1p, nearest_integer, stirling_error};
 use crate::value::Repr;
 use crate::{Integer, ParameterError};
 
@@ -60,17 +62,59 @@ impl<T: Integer> Binomial<T> {
         count::check_holds::<T>(n)?;
         let counts_failures = ParameterError::check_within("p", p, PROBABILITY)? > 0.5;
         let p = if counts_failures { 1.0 - p } else { p };
-        let (trials, q) = (n as f64, 1.0 - p);
-        let mean =
-            ParameterError::check_within("n·min(p, 1 - p)", trials * p, 0.0..=GREATEST_MEAN)?;
-        let (odds, total, hat) = if mean < SEARCHED_BELOW {
-            (p / q, exp_of_number(-trials * ln_1p(-p)), Hat::default())
+        let counts = BinomialCounts { trials: n as f64, p };
+        let mean = counts.trials * p;
+        ParameterError::check_within("n·min(p, 1 - p)", mean, 0.0..=GREATEST_MEAN)?;
+        let ((total, odds), hat) = if mean < SEARCHED_BELOW {
+            (counts.total_and_rate(), Hat::default())
         } else {
-            let (sum, spread) = (trials + 2.0, (trials + 1.0) * p * q);
-            let divisor = TAU * sum * (spread * spread) * exp_of_number(-2.0 * stirling_error(sum));
-            (0.0, 0.0, Hat::new(mean, p, divisor))
+            ((0.0, 0.0), counts.hat())
         };
         Ok(Self { n, p, odds, total, hat, counts_failures, value: PhantomData })
+    }
+}
+
+/// Those of the rarer outcome.
+#[derive(Clone, Copy)]
+pub struct BinomialCounts {
+    trials: f64,
+    p: f64,
+}
+
+impl Counts for BinomialCounts {
+    #[inline(always)]
+    fn of(trials: f64, p: f64) -> Self {
+        Self { trials, p }
+    }
+
+    #[inline(always)]
+    fn total_and_rate(&self) -> (f64, f64) {
+        (exp_of_number(-self.trials * ln_1p(-self.p)), self.p / (1.0 - self.p))
+    }
+
+    #[inline(always)]
+    fn growth(&self, odds: f64, k: f64) -> f64 {
+        (self.trials - k) * odds
+    }
+
+    #[inline(always)]
+    fn hat(&self) -> Hat {
+        let Self { trials, p } = *self;
+        let (sum, spread) = (trials + 2.0, (trials + 1.0) * p * (1.0 - p));
+        let divisor = TAU * sum * (spread * spread) * exp_of_number(-2.0 * stirling_error(sum));
+        Hat::new(trials * p, p, divisor)
+    }
+
+    #[inline(always)]
+    fn greatest(&self) -> f64 {
+        self.trials
+    }
+
+    #[inline(always)]
+    fn factors(&self, k: f64) -> Factors {
+        let shortfall = (self.trials + 2.0) * self.p - (k + 1.0);
+        let failures = Factor { x: self.trials - k + 1.0, shortfall: -shortfall };
+        (Factor { x: k + 1.0, shortfall }, Some(failures))
     }
 }
 
@@ -93,18 +137,29 @@ impl<T: Integer> Sampler for Binomial<T> {
     const HAS_TWO_METHODS: bool = true;
 
     #[inline(always)]
-    fn sample(&self, word: u64, _: &impl Context) -> T {
-        let trials = self.n as f64;
-        let rarer = if trials * self.p < SEARCHED_BELOW {
-            search(word, self.total, |k| (trials - k) * self.odds)
+    fn sample(&self, word: u64, context: &impl Context) -> T {
+        let counts = BinomialCounts { trials: self.n as f64, p: self.p };
+        self.finish(if self.takes_second_method() {
+            Attempts::new(word).by(&Hatted(counts, self.hat), context)
         } else {
-            self.hat.sample(word, trials, |k| {
-                let shortfall = (trials + 2.0) * self.p - (k + 1.0);
-                let failures = Factor { x: trials - k + 1.0, shortfall: -shortfall };
-                (Factor { x: k + 1.0, shortfall }, Some(failures))
-            })
+            search(word, &counts, (self.total, self.odds))
+        })
+    }
+
+    #[inline(always)]
+    fn recipe(&self) -> Option<Recipe> {
+        let algorithm = if self.takes_second_method() {
+            Algorithm::BinomialByHat
+        } else {
+            Algorithm::BinomialBySearch
         };
-        count::typed(if self.counts_failures { self.n - rarer } else { rarer })
+        algorithm.with(self.n as f64, self.p)
+    }
+
+    #[inline(always)]
+    fn finish(&self, result: f64) -> T {
+        let rarer = nearest_integer(result);
+        count::typed(if self.counts_failures { self.n.wrapping_sub(rarer) } else { rarer })
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::gamma::Gamma;
 use super::limits::POSITIVE;
+use super::recipe::Recipe;
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
 use crate::{Float, ParameterError};
@@ -58,6 +59,16 @@ impl<T: Float> Sampler for ChiSquared<T> {
     #[inline(always)]
     fn sample(&self, word: u64, context: &impl Context) -> T {
         self.0.sample(word, context)
+    }
+
+    #[inline(always)]
+    fn recipe(&self) -> Option<Recipe> {
+        self.0.recipe()
+    }
+
+    #[inline(always)]
+    fn finish(&self, result: f64) -> T {
+        self.0.finish(result)
     }
 
     fn bound(&self) -> Option<f64> {

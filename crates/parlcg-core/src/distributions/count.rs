@@ -1,8 +1,8 @@
 //! What the distributions of counts share: their types, and the search for a small count.
 
 use super::attempts::Attempts;
+use super::hat::{Factors, Hat};
 use crate::arithmetic::Word;
-use crate::math::nearest_integer;
 use crate::{Integer, ParameterError, ValueType};
 
 /// Smaller means use `search`, and the others a `Hat`.
@@ -23,20 +23,74 @@ pub fn typed<T: Integer>(count: u64) -> T {
     T::from_word(Word::from_low(count))
 }
 
-/// A count by inversion, where P(0) is 1/`total` and P(k + 1) is P(k)·`growth(k)`/(k + 1).
+/// The probabilities of the counts, as both methods need them.
+pub trait Counts: Copy {
+    /// Those of a [`Recipe`](super::recipe::Recipe)'s first two numbers.
+    fn of(first: f64, second: f64) -> Self;
+
+    /// 1/P(0), and the rate that [`Counts::growth`] takes.
+    fn total_and_rate(&self) -> (f64, f64);
+
+    /// (k + 1)·P(k + 1)/P(k).
+    fn growth(&self, rate: f64, k: f64) -> f64;
+
+    /// The hat that covers them.
+    fn hat(&self) -> Hat;
+
+    /// The greatest count.
+    fn greatest(&self) -> f64;
+
+    /// Those of P(k).
+    fn factors(&self, k: f64) -> Factors;
+}
+
+/// A search by inversion that has got to some count k. Both fields are kept multiplied by k!/P(0),
+/// which spares each step a division.
+#[derive(Clone, Copy)]
+pub struct Remainder {
+    /// The uniform value, less the probabilities so far.
+    pub rest: f64,
+    /// P(k).
+    pub term: f64,
+}
+
+impl Remainder {
+    /// At the count 0.
+    #[inline(always)]
+    pub fn new(uniform: f64, total: f64) -> Self {
+        Self { rest: uniform * total, term: 1.0 }
+    }
+
+    /// Whether the count is above k. Once it is not, it is not for any later k.
+    #[inline(always)]
+    pub fn goes_on(self) -> bool {
+        self.rest >= self.term
+    }
+
+    /// From `k` to the next.
+    #[inline(always)]
+    pub fn step(self, k: f64, growth: f64) -> Self {
+        Self { rest: (self.rest - self.term) * (k + 1.0), term: self.term * growth }
+    }
+}
+
+/// The count for `uniform`. Rounding can leave a sliver that belongs to none, and gives [`SEARCH_END`].
 #[inline(always)]
-pub fn search(word: u64, total: f64, growth: impl Fn(f64) -> f64) -> u64 {
-    let count = Attempts::new(word).until_accepted(
+pub fn invert(counts: &impl Counts, (total, rate): (f64, f64), uniform: f64) -> f64 {
+    let (mut k, mut remainder) = (0.0, Remainder::new(uniform, total));
+    while remainder.goes_on() && k < SEARCH_END {
+        (k, remainder) = (k + 1.0, remainder.step(k, counts.growth(rate, k)));
+    }
+    k
+}
+
+/// A count by inversion.
+#[inline(always)]
+pub fn search(word: u64, counts: &impl Counts, total_and_rate: (f64, f64)) -> f64 {
+    Attempts::new(word).until_accepted(
         #[inline(always)]
         |attempts| {
-            // Both sides are kept multiplied by k!/P(0), which spares each step a division.
-            let (mut k, mut rest, mut term) = (0.0, attempts.uniform() * total, 1.0);
-            while rest >= term && k < SEARCH_END {
-                (k, rest, term) = (k + 1.0, (rest - term) * (k + 1.0), term * growth(k));
-            }
-            // Rounding can leave a sliver that belongs to no count.
-            (k < SEARCH_END).then_some(k)
+            Some(invert(counts, total_and_rate, attempts.uniform())).filter(|&k| k < SEARCH_END)
         },
-    );
-    nearest_integer(count)
+    )
 }

@@ -4,9 +4,10 @@ use core::marker::PhantomData;
 
 use super::attempts::Attempts;
 use super::limits::{NOT_NEGATIVE, POSITIVE};
+use super::recipe::{Algorithm, Recipe};
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
-use super::standard_gamma::StandardGamma;
+use super::standard_gamma::{Damping, StandardGamma};
 use crate::math::narrow;
 use crate::reduce::window::Window;
 use crate::{Float, ParameterError};
@@ -79,11 +80,24 @@ impl<T: Float> Sampler for Gamma<T> {
 
     #[inline(always)]
     fn sample(&self, word: u64, context: &impl Context) -> T {
-        narrow(self.standard.draw(&mut Attempts::new(word), context).times(self.scale))
+        narrow(
+            self.standard.draw(&mut Attempts::new(word), context).times(self.scale, Damping::Any),
+        )
+    }
+
+    #[inline(always)]
+    fn recipe(&self) -> Option<Recipe> {
+        Algorithm::Gamma.with(self.standard.shape, self.scale)
+    }
+
+    #[inline(always)]
+    fn finish(&self, result: f64) -> T {
+        narrow(result)
     }
 
     fn bound(&self) -> Option<f64> {
         let greatest = narrow::<T>(self.standard.greatest_base() * self.scale).to_f64();
-        Window::keeps_whole(self.standard.typical().times(self.scale), greatest).then_some(greatest)
+        Window::keeps_whole(self.standard.typical().times(self.scale, Damping::Any), greatest)
+            .then_some(greatest)
     }
 }

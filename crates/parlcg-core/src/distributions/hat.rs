@@ -3,10 +3,10 @@
 //!
 //! The height and the squeeze are fitted anew, so that with p = 0 the hat covers Poisson's too.
 
-use super::attempts::Attempts;
-use crate::math::{
-    exp_of_number, ln_1p_excess, nearest_integer, nearest_whole, sqrt, stirling_error,
-};
+use super::attempts::{Attempt, Attempts, Effort};
+use super::count::Counts;
+use super::sampler::Context;
+use crate::math::{exp_of_number, ln_1p_excess, nearest_whole, sqrt, stirling_error};
 use crate::value::Real;
 
 /// Up to here, every count is within the reach of `nearest_whole`.
@@ -15,13 +15,14 @@ pub const GREATEST_MEAN: f64 = 1e15;
 /// A factor m^x·e^-m/Γ(x) of a probability.
 #[derive(Clone, Copy)]
 pub struct Factor {
+    /// x.
     pub x: f64,
     /// m - x.
     pub shortfall: f64,
 }
 
 /// A Poisson probability has one, and a binomial two. An array would land in a GPU's local memory.
-type Factors = (Factor, Option<Factor>);
+pub type Factors = (Factor, Option<Factor>);
 
 impl Factor {
     /// ln(factor·√(2π/x)). No large terms cancel in this form, which is from Loader's "Fast and
@@ -33,6 +34,7 @@ impl Factor {
     }
 }
 
+/// A function that lies above the probabilities, and is easy to sample.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct Hat {
@@ -63,37 +65,62 @@ impl Hat {
         }
     }
 
-    /// A count up to `greatest`.
+    /// The count nearest to the mean.
     #[inline(always)]
-    pub fn sample(&self, word: u64, greatest: f64, factors: impl Fn(f64) -> Factors) -> u64 {
-        nearest_integer(Attempts::new(word).until_accepted(
-            #[inline(always)]
-            |attempts| {
-                let (u, v) = (attempts.uniform() - 0.5, attempts.uniform());
-                let edge = 0.5 - u.abs();
-                let k =
-                    self.whole + nearest_whole((2.0 * self.a / edge + self.b) * u + self.fraction);
-                let is_squeezed = edge >= 0.07 && v <= self.squeeze;
-                let is_possible = 0.0 <= k && k <= greatest;
-                (is_squeezed || is_possible && self.is_below(factors(k), edge, v)).then_some(k)
-            },
-        ))
+    pub fn centre(&self) -> f64 {
+        self.whole
     }
 
-    /// Whether `v` times the hat is at most the probability. Comparing squares spares a root.
+    /// The next attempt's count, if it is accepted. Where the squeeze does not settle that,
+    /// `is_below(k, level, scale)` must say whether `level` is at most `scale` times the count's [`bell`].
     #[inline(always)]
-    fn is_below(&self, factors: Factors, edge: f64, v: f64) -> bool {
-        let (level, slope) = (v * (edge * edge), self.a + self.b * (edge * edge));
-        let level = level * level * self.ceiling;
-        let scale = slope * slope * (factors.0.x * factors.1.map_or(1.0, |it| it.x));
-
-        // Some thread of a warp nearly always gets here. An estimate settles all but the closest
-        // cases, and changes no value.
-        let estimate = bell::<f32>(factors);
-        if (level - scale * estimate).abs() > scale * margin(estimate) {
-            return level <= scale * estimate;
+    pub fn attempt(
+        &self,
+        counts: &impl Counts,
+        attempts: &mut Attempts,
+        is_below: impl Fn(f64, f64, f64) -> bool,
+    ) -> Option<f64> {
+        let (u, v) = (attempts.uniform() - 0.5, attempts.uniform());
+        let edge = 0.5 - u.abs();
+        let k = self.whole + nearest_whole((2.0 * self.a / edge + self.b) * u + self.fraction);
+        if edge >= 0.07 && v <= self.squeeze {
+            return Some(k);
         }
-        level <= scale * bell::<f64>(factors)
+        // `v` times the hat must be at most the probability. Comparing squares spares a root.
+        let (level, slope) = (v * (edge * edge), self.a + self.b * (edge * edge));
+        let (first, second) = counts.factors(k);
+        let scale = slope * slope * (first.x * second.map_or(1.0, |it| it.x));
+        let is_possible = 0.0 <= k && k <= counts.greatest();
+        (is_possible && is_below(k, level * level * self.ceiling, scale)).then_some(k)
+    }
+}
+
+/// Counts with their hat.
+#[derive(Clone, Copy)]
+pub struct Hatted<C>(pub C, pub Hat);
+
+impl<C: Counts> Attempt for Hatted<C> {
+    const HAS_SQUEEZE: bool = true;
+
+    #[inline(always)]
+    fn attempt(&self, attempts: &mut Attempts, _: &impl Context, effort: Effort) -> Option<f64> {
+        let Self(counts, hat) = self;
+        hat.attempt(
+            counts,
+            attempts,
+            #[inline(always)]
+            |k, level, scale| {
+                if effort == Effort::Single {
+                    // Some thread of a warp nearly always gets here. An estimate settles all but the
+                    // closest cases, and changes no value.
+                    let estimate = bell::<f32>(counts.factors(k));
+                    if (level - scale * estimate).abs() > scale * margin(estimate) {
+                        return level <= scale * estimate;
+                    }
+                }
+                effort != Effort::Squeeze && level <= scale * bell::<f64>(counts.factors(k))
+            },
+        )
     }
 }
 
@@ -105,7 +132,7 @@ fn margin(estimate: f64) -> f64 {
 
 /// The product of 2π·factor²/x.
 #[inline(always)]
-fn bell<F: Real>((first, second): Factors) -> f64 {
+pub fn bell<F: Real>((first, second): Factors) -> f64 {
     let logarithm = match second {
         Some(second) => first.logarithm::<F>() + second.logarithm(),
         None => first.logarithm(),

@@ -22,12 +22,14 @@ mod permutation;
 mod poisson;
 #[cfg(feature = "rand")]
 mod rand;
+mod recipe;
 mod sampler;
 mod signature;
 mod standard;
 mod standard_gamma;
 mod student_t;
 mod table;
+mod tabled;
 mod truncated_normal;
 mod uniform;
 mod weibull;
@@ -41,6 +43,21 @@ pub use network::Network;
 pub use sampler::{Context, Plain, Profile, Sampler};
 pub use signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
 pub use table::{AnySampler, Distribution, Parametric, Row, SamplerOf, types};
+
+/// The parts of the samplers that reject, for the back ends that make many values at once.
+pub mod rejection {
+    pub use super::attempts::{Attempt, Attempts, Effort};
+    pub use super::beta::{Powers, share};
+    pub use super::binomial::BinomialCounts;
+    pub use super::count::{Counts, Remainder, SEARCH_END, search};
+    pub use super::hat::Hatted;
+    pub use super::poisson::PoissonCounts;
+    pub use super::recipe::{Algorithm, NUMBERS, Recipe};
+    pub use super::standard_gamma::{Damped, Damping, StandardGamma};
+    pub use super::student_t::t_ratio;
+    pub use super::tabled::Tabled;
+    pub use super::truncated_normal::{Cut, KnownCut};
+}
 
 pub mod constants {
     pub use super::attempts::MOST_ATTEMPTS;

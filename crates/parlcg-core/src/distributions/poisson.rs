@@ -3,8 +3,10 @@
 use core::f64::consts::TAU;
 use core::marker::PhantomData;
 
-use super::count::{self, SEARCHED_BELOW, search};
-use super::hat::{Factor, GREATEST_MEAN, Hat};
+use super::attempts::Attempts;
+use super::count::{self, Counts, SEARCHED_BELOW, search};
+use super::hat::{Factor, Factors, GREATEST_MEAN, Hat, Hatted};
+use super::recipe::{Algorithm, Recipe};
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
 use crate::math::{exp_of_number, nearest_integer};
@@ -54,11 +56,47 @@ impl<T: Integer> Poisson<T> {
         // A count a thousandth above a mean of 2^31 is 46 standard deviations out.
         count::check_holds::<T>(nearest_integer(1.001 * mean))?;
         let (total, hat) = if mean < SEARCHED_BELOW {
-            (exp_of_number(mean), Hat::default())
+            (PoissonCounts(mean).total_and_rate().0, Hat::default())
         } else {
-            (0.0, Hat::new(mean, 0.0, TAU * (mean * mean)))
+            (0.0, PoissonCounts(mean).hat())
         };
         Ok(Self { mean, total, hat, value: PhantomData })
+    }
+}
+
+/// Those of a mean.
+#[derive(Clone, Copy)]
+pub struct PoissonCounts(f64);
+
+impl Counts for PoissonCounts {
+    #[inline(always)]
+    fn of(mean: f64, _: f64) -> Self {
+        Self(mean)
+    }
+
+    #[inline(always)]
+    fn total_and_rate(&self) -> (f64, f64) {
+        (exp_of_number(self.0), self.0)
+    }
+
+    #[inline(always)]
+    fn growth(&self, mean: f64, _: f64) -> f64 {
+        mean
+    }
+
+    #[inline(always)]
+    fn hat(&self) -> Hat {
+        Hat::new(self.0, 0.0, TAU * (self.0 * self.0))
+    }
+
+    #[inline(always)]
+    fn greatest(&self) -> f64 {
+        f64::INFINITY
+    }
+
+    #[inline(always)]
+    fn factors(&self, k: f64) -> Factors {
+        (Factor { x: k + 1.0, shortfall: self.0 - (k + 1.0) }, None)
     }
 }
 
@@ -75,13 +113,28 @@ impl<T: Integer> Sampler for Poisson<T> {
     const HAS_TWO_METHODS: bool = true;
 
     #[inline(always)]
-    fn sample(&self, word: u64, _: &impl Context) -> T {
-        count::typed(if self.mean < SEARCHED_BELOW {
-            search(word, self.total, |_| self.mean)
+    fn sample(&self, word: u64, context: &impl Context) -> T {
+        let counts = PoissonCounts(self.mean);
+        self.finish(if self.mean < SEARCHED_BELOW {
+            search(word, &counts, (self.total, self.mean))
         } else {
-            let factors = |k| (Factor { x: k + 1.0, shortfall: self.mean - (k + 1.0) }, None);
-            self.hat.sample(word, f64::INFINITY, factors)
+            Attempts::new(word).by(&Hatted(counts, self.hat), context)
         })
+    }
+
+    #[inline(always)]
+    fn recipe(&self) -> Option<Recipe> {
+        let algorithm = if self.takes_second_method() {
+            Algorithm::PoissonByHat
+        } else {
+            Algorithm::PoissonBySearch
+        };
+        algorithm.with(self.mean, 0.0)
+    }
+
+    #[inline(always)]
+    fn finish(&self, result: f64) -> T {
+        count::typed(nearest_integer(result))
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use core::fmt::Debug;
 
 use super::network::Network;
+use super::recipe::Recipe;
 use crate::arithmetic::Word;
 use crate::family::Output;
 use crate::math::normal;
@@ -35,6 +36,17 @@ pub trait Sampler: Copy + Debug + Send + Sync + 'static {
 
     /// The value for `word`.
     fn sample(&self, word: Self::Word, context: &impl Context) -> Self::Value;
+
+    /// The method, if it rejects.
+    #[inline(always)]
+    fn recipe(&self) -> Option<Recipe> {
+        None
+    }
+
+    /// The value for what its [`Sampler::recipe`] gives.
+    fn finish(&self, _result: f64) -> Self::Value {
+        unreachable!("only a sampler that rejects has a recipe")
+    }
 
     /// A magnitude that no value exceeds, if a fixed point below it keeps the typical values whole.
     /// Without one, `sums` refuses the distribution.
@@ -78,6 +90,12 @@ pub trait Context {
 
     /// A word of the distribution's own table.
     fn entry(&self, position: u32) -> u64;
+
+    /// A byte of that table.
+    #[inline(always)]
+    fn byte(&self, position: u32) -> u32 {
+        self.entry(position / 8).to_le_bytes()[position as usize % 8].into()
+    }
 }
 
 /// The context of a single draw: how the generator makes its `f64`, and the distribution's table.

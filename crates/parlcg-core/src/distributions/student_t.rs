@@ -4,9 +4,10 @@ use core::marker::PhantomData;
 
 use super::attempts::Attempts;
 use super::limits::POSITIVE;
+use super::recipe::{Algorithm, Recipe};
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
-use super::standard_gamma::{Damped, StandardGamma};
+use super::standard_gamma::{Damped, Damping, StandardGamma};
 use crate::math::{narrow, normal, sqrt};
 use crate::{Float, ParameterError};
 
@@ -49,13 +50,14 @@ impl<T: Float> StudentT<T> {
         let df = ParameterError::check_within("df", df, POSITIVE)?;
         Ok(Self { gamma: StandardGamma::new(0.5 * df), value: PhantomData })
     }
+}
 
-    /// `z`/√(`gamma`/shape).
-    #[inline(always)]
-    fn ratio(&self, z: f64, gamma: Damped) -> T {
-        let base = sqrt(self.gamma.shape / gamma.base);
-        narrow(Damped { base, decay: -0.5 * gamma.decay }.times(z.abs()).copysign(z))
-    }
+/// `z`/√(`gamma`/`shape`).
+#[inline(always)]
+pub fn t_ratio(z: f64, gamma: Damped, shape: f64, known: Damping) -> f64 {
+    Damped { base: sqrt(shape / gamma.base), decay: -0.5 * gamma.decay }
+        .times(z.abs(), known)
+        .copysign(z)
 }
 
 impl<T: Float> FromArguments for StudentT<T> {
@@ -73,12 +75,29 @@ impl<T: Float> Sampler for StudentT<T> {
     #[inline(always)]
     fn sample(&self, word: u64, context: &impl Context) -> T {
         let attempts = &mut Attempts::new(word);
-        self.ratio(attempts.normal(context), self.gamma.draw(attempts, context))
+        narrow(t_ratio(
+            attempts.normal(context),
+            self.gamma.draw(attempts, context),
+            self.gamma.shape,
+            Damping::Any,
+        ))
+    }
+
+    #[inline(always)]
+    fn recipe(&self) -> Option<Recipe> {
+        Algorithm::StudentT.with(self.gamma.shape, 0.0)
+    }
+
+    #[inline(always)]
+    fn finish(&self, result: f64) -> T {
+        narrow(result)
     }
 
     fn bound(&self) -> Option<f64> {
         // Below 2 degrees of freedom, the greatest value is too far above the typical ones.
         let least = Damped { base: self.gamma.least_base(), decay: 0.0 };
-        (self.gamma.shape >= 1.0).then(|| self.ratio(normal::REACH, least).to_f64())
+        (self.gamma.shape >= 1.0).then(|| {
+            self.finish(t_ratio(normal::REACH, least, self.gamma.shape, Damping::Any)).to_f64()
+        })
     }
 }

@@ -9,6 +9,7 @@ use super::categorical::{Categorical, Search};
 use super::native::Native;
 use super::sampler::{Plain, Profile, Sampler};
 use super::signature::{ArgumentError, FromArguments, Number, Signature};
+use super::tabled::Tabled;
 use crate::arithmetic::Word;
 use crate::value::Repr;
 use crate::{Float, Integer, Value, ValueType};
@@ -200,6 +201,8 @@ macro_rules! rows {
             NativeU32(Native<u32>)
             NativeU64(Native<u64>)
             NativeU128(Native<u128>)
+            TabledU32(Tabled<u32>)
+            TabledU64(Tabled<u64>)
             $($($variant(super::$file::$sampler<$value>))+)+
         }
     };

@@ -3,8 +3,9 @@
 
 use core::marker::PhantomData;
 
-use super::attempts::Attempts;
+use super::attempts::{Attempt, Attempts, Effort};
 use super::limits::{ANY, GREATEST, LEAST, NOT_NEGATIVE, POSITIVE};
+use super::recipe::{Algorithm, Recipe};
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
 use crate::math::{EXPONENTIAL_REACH, exp_of_number, narrow, sqrt};
@@ -44,14 +45,7 @@ pub struct TruncatedNormal<T: Float> {
     mode: f64,
     /// The standard deviation, signed so as to point at the farther bound.
     step: f64,
-    /// The offset of the nearer bound, which is not positive.
-    near: f64,
-    /// The offset of the farther bound.
-    far: f64,
-    /// The standard deviations from the mean to the mode.
-    depth: f64,
-    /// The scale of the exponential proposal that is accepted most often.
-    tail_scale: f64,
+    cut: Cut,
     value: PhantomData<T>,
 }
 
@@ -84,15 +78,10 @@ impl<T: Float> TruncatedNormal<T> {
         let (step, near, far) =
             if below > above { (-sd, -above, below) } else { (sd, -below, above) };
         let tail_scale = 2.0 / (depth + sqrt(depth * depth + 4.0));
-        let it = Self { low, high, mode, step, near, far, depth, tail_scale, value: PhantomData };
+        let cut = Cut { near, far, depth, tail_scale };
+        let it = Self { low, high, mode, step, cut, value: PhantomData };
         ParameterError::check_holds::<T>(it.greatest_magnitude())?;
         Ok(it)
-    }
-
-    /// How far the logarithm of the density has fallen at `offset`.
-    #[inline(always)]
-    fn fall(&self, offset: f64) -> f64 {
-        offset * (self.depth + 0.5 * offset)
     }
 
     #[inline(always)]
@@ -102,16 +91,54 @@ impl<T: Float> TruncatedNormal<T> {
 
     #[inline(always)]
     fn greatest_magnitude(&self) -> f64 {
-        let reach = EXPONENTIAL_REACH * self.tail_scale;
+        let reach = EXPONENTIAL_REACH * self.cut.tail_scale;
         self.value_at(-reach).abs().max(self.value_at(reach).abs())
+    }
+}
+
+/// A range of the standard normal distribution, in offsets.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Cut {
+    /// The offset of the nearer bound, which is not positive.
+    pub near: f64,
+    /// The offset of the farther bound.
+    pub far: f64,
+    /// The standard deviations from the mean to the mode.
+    pub depth: f64,
+    /// The scale of the exponential proposal that is accepted most often.
+    pub tail_scale: f64,
+}
+
+impl Cut {
+    /// How far the logarithm of the density has fallen at `offset`.
+    #[inline(always)]
+    fn fall(&self, offset: f64) -> f64 {
+        offset * (self.depth + 0.5 * offset)
     }
 
     #[inline(always)]
-    fn attempt(&self, attempts: &mut Attempts, context: &impl Context) -> Option<f64> {
-        let (offset, loss) = if self.fall(self.far) <= 1.0 {
+    fn algorithm(&self) -> Algorithm {
+        if self.fall(self.far) <= 1.0 {
+            Algorithm::FlatCut
+        } else if self.near < 0.0 {
+            Algorithm::CentralCut
+        } else {
+            Algorithm::TailCut
+        }
+    }
+
+    #[inline(always)]
+    fn attempt(
+        &self,
+        algorithm: u8,
+        attempts: &mut Attempts,
+        context: &impl Context,
+    ) -> Option<f64> {
+        let (offset, loss) = if algorithm == Algorithm::FlatCut as u8 {
             let offset = self.near + (self.far - self.near) * attempts.uniform();
             (offset, self.fall(offset))
-        } else if self.near < 0.0 {
+        } else if algorithm == Algorithm::CentralCut as u8 {
             let z = attempts.normal(context);
             return (self.near <= z && z <= self.far).then_some(z);
         } else {
@@ -120,6 +147,19 @@ impl<T: Float> TruncatedNormal<T> {
             (offset, 0.5 * miss * miss)
         };
         (attempts.uniform() < exp_of_number(-loss) && offset <= self.far).then_some(offset)
+    }
+}
+
+/// A cut whose [`Algorithm`] is known.
+#[derive(Clone, Copy)]
+pub struct KnownCut<const ALGORITHM: u8>(pub Cut);
+
+impl<const ALGORITHM: u8> Attempt for KnownCut<ALGORITHM> {
+    const READS_NORMAL: bool = ALGORITHM == Algorithm::CentralCut as u8;
+
+    #[inline(always)]
+    fn attempt(&self, attempts: &mut Attempts, context: &impl Context, _: Effort) -> Option<f64> {
+        self.0.attempt(ALGORITHM, attempts, context)
     }
 }
 
@@ -151,9 +191,20 @@ impl<T: Float> Sampler for TruncatedNormal<T> {
     fn sample(&self, word: u64, context: &impl Context) -> T {
         let offset = Attempts::new(word).until_accepted(
             #[inline(always)]
-            |attempts| self.attempt(attempts, context),
+            |attempts| self.cut.attempt(self.cut.algorithm() as u8, attempts, context),
         );
-        narrow(self.value_at(offset))
+        self.finish(offset)
+    }
+
+    #[inline(always)]
+    fn recipe(&self) -> Option<Recipe> {
+        let Cut { near, far, depth, tail_scale } = self.cut;
+        Some(Recipe { algorithm: self.cut.algorithm(), numbers: [near, far, depth, tail_scale] })
+    }
+
+    #[inline(always)]
+    fn finish(&self, result: f64) -> T {
+        narrow(self.value_at(result))
     }
 
     fn bound(&self) -> Option<f64> {

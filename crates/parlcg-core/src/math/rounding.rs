@@ -4,7 +4,18 @@
 pub use core::{f32::math::sqrt as sqrtf, f64::math::sqrt};
 
 #[cfg(not(target_arch = "nvptx64"))]
-pub use libm::{sqrt, sqrtf};
+pub use libm::sqrtf;
+
+#[cfg(not(any(target_arch = "nvptx64", feature = "std")))]
+pub use libm::sqrt;
+
+/// Unlike libm's, this can run in vector lanes.
+#[cfg(all(not(target_arch = "nvptx64"), feature = "std"))]
+#[inline(always)]
+pub fn sqrt(x: f64) -> f64 {
+    extern crate std;
+    x.sqrt()
+}
 
 use super::bits::rounder;
 use crate::arithmetic::{Word, power_of_two};

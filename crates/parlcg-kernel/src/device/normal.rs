@@ -91,6 +91,20 @@ impl Context for DeviceContext {
         }
         entry
     }
+
+    #[inline(always)]
+    fn byte(&self, position: u32) -> u32 {
+        let byte;
+        // SAFETY: as for an entry.
+        unsafe {
+            asm!(
+                "ld.global.nc.u8 {}, [{}];",
+                out(reg32) byte, in(reg64) self.table + u64::from(position),
+                options(pure, readonly, nostack),
+            );
+        }
+        byte
+    }
 }
 
 impl DeviceContext {

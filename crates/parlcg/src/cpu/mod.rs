@@ -20,6 +20,7 @@ mod numpy_orders;
 mod prefetch;
 mod producer;
 mod reduce;
+mod rejection;
 mod sample;
 mod settings;
 mod shuffle;

@@ -1,7 +1,7 @@
 //! Normal values in passes, because compilers vectorise their table lookup badly.
 
 use parlcg_core::internal::normal::{locate, mirror, piece};
-use parlcg_core::internal::{Context, Real, Unit, polynomial};
+use parlcg_core::internal::{Context, Real, Unit, Word, polynomial};
 
 use super::lanes::BLOCK;
 use super::simd::Vectors;
@@ -41,21 +41,28 @@ impl<F: Real> NormalBlock<F> {
     }
 }
 
-/// The context of a word whose lower tail has been found.
-pub struct KnownTail<F>(pub F);
+/// The context of a word whose normal value has been found.
+pub struct KnownNormal<F>(pub F);
 
-impl<F: Real> Context for KnownTail<F> {
+impl<F: Real> KnownNormal<F> {
+    #[inline(always)]
+    pub fn of(word: impl Word, lower_tail: F) -> Self {
+        Self(mirror(Word::from_low(word), lower_tail))
+    }
+}
+
+impl<F: Real> Context for KnownNormal<F> {
     #[inline(always)]
     fn unit<G: Real>(&self, word: G::Bits) -> G {
         Unit::Truncated.of(word)
     }
 
     #[inline(always)]
-    fn normal<G: Real>(&self, word: G::Bits) -> G {
-        mirror(word, bytemuck::cast(self.0))
+    fn normal<G: Real>(&self, _: G::Bits) -> G {
+        bytemuck::cast(self.0)
     }
 
     fn entry(&self, _: u32) -> u64 {
-        unreachable!("a transformed normal has no table")
+        unreachable!("a sampler that reads a normal has no table")
     }
 }

@@ -5,10 +5,10 @@ use parlcg_core::internal::{Choice, Output, Plain, Real, Repr, Sampler, Unit, Wo
 use parlcg_core::with_sampler;
 
 use super::lanes::{Aligned, BLOCK, Supply};
-use super::normal::{KnownTail, NormalBlock};
-use super::shuffle;
+use super::normal::{KnownNormal, NormalBlock};
 use super::simd::Vectors;
 use super::supply::supply;
+use super::{rejection, shuffle};
 use crate::stream::AnyStream;
 
 /// Writes the bytes of a stream's next [`BLOCK`] values, or on the last call fewer.
@@ -32,7 +32,9 @@ pub fn of_sampler<'a, S: Sampler>(
     context: Plain<'a>,
     supply: Supply<'a, S::Word>,
 ) -> Producer<'a> {
-    if const { S::TRANSFORMS_NORMAL && S::Word::BITS == 32 } {
+    if const { S::REJECTS } {
+        rejection::producer(vectors, sampler, supply)
+    } else if const { S::TRANSFORMS_NORMAL && S::Word::BITS == 32 } {
         via_normals::<S, f32>(vectors, sampler, supply)
     } else if const { S::TRANSFORMS_NORMAL } {
         via_normals::<S, f64>(vectors, sampler, supply)
@@ -103,7 +105,7 @@ fn via_normals<S: Sampler, F: Real>(
             #[inline(always)]
             move || {
                 for (value, (&word, &lower)) in values.iter_mut().zip(found) {
-                    *value = sampler.sample(word, &KnownTail(lower));
+                    *value = sampler.sample(word, &KnownNormal::of(word, lower));
                 }
             },
         );

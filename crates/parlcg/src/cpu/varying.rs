@@ -3,12 +3,13 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use parlcg_core::for_each_parametric;
 use parlcg_core::internal::{Parametric, Plain, Real, Word};
-use parlcg_kernel::{MOST_PARAMETERS, Vary};
+use parlcg_kernel::{Argument, MOST_PARAMETERS, Vary};
 
 use super::choices;
 use super::lanes::{Aligned, BLOCK, LANES, Supply};
-use super::normal::{KnownTail, NormalBlock};
+use super::normal::{KnownNormal, NormalBlock};
 use super::producer::{Producer, with_constant_unit};
+use super::rejection::{FEWEST, Mixed, one_by_one};
 use super::settings::Cpu;
 use super::simd::Vectors;
 use crate::Result;
@@ -45,7 +46,14 @@ struct Batches<'a> {
 
 impl<'a> Batches<'a> {
     fn new(plan: &'a Plan<'a>) -> Self {
-        Self { plan, next: plan.first, columns: Aligned([[0; LANES]; MOST_PARAMETERS]) }
+        // A number is repeated down its column, so that no loop has to ask which it is.
+        let number =
+            |at: usize| if plan.is_real(at) { plan.job.arguments[at].real.to_bits() } else { 0 };
+        Self {
+            plan,
+            next: plan.first,
+            columns: Aligned(std::array::from_fn(|at| [number(at); LANES])),
+        }
     }
 
     fn read(&mut self, count: usize) -> ParameterBatch<'_> {
@@ -57,6 +65,7 @@ impl<'a> Batches<'a> {
     }
 }
 
+#[derive(Clone, Copy)]
 struct ParameterBatch<'a> {
     job: Vary,
     columns: &'a [[u64; LANES]; MOST_PARAMETERS],
@@ -65,7 +74,8 @@ struct ParameterBatch<'a> {
 impl ParameterBatch<'_> {
     #[inline(always)]
     fn sampler<S: Parametric>(&self, place: usize) -> Option<S> {
-        self.job.sampler(|it| self.columns[it][place]).ok()
+        let arguments = self.job.arguments.map(|it| Argument { is_array: true, ..it });
+        Vary { arguments, ..self.job }.sampler(|it| self.columns[it][place]).ok()
     }
 
     /// Those of the first `count` places, built apart from their values so that both loops are simple.
@@ -97,17 +107,16 @@ fn check<S: Parametric>(vectors: Vectors, plan: &Plan) -> Result<()> {
         let count = LANES.min((plan.job.count - start) as usize);
         let batch = batches.read(count);
         // Asking only whether they are refused lets the compiler drop the rest of the constructor.
-        let is_sound = const { !S::REJECTS }
-            && vectors.run(
-                #[inline(always)]
-                || {
-                    let mut refused = 0u64;
-                    for place in 0..count.min(LANES) {
-                        refused |= u64::from(batch.sampler::<S>(place).is_none());
-                    }
-                    refused == 0
-                },
-            );
+        let is_sound = vectors.run(
+            #[inline(always)]
+            || {
+                let mut refused = 0u64;
+                for place in 0..count.min(LANES) {
+                    refused |= u64::from(batch.sampler::<S>(place).is_none());
+                }
+                refused == 0
+            },
+        );
         if !is_sound && let Some(place) = (0..count).find(|&it| batch.sampler::<S>(it).is_none()) {
             let elements = batch.columns.each_ref().map(|it| it[place]);
             return Err(plan.refusal(plan.first + start + place as u64, elements));
@@ -132,7 +141,9 @@ fn of_samplers<'a, S: Parametric>(
     context: Plain<'a>,
     mut supply: Supply<'a, S::Word>,
 ) -> Producer<'a> {
-    if const { S::TRANSFORMS_NORMAL && S::Word::BITS == 32 } {
+    if const { S::REJECTS } {
+        return by_recipes::<S>(vectors, batches, supply);
+    } else if const { S::TRANSFORMS_NORMAL && S::Word::BITS == 32 } {
         return via_normals::<S, f32>(vectors, batches, supply);
     } else if const { S::TRANSFORMS_NORMAL } {
         return via_normals::<S, f64>(vectors, batches, supply);
@@ -144,10 +155,6 @@ fn of_samplers<'a, S: Parametric>(
         supply(words);
         for (values, words) in values.chunks_mut(LANES).zip(words.chunks(LANES)) {
             let batch = batches.read(values.len());
-            if const { S::REJECTS } {
-                by_method::<S>(&batch, &context, words, values);
-                continue;
-            }
             with_constant_unit::<S>(
                 vectors,
                 context,
@@ -184,7 +191,7 @@ fn via_normals<'a, S: Parametric, F: Real>(
                     for ((value, (&word, &lower)), sampler) in
                         values.iter_mut().zip(found).zip(&samplers)
                     {
-                        *value = sampler.sample(word, &KnownTail(lower));
+                        *value = sampler.sample(word, &KnownNormal::of(word, lower));
                     }
                 },
             );
@@ -192,27 +199,47 @@ fn via_normals<'a, S: Parametric, F: Real>(
     })
 }
 
-/// All the samplers are built first, since each would otherwise wait for the last value's branches.
-/// Then each method's values are made together, so that the choice is predicted.
-fn by_method<S: Parametric>(
-    batch: &ParameterBatch,
-    context: &Plain,
-    words: &[S::Word],
-    out: &mut [S::Value],
-) {
-    let (mut order, mut front, mut back) = ([0; LANES], 0, out.len());
-    for place in 0..out.len() {
-        // Both ends are written, and one is kept: that takes no branch.
-        (order[front], order[back - 1]) = (place as u8, place as u8);
-        let is_second = |it: S| it.takes_second_method();
-        let second = usize::from(S::HAS_TWO_METHODS && batch.sampler(place).is_some_and(is_second));
-        (front, back) = (front + 1 - second, back - second);
-    }
-    let (places, mut samplers) =
-        (order[..out.len()].iter().map(|&it| usize::from(it)), [None; LANES]);
-    samplers.iter_mut().zip(places.clone()).for_each(|(it, place)| *it = batch.sampler::<S>(place));
-    for (place, sampler) in places.zip(&samplers) {
-        let Some(sampler) = sampler else { continue };
-        out[place] = sampler.sample(words[place], context);
-    }
+fn by_recipes<'a, S: Parametric>(
+    vectors: Vectors,
+    mut batches: Batches<'a>,
+    mut supply: Supply<'a, S::Word>,
+) -> Producer<'a> {
+    let (mut mixed, mut again) = (None, Batches::new(batches.plan));
+    Box::new(move |out| {
+        let values: &mut [S::Value] = cast_slice_mut(out);
+        if values.len() < FEWEST {
+            let batch = batches.read(values.len());
+            return one_by_one::<S>(&mut supply, values, |at| batch.sampler(at));
+        }
+        let mixed = mixed.get_or_insert_with(|| Mixed::new(vectors));
+        supply(cast_slice_mut(&mut mixed.words.0[..values.len()]));
+        // The compiler drops whatever these two loops leave unread of a sampler.
+        for (number, values) in values.chunks(LANES).enumerate() {
+            let (batch, mixed) = (batches.read(values.len()), &mut **mixed);
+            vectors.run(
+                #[inline(always)]
+                move || {
+                    mixed.set(
+                        number,
+                        values.len(),
+                        #[inline(always)]
+                        move |at| batch.sampler::<S>(at)?.recipe(),
+                    )
+                },
+            );
+        }
+        mixed.run(values.len());
+        for (values, results) in values.chunks_mut(LANES).zip(mixed.results.0.chunks(LANES)) {
+            let batch = again.read(values.len());
+            vectors.run(
+                #[inline(always)]
+                move || {
+                    let Some(first) = batch.sampler::<S>(0) else { return };
+                    for ((at, value), &result) in (0..LANES).zip(values).zip(results) {
+                        *value = batch.sampler(at).unwrap_or(first).finish(result);
+                    }
+                },
+            );
+        }
+    })
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use parlcg_core::internal::{AnySampler, Choice, Family, Profile, Sampler, Unit, Word, normal};
 use parlcg_kernel::{Constants, Middles, NormalTable, Origin, Sampling, Staging};
 
+use super::counts;
 use super::ptx::Variant;
 use super::resident::Resident;
 use super::tables::DeviceTable;
@@ -72,7 +73,11 @@ impl Launcher<'_> {
         constants: Constants,
         count: u64,
     ) -> Result<Ready> {
-        let (sampler, profile) = (mapping.sampler, mapping.profile());
+        // A graph would outlive a table.
+        let counts = counts::tabled(&mapping.sampler, count)
+            .filter(|_| self.queue.refuse_capture("").is_ok());
+        let sampler = counts.as_ref().map_or(mapping.sampler, |it| it.sampler);
+        let profile = sampler.profile();
         let middles = constants.middles * Middles::BYTES;
         let (normal, staging) = self.normal_table(profile, count, middles);
         let path = parlcg_core::with_sampler!(sampler, it => it.path());
@@ -81,7 +86,9 @@ impl Launcher<'_> {
         let variant = Variant::Generating { job, family, sampler: profile, constants };
         let function = self.gpu.kernel(variant, widest.shared_bytes)?;
         let (mut table, mut _table) = (0, None);
-        if let Some(own) = &mapping.table {
+        if let Some(counts) = counts {
+            table = _table.insert(self.gpu.tables.of_counts(&counts, &self.gpu.queue)?).address();
+        } else if let Some(own) = &mapping.table {
             self.queue.refuse_capture("a weighted choice, whose table it would outlive")?;
             table = match own {
                 Table::Host(words) => {

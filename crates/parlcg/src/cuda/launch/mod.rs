@@ -1,5 +1,6 @@
 //! Launching parlcg's own kernels, with a file for each job.
 
+mod counts;
 mod error_index;
 mod fill;
 mod formula;

@@ -1,0 +1,255 @@
+//! Poisson and binomial counts by a table, which a GPU uses for long runs. No value changes.
+//!
+//! A search's count never falls as its word rises. So its table has the words at which the count
+//! steps, and a guide with a byte for each of some equal ranges of words. A hat's table has the
+//! [`bell`] of each likely count.
+
+use core::marker::PhantomData;
+
+use super::attempts::Attempts;
+use super::binomial::BinomialCounts;
+use super::count::{self, Counts, SEARCH_END, invert};
+use super::hat::{Hat, bell};
+use super::poisson::PoissonCounts;
+use super::recipe::{Algorithm, Recipe};
+use super::sampler::{Context, Sampler};
+use crate::Integer;
+use crate::math::{nearest_integer, nearest_whole};
+
+const STEPS: u32 = SEARCH_END as u32;
+const GUIDE_BITS: u32 = 12;
+/// Set in a byte of the guide if the count steps within its range.
+const HAS_STEP: u32 = 0x80;
+/// A hat's table goes on until [`bell`] has fallen below this.
+const FAINT: f64 = 1e-12;
+
+/// The sampler that reads a table.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Tabled<T> {
+    hat: Hat,
+    numbers: [f64; 2],
+    /// The values for the counts 0 and 1. A binomial may count down from its trials.
+    values: [u64; 2],
+    /// The first count in a hat's table, and how many there are.
+    first: f64,
+    len: u32,
+    /// The [`Algorithm`].
+    path: u32,
+    value: PhantomData<T>,
+}
+
+impl<T> Tabled<T> {
+    /// The sampler for `recipe`, if its table has at most `most` entries. `values` are those of the
+    /// counts 0 and 1.
+    pub fn new(recipe: Recipe, values: [u64; 2], most: usize) -> Option<Self> {
+        let (numbers, path) = ([recipe.numbers[0], recipe.numbers[1]], recipe.algorithm as u32);
+        let [a, b] = numbers;
+        let (hat, first, len) = match recipe.algorithm {
+            Algorithm::PoissonBySearch | Algorithm::BinomialBySearch => {
+                (Hat::default(), 0.0, f64::from(STEPS + (1 << GUIDE_BITS) / 8))
+            }
+            Algorithm::PoissonByHat => likely(PoissonCounts::of(a, b)),
+            Algorithm::BinomialByHat => likely(BinomialCounts::of(a, b)),
+            _ => return None,
+        };
+        (len <= most as f64).then_some(Self {
+            hat,
+            numbers,
+            values,
+            first,
+            len: len as u32,
+            path,
+            value: PhantomData,
+        })
+    }
+
+    /// The entries of its table.
+    pub fn entries(&self) -> usize {
+        self.len as usize
+    }
+
+    /// Writes those.
+    pub fn write(&self, table: &mut [u64]) {
+        let [a, b] = self.numbers;
+        let (poisson, binomial) = (PoissonCounts::of(a, b), BinomialCounts::of(a, b));
+        let bells = (0..).map(|at| self.first + f64::from(at)).zip(table.iter_mut());
+        match self.path {
+            POISSON_BY_HAT => {
+                bells.for_each(|(k, it)| *it = bell::<f64>(poisson.factors(k)).to_bits())
+            }
+            BINOMIAL_BY_HAT => {
+                bells.for_each(|(k, it)| *it = bell::<f64>(binomial.factors(k)).to_bits())
+            }
+            POISSON_BY_SEARCH => write_steps(poisson, table),
+            _ => write_steps(binomial, table),
+        }
+    }
+
+    #[inline(always)]
+    fn by_hat(&self, word: u64, counts: impl Counts, context: &impl Context) -> u64 {
+        nearest_integer(Attempts::new(word).until_accepted(
+            #[inline(always)]
+            |attempts| {
+                self.hat.attempt(
+                    &counts,
+                    attempts,
+                    #[inline(always)]
+                    |k, level, scale| {
+                        let place = nearest_integer(k - self.first);
+                        if place < self.len.into() {
+                            return level <= scale * f64::from_bits(context.entry(place as u32));
+                        }
+                        level <= scale * (2.0 * FAINT)
+                            && level <= scale * bell::<f64>(counts.factors(k))
+                    },
+                )
+            },
+        ))
+    }
+}
+
+const POISSON_BY_SEARCH: u32 = Algorithm::PoissonBySearch as u32;
+const POISSON_BY_HAT: u32 = Algorithm::PoissonByHat as u32;
+const BINOMIAL_BY_HAT: u32 = Algorithm::BinomialByHat as u32;
+
+/// The hat, and the first and the number of the counts beyond which [`bell`] is [`FAINT`].
+fn likely(counts: impl Counts) -> (Hat, f64, f64) {
+    let hat = counts.hat();
+    let end = |direction: f64| {
+        let mut distance = 4.0;
+        loop {
+            let k = hat.centre() + direction * distance;
+            if k <= 0.0 || k >= counts.greatest() || bell::<f64>(counts.factors(k)) < FAINT {
+                return k.clamp(0.0, counts.greatest());
+            }
+            distance = nearest_whole(1.25 * distance);
+        }
+    };
+    let (first, last) = (end(-1.0), end(1.0));
+    (hat, first, last - first + 1.0)
+}
+
+/// Entry k is the least top 52 bits of a word whose count is above k.
+fn write_steps(counts: impl Counts, table: &mut [u64]) {
+    let (steps, guide) = table.split_at_mut(STEPS as usize);
+    let start = counts.total_and_rate();
+    let mut low = 0;
+    for (k, step) in (0..).zip(&mut *steps) {
+        let mut high = 1 << 52;
+        while low < high {
+            let middle = (low + high) / 2;
+            let is_above =
+                invert(&counts, start, Attempts::uniform_of(middle << 12)) > f64::from(k);
+            (low, high) = if is_above { (low, middle) } else { (middle + 1, high) };
+        }
+        *step = low;
+    }
+    let mut count = 0;
+    for (ranges, entry) in (0..).step_by(8).zip(guide) {
+        *entry = u64::from_le_bytes(core::array::from_fn(|at| {
+            let [start, end] = [0, 1].map(|it| (ranges + at as u64 + it) << (52 - GUIDE_BITS));
+            count += steps[count..].iter().take_while(|&&it| it <= start).count();
+            let is_plain = steps.get(count).is_some_and(|&it| it >= end);
+            count as u8 | if is_plain { 0 } else { HAS_STEP as u8 }
+        }));
+    }
+}
+
+#[inline(always)]
+fn by_steps(word: u64, context: &impl Context) -> u64 {
+    let mut attempts = Attempts::new(word);
+    loop {
+        let word = attempts.word();
+        let guide = context.byte(8 * STEPS + (word >> (64 - GUIDE_BITS)) as u32);
+        if guide < HAS_STEP {
+            return guide.into();
+        }
+        let mut count = guide - HAS_STEP;
+        while count < STEPS {
+            if word >> 12 < context.entry(count) {
+                return count.into();
+            }
+            count += 1;
+        }
+    }
+}
+
+impl<T: Integer> Sampler for Tabled<T> {
+    type Word = u64;
+    type Value = T;
+
+    #[inline(always)]
+    fn sample(&self, word: u64, context: &impl Context) -> T {
+        let ([a, b], [zero, one]) = (self.numbers, self.values);
+        let count = match self.path {
+            POISSON_BY_HAT => self.by_hat(word, PoissonCounts::of(a, b), context),
+            BINOMIAL_BY_HAT => self.by_hat(word, BinomialCounts::of(a, b), context),
+            _ => by_steps(word, context),
+        };
+        count::typed(if one == zero.wrapping_add(1) { count } else { zero - count })
+    }
+
+    #[inline(always)]
+    fn path(&self) -> u32 {
+        self.path
+    }
+
+    #[inline(always)]
+    fn with_path(self, path: u32) -> Self {
+        Self { path, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use super::*;
+    use crate::distributions::Plain;
+    use crate::split_mix::GOLDEN;
+    use crate::unit::Unit;
+    use crate::{Binomial, Poisson};
+
+    /// The word whose first attempt reads `mixed`.
+    fn unmixed(mixed: u64) -> u64 {
+        let unshift = |x: u64, by: u32| x ^ x >> by ^ x >> (2 * by);
+        let x = unshift(unshift(mixed, 31).wrapping_mul(0x3196_42B2_D24D_8EC3), 27);
+        unshift(x.wrapping_mul(0x96DE_1B17_3F11_9089), 30).wrapping_sub(GOLDEN)
+    }
+
+    fn assert_agrees(plain: impl Sampler<Word = u64, Value = u64>) {
+        let values = [plain.finish(0.0), plain.finish(1.0)];
+        let tabled = Tabled::<u64>::new(plain.recipe().unwrap(), values, 1 << 20).unwrap();
+        let mut table = std::vec![0; tabled.entries()];
+        tabled.write(&mut table);
+        let context = Plain(Unit::Truncated, &table);
+        let steps = table.iter().take(STEPS as usize).map(|it| it << 12);
+        let edges = steps.flat_map(|it| [it.wrapping_sub(1), it]).map(unmixed);
+        for word in (0..200_000).chain(edges) {
+            assert_eq!(tabled.sample(word, &context), plain.sample(word, &context), "{plain:?}");
+        }
+    }
+
+    #[test]
+    fn a_table_changes_no_value() {
+        assert_eq!(Attempts::new(unmixed(12345)).word(), 12345);
+        for mean in [0.0, 1e-9, 0.3, 4.0, 15.999, 16.0, 77.7, 1e3, 1e7] {
+            assert_agrees(Poisson::new(mean).unwrap());
+        }
+        let huge = 1 << 60;
+        for (n, p) in [
+            (0, 0.5),
+            (1, 0.5),
+            (9, 1.0),
+            (31, 0.5),
+            (32, 0.5),
+            (20, 0.9),
+            (1000, 0.7),
+            (huge, 1e-17),
+            (huge, 1e-15),
+        ] {
+            assert_agrees(Binomial::new(n, p).unwrap());
+        }
+    }
+}

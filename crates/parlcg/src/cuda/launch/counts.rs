@@ -1,0 +1,48 @@
+//! Whether a run of Poisson or binomial counts repays a table.
+
+use parlcg_core::internal::rejection::{Algorithm, Recipe, Tabled};
+use parlcg_core::internal::{AnySampler, Repr, Sampler, Word};
+use parlcg_core::with_sampler;
+
+/// The fewest values that repay finding a search's steps, and those that repay uploading any table.
+const WORTH_STEPS: u64 = 1 << 26;
+const WORTH_UPLOADING: u64 = 1 << 24;
+/// The values that repay one entry of a hat's table.
+const VALUES_FOR_AN_ENTRY: u64 = 1 << 13;
+
+/// A sampler that reads a table, and what the table depends on.
+pub struct TabledCounts {
+    pub sampler: AnySampler,
+    pub recipe: Recipe,
+    plan: Tabled<u64>,
+}
+
+/// What should make `count` values in the place of `sampler`.
+pub fn tabled(sampler: &AnySampler, count: u64) -> Option<TabledCounts> {
+    if count < WORTH_UPLOADING || !sampler.profile().has_two_methods {
+        return None;
+    }
+    let (recipe, values) = with_sampler!(sampler, it => {
+        (it.recipe()?, [0.0, 1.0].map(|count| u64::from_low(it.finish(count).to_word())))
+    });
+    let searches =
+        matches!(recipe.algorithm, Algorithm::PoissonBySearch | Algorithm::BinomialBySearch);
+    if searches && count < WORTH_STEPS {
+        return None;
+    }
+    let most = (count / VALUES_FOR_AN_ENTRY).min(1 << 20) as usize;
+    let plan = Tabled::new(recipe, values, most)?;
+    let sampler = match sampler.profile().value_type.size() {
+        4 => AnySampler::TabledU32(Tabled::new(recipe, values, most)?),
+        _ => AnySampler::TabledU64(plan),
+    };
+    Some(TabledCounts { sampler, recipe, plan })
+}
+
+impl TabledCounts {
+    pub fn table(&self) -> Vec<u64> {
+        let mut table = vec![0; self.plan.entries()];
+        self.plan.write(&mut table);
+        table
+    }
+}
