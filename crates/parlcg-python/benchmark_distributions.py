@@ -1,6 +1,10 @@
-"""Prints each distribution's speed beside NumPy's, and with a GPU beside CuPy's and PyTorch's."""
+"""Prints each distribution's speed beside NumPy's, and with a GPU beside CuPy's and PyTorch's.
+
+oneMKL is timed too if libmkl_rt.so is on the library path.
+"""
 
 import argparse
+import ctypes
 import importlib
 import statistics
 import time
@@ -56,6 +60,52 @@ def calls(rng: Any, means: Any, weights: Any, **keywords: Any) -> Calls:
     }
 
 
+def array_calls(rng: Any, count: int, **keywords: Any) -> Calls:
+    """Returns further rows whose parameters are arrays on the host."""
+    source = np.random.default_rng(3)
+    shapes, trials = source.uniform(0.2, 9, (2, count)), source.integers(1, 300, count)
+    chances = source.random(count)
+    return {
+        "gamma(0.2 to 9)": lambda: rng.gamma(shapes[0], **keywords),
+        "beta(0.2 to 9, the same)": lambda: rng.beta(*shapes, **keywords),
+        "standard_t(0.2 to 9)": lambda: rng.standard_t(shapes[0], **keywords),
+        "binomial(1 to 300, 0 to 1)": lambda: rng.binomial(trials, chances, **keywords),
+    }
+
+
+def mkl_calls(means: Any) -> list[Calls]:
+    """Returns oneMKL's rows for each of SFMT19937, ARS5, MCG59 and Philox, if it is there."""
+    try:
+        mkl = ctypes.CDLL("libmkl_rt.so")
+    except OSError:
+        return []
+    out = np.empty(len(means))
+
+    def fill(stream: Any, routine: str, method: int, *parameters: Any) -> None:
+        passed = [ctypes.c_double(it) if isinstance(it, float) else it for it in parameters]
+        if getattr(mkl, routine)(method, stream, len(out), out.ctypes, *passed) != 0:
+            raise RuntimeError(f"{routine} failed")
+
+    # Its second method for Poisson approximates large means, so it counts only where it has no other.
+    rows: dict[str, tuple[Any, ...]] = {
+        "exponential(1.0)": ("vdRngExponential", 0, 0.0, 1.0),
+        "gamma(2.5)": ("vdRngGamma", 0, 2.5, 0.0, 1.0),
+        "gamma(0.5)": ("vdRngGamma", 0, 0.5, 0.0, 1.0),
+        "beta(2.5, 5.0)": ("vdRngBeta", 0, 2.5, 5.0, 0.0, 1.0),
+        "beta(0.5, 0.5)": ("vdRngBeta", 0, 0.5, 0.5, 0.0, 1.0),
+        "binomial(20, 0.3)": ("viRngBinomial", 0, 20, 0.3),
+        "binomial(1000, 0.3)": ("viRngBinomial", 0, 1000, 0.3),
+        "poisson(4.0)": ("viRngPoisson", 0, 4.0),
+        "poisson(1000.0)": ("viRngPoisson", 0, 1000.0),
+        "geometric(0.1)": ("viRngGeometric", 0, 0.1),
+        ARRAY: ("viRngPoissonV", 0, means.ctypes),
+    }
+    streams = {number << 20: ctypes.c_void_p() for number in (13, 15, 4, 16)}
+    for generator, stream in streams.items():
+        mkl.vslNewStream(ctypes.byref(stream), generator, 1)
+    return [{name: partial(fill, it, *rows[name]) for name in rows} for it in streams.values()]
+
+
 def torch_calls(means: Any) -> Calls:
     """Returns the rows that PyTorch has."""
     torch, count = importlib.import_module("torch"), len(means)
@@ -79,9 +129,9 @@ def torch_calls(means: Any) -> Calls:
 
 
 def seconds(call: Callable[[], Any], wait: Callable[[], None] = lambda: None) -> float:
-    """Returns the median of five runs, after one that is not counted."""
+    """Returns the median of nine runs, after one that is not counted."""
     times = []
-    for _ in range(6):
+    for _ in range(10):
         start = time.perf_counter()
         call()
         wait()
@@ -95,16 +145,19 @@ def means_for(count: int) -> Any:
 
 
 def on_one_core(count: int) -> None:
-    """Prints nanoseconds a value. Both sides make new arrays."""
-    means = means_for(count)
-    ours, theirs = (
-        calls(STREAM, means, WEIGHTS, threads=1),
-        calls(np.random.default_rng(1), means, WEIGHTS),
-    )
-    print("| Values | parlcg, ns | NumPy, ns |\n|---|--:|--:|")
-    for name, call in ours.items():
-        own, other = (seconds(it) * 1e9 / count for it in (call, theirs[name]))
-        print(f"| `{name}` | {own:.1f} | {other:.1f} |")
+    """Prints nanoseconds a value. parlcg and NumPy make new arrays, and oneMKL fills an old one."""
+    means, numpys = means_for(count), np.random.default_rng(1)
+    ours = calls(STREAM, means, WEIGHTS, threads=1) | array_calls(STREAM, count, threads=1)
+    columns = [
+        [ours],
+        [calls(numpys, means, WEIGHTS) | array_calls(numpys, count)],
+        mkl_calls(means),
+    ]
+    print("| Values | parlcg, ns | NumPy, ns | oneMKL, ns |\n|---|--:|--:|--:|")
+    for name in ours:
+        times = [[seconds(it[name]) for it in column if name in it] for column in columns]
+        cells = [f"{min(it) * 1e9 / count:.1f}" if it else "" for it in times]
+        print(f"| `{name}` | {' | '.join(cells)} |")
 
 
 def on_gpu(count: int) -> None:
@@ -137,6 +190,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gpu", action="store_true", help="needs CuPy and PyTorch")
     uses_gpu = parser.parse_args().gpu
-    on_one_core(2**20)
+    on_one_core(2**16)
     if uses_gpu:
         on_gpu(2**27)

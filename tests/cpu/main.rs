@@ -16,6 +16,7 @@ mod functions;
 mod jumps;
 mod kernels;
 mod keys;
+mod lanes;
 mod lognormal;
 mod manual;
 mod numpy;

@@ -1,7 +1,8 @@
-//! Launches long enough to stage the normal's table, which the pinned ranges are not.
+//! Launches long enough to stage the normal's table or to table counts, which the pinned ranges are not.
 
 use parlcg::ValueType::{F32, F64};
-use parlcg::{Cpu, Devices, Float};
+use parlcg::prelude::*;
+use parlcg::{Binomial, Cpu, Devices, Distribution, Float, Items, Key, Pcg64Dxsm, Poisson, Stream};
 use parlcg_tests::{Case, Subject, assert_same, with_stream};
 use rayon::prelude::*;
 
@@ -42,4 +43,31 @@ fn huge_sums_of_every_distribution_are_the_cpus_or_refused_alike() {
         F64 => check::<f64>(case),
         _ => {}
     });
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn huge_runs_of_counts_are_the_cpus_by_their_tables() {
+    const COUNT: usize = 1 << 26;
+    fn check<D: Distribution + Copy + std::fmt::Debug>(counts: D) {
+        let (gpu, cpu) = (crate::gpu(), Devices::from(Cpu::new()));
+        let (mut buffer, mut expected) =
+            (gpu.alloc(COUNT).unwrap(), vec![D::Value::default(); COUNT]);
+        let stream = Stream::new(Pcg64Dxsm::seed_from_u64(5), counts);
+        gpu.fill(&stream, 7, &mut buffer).unwrap();
+        cpu.fill(&stream, 7, &mut expected).unwrap();
+        assert_same(&buffer.to_vec().unwrap(), &expected, format!("{counts:?}"));
+
+        let items = || Items::new(Key::new(5), 0..COUNT as u64);
+        gpu.draw(&mut items(), &counts, &mut buffer).unwrap();
+        cpu.draw(&mut items(), &counts, &mut expected).unwrap();
+        assert_same(&buffer.to_vec().unwrap(), &expected, format!("items of {counts:?}"));
+    }
+    for mean in [0.0, 15.9, 16.0, 1e5] {
+        check(Poisson::<u32>::new(mean).unwrap());
+    }
+    for (n, p) in [(20, 0.9), (1000, 0.3), (40, 0.55)] {
+        check(Binomial::<i64>::new(n, p).unwrap());
+    }
+    check(Binomial::<i32>::new(9, 0.7).unwrap());
 }

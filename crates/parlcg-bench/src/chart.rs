@@ -1,49 +1,45 @@
-//! The bar chart of the headline rates.
+//! The bar chart of the headline ratios.
 
-const LEFT: f64 = 100.0;
-const SPAN: f64 = 560.0;
-const TOP: f64 = 70.0;
-const BAR: f64 = 16.0;
-const COLOURS: [&str; 3] = ["#1a66b3", "#d98a1f", "#9aa3ad"];
+const LEFT: f64 = 300.0;
+/// The width of a ratio of 1.
+const UNIT: f64 = 250.0;
+const TOP: f64 = 44.0;
+const PITCH: f64 = 24.0;
 
-/// For each label, a bar for each of `series`, and a line at `ceiling`.
-pub fn svg(title: &str, series: [&str; 3], groups: &[(&str, [f64; 3])], ceiling: f64) -> String {
+/// A bar for each label and ratio, and a line at 1.
+pub fn svg(title: &str, bars: &[(String, f64)]) -> String {
     let text = |x: f64, y: f64, anchor: &str, words: &str| {
         format!(r#"<text x="{x:.0}" y="{y}" text-anchor="{anchor}">{words}</text>"#)
     };
-    let bar = |x: f64, y: f64, width: f64, colour: &str| {
-        format!(r#"<rect x="{x}" y="{y}" width="{width:.1}" height="14" fill="{colour}"/>"#)
-    };
-    let pitch = BAR * (series.len() + 1) as f64;
-    let (right, bottom) = (LEFT + SPAN, TOP + pitch * groups.len() as f64 - BAR / 2.0);
-    let mut shapes = vec![
-        format!(r#"<g font-size="15" font-weight="bold">{}</g>"#, text(LEFT, 24.0, "start", title)),
-        format!(r##"<path d="M{right} 62V{bottom}" stroke="#444" stroke-dasharray="4"/>"##),
-        text(
-            right + 50.0,
-            bottom + BAR,
-            "end",
-            &format!("a kernel that only stores: {ceiling:.0}"),
+    let (level, bottom) = (LEFT + UNIT, TOP + PITCH * bars.len() as f64);
+    let mut shapes = vec![format!(
+        r#"<g font-size="15" font-weight="bold">{}</g>"#,
+        text(360.0, 24.0, "middle", title)
+    )];
+    for (row, (label, ratio)) in bars.iter().enumerate() {
+        let (y, width) = (TOP + PITCH * row as f64, UNIT * ratio);
+        shapes.extend([
+            text(LEFT - 8.0, y + 13.0, "end", label),
+            format!(
+                r##"<rect x="{LEFT}" y="{y}" width="{width:.1}" height="18" fill="#1a66b3"/>"##
+            ),
+            format!(
+                r#"<g fill="white">{}</g>"#,
+                text(LEFT + 6.0, y + 13.0, "start", &format!("{ratio:.2}"))
+            ),
+        ]);
+    }
+    shapes.extend([
+        format!(
+            r##"<path d="M{level} {}V{bottom}" stroke="#d98a1f" stroke-width="2"/>"##,
+            TOP - 6.0
         ),
-    ];
-    for (place, (name, colour)) in series.iter().zip(COLOURS).enumerate() {
-        let x = LEFT + 190.0 * place as f64;
-        shapes.extend([bar(x, 38.0, 14.0, colour), text(x + 20.0, 50.0, "start", name)]);
-    }
-    for (row, (label, rates)) in groups.iter().enumerate() {
-        let top = TOP + pitch * row as f64;
-        shapes.push(text(LEFT - 8.0, top + BAR + 12.0, "end", label));
-        for (place, (rate, colour)) in rates.iter().zip(COLOURS).enumerate() {
-            let (y, width) = (top + BAR * place as f64, SPAN * rate / ceiling);
-            let figure = text(LEFT + width - 5.0, y + 11.0, "end", &format!("{rate:.0}"));
-            shapes
-                .extend([bar(LEFT, y, width, colour), format!(r#"<g fill="white">{figure}</g>"#)]);
-        }
-    }
+        text(level, bottom + 14.0, "middle", "as fast as cuRAND"),
+    ]);
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 720 {}\" font-family=\"sans-serif\" \
          font-size=\"12\">\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{}\n</svg>\n",
-        bottom + 2.0 * BAR,
+        bottom + PITCH,
         shapes.join("\n")
     )
 }

@@ -11,7 +11,7 @@ use rand::rngs::{SmallRng, Xoshiro256PlusPlus};
 use rand_distr::StandardNormal;
 
 use crate::mkl::{self, Mkl, Routine};
-use crate::report::{Report, Table, against};
+use crate::report::{Report, Table, ratio};
 use crate::timing::{gb_per_second, seconds, side_by_side};
 
 const IN_CACHE: usize = 256 << 10;
@@ -55,9 +55,7 @@ fn against_mkl(mkl: &Mkl) -> Result<Table> {
         let mut pass = |pass: usize| stream.fill((pass * len) as u128, black_box(&mut values));
         let ours = rate(seconds(|| Ok((0..PASSES).try_for_each(&mut pass)?))?);
         check(stream, (PASSES - 1) * len, &values)?;
-        let verdict = if ours < best.0 { " **lost**" } else { "" };
-        let ratio = format!("{:.2}{verdict}", ours / best.0);
-        Ok([format!("{ours:.1}"), format!("{:.1}", best.0), best.1.into(), ratio])
+        Ok([format!("{ours:.1}"), format!("{:.1}", best.0), best.1.into(), ratio(ours / best.0)])
     }
     let mut table = Table::new(&["`pcg64dxsm`", "parlcg", "oneMKL", "Its generator", "Ratio"]);
     let rng = || Pcg64Dxsm::seed_from_u64(1);
@@ -76,7 +74,7 @@ fn against_mkl(mkl: &Mkl) -> Result<Table> {
 /// One call after another, as in a time-step loop.
 fn empty_split() -> Result<Table> {
     const CALLS: u32 = 2000;
-    let mut table = Table::new(&["Threads", "1,000 items", "1,000,000 items", "Target"]);
+    let mut table = Table::new(&["Threads", "1,000 items", "1,000,000 items"]);
     let all = Cpu::new().threads();
     for threads in [2, 4, 8].into_iter().filter(|&it| it < all).chain([all]) {
         let devices = Devices::default().with_cpu(Cpu::new().with_threads(threads)?);
@@ -85,7 +83,7 @@ fn empty_split() -> Result<Table> {
             let time = seconds(|| Ok((0..CALLS).try_for_each(split)?))?;
             anyhow::Ok(format!("{:.1}", time * 1e6 / f64::from(CALLS)))
         };
-        table.row(&threads.to_string(), [cell(1000)?, cell(1_000_000)?, "under 20".into()]);
+        table.row(&threads.to_string(), [cell(1000)?, cell(1_000_000)?]);
     }
     Ok(table)
 }
@@ -99,21 +97,19 @@ pub fn model() -> String {
 type Peer<T> = Box<dyn FnMut(&mut [T])>;
 
 fn bulk() -> Result<Table> {
-    let mut table =
-        Table::new(&["Values; peer; instructions", "parlcg", "Peer", "Ratio", "Target"]);
+    let mut table = Table::new(&["Values; peer; instructions", "parlcg", "Peer", "Ratio"]);
     let (pcg, small) = (|| Pcg64Dxsm::seed_from_u64(1), || SmallRng::seed_from_u64(1));
 
     let peers = both_builds(peer_pcg(), Rng::next_u64);
-    bulk_rows(&mut table, "`pcg64dxsm` u64; `rand_pcg`", &Stream::native(pcg())?, 2.5, peers)?;
+    bulk_rows(&mut table, "`pcg64dxsm` u64; `rand_pcg`", &Stream::native(pcg())?, peers)?;
     let stream = Stream::native(Pcg32::seed_from_u64(1))?;
     let peers = both_builds(rand_pcg::Pcg32::seed_from_u64(1), Rng::next_u32);
-    bulk_rows(&mut table, "`pcg32` u32; `rand_pcg`", &stream, 4.0, peers)?;
+    bulk_rows(&mut table, "`pcg32` u32; `rand_pcg`", &stream, peers)?;
     let stream = Stream::new(Rand48::seed_from_u64(1), Standard::<f64>::new());
     bulk_rows(
         &mut table,
         "`rand48` f64; `SmallRng`",
         &stream,
-        3.0,
         both_builds(small(), RngExt::random),
     )?;
 
@@ -123,12 +119,12 @@ fn bulk() -> Result<Table> {
     // This is how `rand_distr` makes an f32, but its own wrapper is never inlined.
     let narrowed = |rng: &mut Xoshiro256PlusPlus| rng.sample::<f64, _>(StandardNormal) as f32;
     let peer = plain(Xoshiro256PlusPlus::seed_from_u64(1), narrowed);
-    bulk_rows(&mut table, "Normal f32; `rand_distr` on `SmallRng`", &stream, 4.0, [peer])?;
+    bulk_rows(&mut table, "Normal f32; `rand_distr` on `SmallRng`", &stream, [peer])?;
     let stream = Stream::new(pcg(), Normal::<f64>::standard());
     let peer = plain(small(), |rng| rng.sample(StandardNormal));
-    bulk_rows(&mut table, "Normal f64; `rand_distr` on `SmallRng`", &stream, 2.0, [peer])?;
+    bulk_rows(&mut table, "Normal f64; `rand_distr` on `SmallRng`", &stream, [peer])?;
     let peer = plain(peer_pcg(), |rng| rng.sample(StandardNormal));
-    bulk_rows(&mut table, "Normal f64; `rand_distr` on `pcg64dxsm`", &stream, 2.0, [peer])?;
+    bulk_rows(&mut table, "Normal f64; `rand_distr` on `pcg64dxsm`", &stream, [peer])?;
     Ok(table)
 }
 
@@ -164,7 +160,6 @@ fn bulk_rows<T: Value, const N: usize>(
     table: &mut Table,
     label: &str,
     stream: &Stream<T>,
-    avx512_target: f64,
     mut peers: [Peer<T>; N],
 ) -> Result<()> {
     let len = IN_CACHE / size_of::<T>();
@@ -183,8 +178,7 @@ fn bulk_rows<T: Value, const N: usize>(
             rates = std::cmp::max_by(rates, these, |a, b| a[1].total_cmp(&b[1]));
         }
         check(stream, (PASSES - 1) * len, &values)?;
-        let verdict =
-            against(rates[0] / rates[1], if simd == Simd::Avx512 { avx512_target } else { 1.0 });
+        let verdict = [ratio(rates[0] / rates[1])];
         let rates = rates.map(|rate| format!("{rate:.1}"));
         table.row(&format!("{label}; {simd}"), rates.into_iter().chain(verdict));
     }
@@ -205,10 +199,10 @@ fn single() -> Result<Table> {
         black_box((0..times).fold(0, |all, _| all ^ next()));
         Ok(())
     }
-    let mut table = Table::new(&["`pcg64dxsm`", "parlcg", "`rand_pcg`", "Ratio", "Target"]);
-    let mut row = |label, count: u32, [ours, peer]: [f64; 2], target| {
+    let mut table = Table::new(&["`pcg64dxsm`", "parlcg", "`rand_pcg`", "Ratio"]);
+    let mut row = |label, count: u32, [ours, peer]: [f64; 2]| {
         let times = [ours, peer].map(|seconds| format!("{:.2}", seconds * 1e9 / f64::from(count)));
-        table.row(label, times.into_iter().chain(against(peer / ours, target)));
+        table.row(label, times.into_iter().chain([ratio(peer / ours)]));
     };
     let (ours, peer) = (Pcg64Dxsm::seed_from_u64(1), peer_pcg());
 
@@ -222,7 +216,7 @@ fn single() -> Result<Table> {
             repeat(DRAWS, || rng.next_u64())
         },
     ])?;
-    row("`next_u64`; level is within 3%", DRAWS, draws, 0.97);
+    row("`next_u64`", DRAWS, draws);
 
     let stream = Stream::<u64>::native(ours)?;
     let (mut indices, mut peer_indices) = (SmallRng::seed_from_u64(2), SmallRng::seed_from_u64(2));
@@ -235,7 +229,7 @@ fn single() -> Result<Table> {
         &mut || repeat(SEEKS, || stream.at(indices.next_u64().into())),
         &mut || repeat(SEEKS, &mut advance),
     ])?;
-    row("The value at a random 64-bit index", SEEKS, seeks, 4.0);
+    row("The value at a random 64-bit index", SEEKS, seeks);
     Ok(table)
 }
 
@@ -259,12 +253,9 @@ fn all_cores() -> Result<Table> {
     let one_time = seconds(|| Ok(one.fill(&stream, 0, &mut values)?))?;
 
     let [all, memset, one] = [all_time, memset_time, one_time].map(|it| gb_per_second(BYTES, it));
-    let mut table = Table::new(&["`pcg64dxsm` f64 against", "parlcg", "Peer", "Ratio", "Target"]);
+    let mut table = Table::new(&["`pcg64dxsm` f64 against", "parlcg", "Peer", "Ratio"]);
     let rates = |peer: f64| [all, peer].map(|rate| format!("{rate:.1}")).into_iter();
-    table.row("A parallel memset", rates(memset).chain(against(all / memset, 0.8)));
-    table.row(
-        "Itself on one thread",
-        rates(one).chain([format!("{:.2}", all / one), String::new()]),
-    );
+    table.row("A parallel memset", rates(memset).chain([ratio(all / memset)]));
+    table.row("Itself on one thread", rates(one).chain([format!("{:.2}", all / one)]));
     Ok(table)
 }

@@ -7,7 +7,8 @@ use parlcg::ValueType::{F32, F64, I64, U32};
 use parlcg::internal::with_value_type;
 use parlcg::prelude::*;
 use parlcg::{
-    AnyDistribution, AnyStream, Cpu, Gpu, Parameter, Pcg64Dxsm, Simd, Stream, Value, ValueType,
+    AnyDistribution, AnyStream, Cpu, Devices, Gpu, Parameter, Pcg64Dxsm, PerValue, Simd, Standard,
+    Stream, Value, ValueType, Varying,
 };
 
 use crate::gpu::curand::Output;
@@ -72,9 +73,40 @@ pub fn run(report: &Report) -> Result<()> {
         let text = if text.len() > 50 { "categorical:1,2,...,1000" } else { &text };
         table.row(&format!("`{text}` {value_type}"), cells);
     }
+    for (label, nanoseconds) in with_arrays(cpu)? {
+        table.row(label, [format!("{nanoseconds:.1}"), String::new(), String::new()]);
+    }
     let gpu = fills.map(|it| format!(", and an {}", it.gpu_name())).unwrap_or_default();
     let caption = format!("On one core of {} with {}{gpu}.", crate::cpu::model(), cpu.simd());
     report.table_in("distributions.md", "distributions", &caption, &table)
+}
+
+fn with_arrays(cpu: Cpu) -> Result<[(&'static str, f64); 3]> {
+    fn time<T: Value>(cpu: Cpu, varying: &Varying) -> Result<f64> {
+        let (devices, mut values) = (Devices::from(cpu), vec![T::default(); CPU_VALUES]);
+        let rng = Pcg64Dxsm::seed_from_u64(1);
+        let time = seconds(|| Ok(devices.fill_varying(rng.clone(), 0, varying, &mut values)?))?;
+        Ok(time * 1e9 / CPU_VALUES as f64)
+    }
+    let mut rng = Pcg64Dxsm::seed_from_u64(2);
+    let mut array = |of: fn(f64) -> f64| {
+        Vec::from_iter((0..CPU_VALUES).map(|_| of(rng.draw(&Standard::new()))))
+    };
+    let (shapes, means, chances) =
+        (array(|u| 0.2 + 8.8 * u), array(|u| (10.0 * u - 3.0).exp()), array(|u| u));
+    let trials = Vec::from_iter(array(|u| 1.0 + 299.0 * u).iter().map(|&it| it as u64));
+    let binomial = Varying::new("binomial", [PerValue::from(&trials), (&chances).into()])?;
+    Ok([
+        (
+            "`gamma` f64, of shapes from 0.2 to 9",
+            time::<f64>(cpu, &Varying::new("gamma", [&shapes])?)?,
+        ),
+        (
+            "`poisson` i64, of means from e^-3 to e^7",
+            time::<i64>(cpu, &Varying::new("poisson", [&means])?)?,
+        ),
+        ("`binomial` i64, of up to 300 trials and any chance", time::<i64>(cpu, &binomial)?),
+    ])
 }
 
 fn nanoseconds<T: Value>(cpu: &Cpu, stream: &Stream<T>) -> Result<f64> {

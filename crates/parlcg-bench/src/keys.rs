@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
 
-use crate::report::{Report, Table, against};
+use crate::report::{Report, Table, ratio};
 use crate::timing::side_by_side;
 
 pub const PARTICLES: usize = 1 << 24;
@@ -30,8 +30,7 @@ pub fn key_of(step: u64) -> Key {
 }
 
 pub fn run(report: &Report) -> Result<()> {
-    let headings =
-        ["Ids", "Step", "`Key::item`", "`Items`", "Philox", "Philox over `Key::item`", "Target"];
+    let headings = ["Ids", "Step", "`Key::item`", "`Items`", "Philox", "Philox over `Key::item`"];
     let (mut table, in_order) =
         (Table::new(&headings), Vec::from_iter((PARTICLES - TIMED) as u64..PARTICLES as u64));
     let one_core = Devices::from(Cpu::new().with_threads(1)?);
@@ -52,7 +51,7 @@ pub fn run(report: &Report) -> Result<()> {
             ])?;
             let nanoseconds = times.map(|it| format!("{:.1}", it * 1e9 / TIMED as f64));
             let cells = [step.to_string()].into_iter().chain(nanoseconds);
-            table.row(label, cells.chain(against(times[2] / times[0], 1.0)));
+            table.row(label, cells.chain([ratio(times[2] / times[0])]));
         }
     }
     let simd = parlcg::Cpu::new().simd();

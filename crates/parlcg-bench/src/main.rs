@@ -36,14 +36,14 @@ struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
+    /// Keys in a kernel against Philox, and items in bulk
+    Keys,
     /// Into GPU memory, against cuRAND
     Fill,
     /// Short calls, launch included
     Calls,
     /// Fused sums
     Sums,
-    /// Keys in a kernel against Philox, and items in bulk
-    Keys,
     /// Through the splitter, and start-up
     Splitter,
     /// The CPU, against rand, and against oneMKL if libmkl_rt.so is on the library path
@@ -63,7 +63,7 @@ fn main() -> Result<()> {
         parts.extend(Part::value_variants().iter().filter(can_run));
     }
     let report = Report::new(write);
-    for part in parts {
+    for &part in &parts {
         match part {
             Part::Fill => gpu::fill::run(&report, &rows)?,
             Part::Calls => gpu::calls::run(&report)?,
@@ -73,6 +73,9 @@ fn main() -> Result<()> {
             Part::Cpu => cpu::run(&report).and_then(|()| keys::run(&report))?,
             Part::Distributions => distributions::run(&report)?,
         }
+    }
+    if parts.contains(&Part::Keys) && parts.contains(&Part::Fill) {
+        report.write_chart(parlcg::Gpu::open(0)?.name())?;
     }
     Ok(())
 }

@@ -1,9 +1,12 @@
 //! Printing tables, and putting them into the docs.
 
+use std::cell::RefCell;
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+
+use crate::chart;
 
 /// A Markdown table whose first column is text and whose others are figures.
 pub struct Table(Vec<String>);
@@ -19,19 +22,19 @@ impl Table {
     }
 }
 
-/// A ratio, and whether it reaches its target.
-pub fn against(ratio: f64, target: f64) -> [String; 2] {
-    let verdict = if ratio >= target { "" } else { ", **missed**" };
-    [format!("{ratio:.2}"), format!("{target:.2}{verdict}")]
+/// parlcg's speed over a peer's, marked if it is behind by more than the timings vary.
+pub fn ratio(ratio: f64) -> String {
+    format!("{ratio:.2}{}", if ratio < 0.98 { " **lost**" } else { "" })
 }
 
 pub struct Report {
     docs: Option<PathBuf>,
+    bars: RefCell<Vec<(String, f64)>>,
 }
 
 impl Report {
     pub fn new(docs: Option<PathBuf>) -> Self {
-        Self { docs }
+        Self { docs, bars: RefCell::default() }
     }
 
     /// Prints `table`, and puts it between the marks for `name` in `performance.md`.
@@ -52,7 +55,16 @@ impl Report {
         Ok(fs::write(path, [before, &open, &text, &close, after].concat())?)
     }
 
-    pub fn chart(&self, svg: &str) -> Result<()> {
-        self.docs.iter().try_for_each(|docs| Ok(fs::write(docs.join("performance.svg"), svg)?))
+    /// Keeps a ratio to cuRAND for the chart.
+    pub fn bar(&self, label: String, ratio: f64) {
+        self.bars.borrow_mut().push((label, ratio));
+    }
+
+    pub fn write_chart(&self, gpu: &str) -> Result<()> {
+        let svg = chart::svg(
+            &format!("parlcg's speed over cuRAND's best, on an {gpu}"),
+            &self.bars.borrow(),
+        );
+        self.docs.iter().try_for_each(|docs| Ok(fs::write(docs.join("performance.svg"), &svg)?))
     }
 }

@@ -6,8 +6,7 @@ use parlcg::{Algorithm, AnyDistribution, AnyGenerator, AnyStream, Lcg, ValueType
 
 use super::Rig;
 use super::curand::{Curand, MODES, Output};
-use crate::chart;
-use crate::report::{Report, Table, against};
+use crate::report::{Report, Table};
 use crate::timing::{gb_per_second, seconds};
 
 const BYTES: usize = 8 << 30;
@@ -29,8 +28,6 @@ const COLUMNS: [Column; 9] = {
         Column("exp. f64", Some((F64, "exponential")), None),
     ]
 };
-/// The columns of integers and uniform floats.
-const UNIFORM: std::ops::Range<usize> = 0..5;
 
 #[derive(Clone, Copy)]
 struct Cell {
@@ -40,8 +37,6 @@ struct Cell {
 
 struct Row {
     name: String,
-    /// Whether the modulus is a power of two.
-    binary: bool,
     cells: Vec<Cell>,
 }
 
@@ -79,9 +74,13 @@ pub fn run(report: &Report, only: &[String]) -> Result<()> {
         format!("GB/s on an {gpu}, where a kernel that only stores reaches {ceiling:.0}.");
     report.table("fill", &caption, &table)?;
     if only.is_empty() {
-        let caption = "The slowest cell of each group, as a ratio to its yardstick.";
-        report.table("targets", caption, &targets(&ours, &theirs, ceiling))?;
-        report.chart(&headline(gpu, &ours[0], &theirs, ceiling))?;
+        for column in [3, 4, 5, 6] {
+            let best = theirs.iter().map(|row| row.cells[column].rate).fold(0.0, f64::max);
+            report.bar(
+                format!("Filling 8 GiB: {}", COLUMNS[column].0),
+                ours[0].cells[column].rate / best,
+            );
+        }
     }
     Ok(())
 }
@@ -132,8 +131,7 @@ fn our_row(rig: &Rig, name: String, rng: &AnyGenerator) -> Result<Row> {
             Ok(Cell { rate: gb_per_second(BYTES, time), steps: stream.steps_per_value() })
         })
     };
-    let binary = rng.parameters().is_some_and(|lcg| lcg.modulus_is_power_of_two());
-    Ok(Row { name, binary, cells: COLUMNS.iter().map(cell).collect::<Result<_>>()? })
+    Ok(Row { name, cells: COLUMNS.iter().map(cell).collect::<Result<_>>()? })
 }
 
 fn curand_row(rig: &Rig, mode: super::curand::Mode) -> Result<Row> {
@@ -145,65 +143,5 @@ fn curand_row(rig: &Rig, mode: super::curand::Mode) -> Result<Row> {
         Ok(Cell { rate: gb_per_second(BYTES, time), steps: 1.0 })
     };
     let cells = COLUMNS.iter().map_while(|column| column.2).map(cell).collect::<Result<_>>()?;
-    Ok(Row { name: mode.0.into(), binary: false, cells })
-}
-
-/// The best rate in `column` among the rows whose name has `word` in it.
-fn best(rows: &[Row], word: &str, column: usize) -> f64 {
-    let matching = rows.iter().filter(|row| row.name.contains(word));
-    matching.map(|row| row.cells[column].rate).fold(0.0, f64::max)
-}
-
-fn targets(ours: &[Row], theirs: &[Row], ceiling: f64) -> Table {
-    type Group<'a> = &'a dyn Fn(&Row, usize, Cell) -> bool;
-    type Yardstick<'a> = (&'a str, &'a dyn Fn(usize) -> f64);
-    let one_step = |column, cell: Cell| UNIFORM.contains(&column) && cell.steps <= 1.0;
-    let binary: Group =
-        &|row, column, cell| row.binary && row.name != "m = 2^128" && one_step(column, cell);
-    let minstd: Group =
-        &|row, column, cell| row.name.starts_with("minstd") && one_step(column, cell);
-    let java: Group = &|row, column, _| row.name == "java" && UNIFORM.contains(&column);
-    let other: Group = &|row, column, _| row.name.starts_with("m = ") && column == 0;
-    let mrg: Group = &|row, column, cell| row.name == "mrg32k3a" && one_step(column, cell);
-    let default_in = |heading| {
-        move |row: &Row, column: usize, _| {
-            row.name == Algorithm::default().name() && COLUMNS[column].0 == heading
-        }
-    };
-    let store: Yardstick = ("storing alone", &|_| ceiling);
-    let curand: Yardstick = ("cuRAND's best", &|column| best(theirs, "", column));
-    let curand_mrg: Yardstick = ("cuRAND's MRG32k3a", &|column| best(theirs, "MRG", column));
-    let goals: [(&str, Group, Yardstick, f64); 8] = [
-        ("PCG and m = 2^k ≤ 2^64, one step a value", binary, store, 0.95),
-        ("The same", binary, curand, 1.0),
-        ("`minstd`, one step a value", minstd, store, 0.85),
-        ("`java`", java, store, 0.85),
-        ("`native` of other moduli", other, store, 0.7),
-        ("`mrg32k3a`, one step a value", mrg, curand_mrg, 1.0),
-        ("Normal f32", &default_in("normal f32"), curand, 1.1),
-        ("Normal f64", &default_in("normal f64"), curand, 1.25),
-    ];
-    let mut table = Table::new(&["Group", "Slowest", "Yardstick", "Ratio", "Target"]);
-    for (label, group, (yardstick, rate_of), target) in goals {
-        let cells = ours.iter().flat_map(|row| (0..COLUMNS.len()).map(move |column| (row, column)));
-        let ratio = |&(row, column): &(&Row, usize)| row.cells[column].rate / rate_of(column);
-        let slowest = cells
-            .filter(|&(row, column)| group(row, column, row.cells[column]))
-            .min_by(|a, b| ratio(a).total_cmp(&ratio(b)))
-            .expect("every group has a cell");
-        let names = [format!("`{}` {}", slowest.0.name, COLUMNS[slowest.1].0), yardstick.into()];
-        table.row(label, names.into_iter().chain(against(ratio(&slowest), target)));
-    }
-    table
-}
-
-fn headline(gpu: &str, ours: &Row, theirs: &[Row], ceiling: f64) -> String {
-    let group = |column: usize| {
-        let rates =
-            [ours.cells[column].rate, best(theirs, "", column), theirs[0].cells[column].rate];
-        (COLUMNS[column].0, rates)
-    };
-    let series = ["parlcg, default generator", "cuRAND, fastest mode", "cuRAND, default mode"];
-    let title = format!("GB/s into the memory of an {gpu}");
-    chart::svg(&title, series, &[1, 3, 4, 5, 6].map(group), ceiling)
+    Ok(Row { name: mode.0.into(), cells })
 }

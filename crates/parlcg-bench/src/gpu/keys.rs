@@ -10,7 +10,7 @@ use parlcg::{
 
 use super::{Rig, Source};
 use crate::keys::{PARTICLES, STEPS, key_of, shuffled_ids};
-use crate::report::{Report, Table, against};
+use crate::report::{Report, Table, ratio};
 use crate::timing::{seconds, side_by_side};
 
 static BY_HEADER: Source = Source::new(include_str!("header.cu"));
@@ -24,11 +24,10 @@ pub fn run(report: &Report) -> Result<()> {
     let ids = (&shuffled[..], &rig.gpu.upload(&shuffled)?);
     let name = rig.gpu.name();
 
-    let mut table =
-        Table::new(&["Kernel, type and ids", "Step", "parlcg", "Philox", "Ratio", "Target"]);
+    let mut table = Table::new(&["Kernel, type and ids", "Step", "parlcg", "Philox", "Ratio"]);
     for ours in [("Rust", brownian::PTX), ("C++", BY_HEADER.ptx()?)] {
-        kernel_rows::<f32>(&rig, &mut table, ours, ids, 1.0 / 1.1)?;
-        kernel_rows::<f64>(&rig, &mut table, ours, ids, 1.0)?;
+        kernel_rows::<f32>(&rig, (report, &mut table), ours, ids)?;
+        kernel_rows::<f64>(&rig, (report, &mut table), ours, ids)?;
     }
     substream_row(&rig, &mut table, "mcnp", &Mcnp::seed_from_u64(1))?;
     substream_row(&rig, &mut table, "mrg32k3a", &Mrg32k3a::seed_from_u64(1))?;
@@ -36,7 +35,7 @@ pub fn run(report: &Report) -> Result<()> {
         format!("Milliseconds to add three normals to each of 2^24 positions, on an {name}.");
     report.table("keys-kernel", &caption, &table)?;
 
-    let mut table = Table::new(&["Type and ids", "Items", "Plain fill", "Ratio", "Target"]);
+    let mut table = Table::new(&["Type and ids", "Items", "Plain fill", "Ratio"]);
     bulk_rows::<f32>(&rig, &mut table, ids)?;
     bulk_rows::<f64>(&rig, &mut table, ids)?;
     report.table(
@@ -58,10 +57,9 @@ fn samples(ids: Option<&[u64]>) -> impl Iterator<Item = (usize, u64)> {
 
 fn kernel_rows<T: Float>(
     rig: &Rig,
-    table: &mut Table,
+    (report, table): (&Report, &mut Table),
     (language, ptx): (&str, &str),
     (shuffled, on_gpu): (&[u64], &DeviceBuffer<u64>),
-    target: f64,
 ) -> Result<()> {
     let ours = rig.gpu.load_kernel(ptx, &format!("kick_{}", T::TYPE))?;
     let theirs = rig.peer(&format!("philox_kick_{}", T::TYPE))?;
@@ -85,10 +83,16 @@ fn kernel_rows<T: Float>(
             let times =
                 side_by_side([&mut || repeat(rig, by_key), &mut || repeat(rig, by_philox)])?;
             let milliseconds = times.map(|it| format!("{:.3}", it * 1e3 / f64::from(LAUNCHES)));
+            if language == "C++" && step == STEPS[1] {
+                report.bar(
+                    format!("A time step in a kernel: {}, ids {label}", T::TYPE),
+                    times[1] / times[0],
+                );
+            }
             let cells = [step.to_string()].into_iter().chain(milliseconds);
             table.row(
                 &format!("{language}, {}, {label}", T::TYPE),
-                cells.chain(against(times[1] / times[0], target)),
+                cells.chain([ratio(times[1] / times[0])]),
             );
         }
     }
@@ -111,7 +115,7 @@ fn substream_row(rig: &Rig, table: &mut Table, name: &str, rng: &impl Generator)
     );
 
     let milliseconds = seconds(|| repeat(rig, launch))? * 1e3 / f64::from(LAUNCHES);
-    let cells = ["", &format!("{milliseconds:.3}"), "", "", ""];
+    let cells = ["", &format!("{milliseconds:.3}"), "", ""];
     table.row(&format!("Rust, f32, `{name}` by `SubstreamTable`"), cells.map(String::from));
     Ok(())
 }
@@ -142,9 +146,10 @@ fn bulk_rows<T: Float>(
         let rates = times.map(|it| {
             format!("{:.0}", size_of_val(&values[..]) as f64 * f64::from(LAUNCHES) / it / 1e9)
         });
-        let [ratio, target] = against(times[1] / times[0], 0.8);
-        let target = if listed.is_none() { target } else { String::new() };
-        table.row(&format!("{}, {label}", T::TYPE), rates.into_iter().chain([ratio, target]));
+        table.row(
+            &format!("{}, {label}", T::TYPE),
+            rates.into_iter().chain([format!("{:.2}", times[1] / times[0])]),
+        );
     }
     Ok(())
 }

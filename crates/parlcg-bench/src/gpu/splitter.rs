@@ -6,7 +6,7 @@ use parlcg::prelude::*;
 use parlcg::{Devices, Pcg64Dxsm, Stream};
 
 use super::{Rig, start};
-use crate::report::{Report, Table, against};
+use crate::report::{Report, Table};
 use crate::timing::{gb_per_second, side_by_side};
 
 const COPY: usize = 1 << 30;
@@ -18,13 +18,10 @@ pub fn run(report: &Report) -> Result<()> {
     let rig = Rig::new(COPY)?;
     let stream = Stream::<u64>::native(Pcg64Dxsm::seed_from_u64(1))?;
     let (one, two): (Devices, Devices) = ("cuda:0".parse()?, "cuda:0,cuda:0".parse()?);
-    let mut table = Table::new(&["Job, and yardstick", "parlcg", "Yardstick", "Ratio", "Target"]);
-    let mut row = |label, bytes, times: [f64; 2], target: Option<f64>| {
+    let mut table = Table::new(&["Job, and yardstick", "parlcg", "Yardstick", "Ratio"]);
+    let mut row = |label, bytes, times: [f64; 2]| {
         let rates = times.map(|time| format!("{:.1}", gb_per_second(bytes, time)));
-        let ratio = times[1] / times[0];
-        let verdict =
-            target.map_or([format!("{ratio:.2}"), String::new()], |it| against(ratio, it));
-        table.row(label, rates.into_iter().chain(verdict));
+        table.row(label, rates.into_iter().chain([format!("{:.2}", times[1] / times[0])]));
     };
 
     let deliver = |devices: &Devices| {
@@ -47,7 +44,7 @@ pub fn run(report: &Report) -> Result<()> {
     let times = side_by_side([&mut || deliver(&one), &mut || {
         (0..TO_HOST / COPY).try_for_each(|_| copy(pinned))
     }])?;
-    row("`for_each_chunk`, against a plain pinned copy", TO_HOST, times, Some(0.9));
+    row("`for_each_chunk`, against a plain pinned copy", TO_HOST, times);
 
     let mut pageable = vec![1; COPY / VALUE];
     for (label, out) in [("`fill` of pinned memory", pinned), ("`fill` of a `Vec`", &mut pageable)]
@@ -57,18 +54,18 @@ pub fn run(report: &Report) -> Result<()> {
         let [plain, ours] = side_by_side([&mut || copy(&mut out.borrow_mut()), &mut fill])?;
         let last = COPY / VALUE - 1;
         ensure!(out.borrow()[last] == stream.at(last as u128), "a timed value is wrong");
-        row(format!("{label}, against a plain copy to it").leak(), COPY, [ours, plain], Some(0.9));
+        row(format!("{label}, against a plain copy to it").leak(), COPY, [ours, plain]);
     }
 
     let times = side_by_side([&mut || deliver(&two), &mut || deliver(&one)])?;
-    row("`for_each_chunk`, two workers on one GPU against one", TO_HOST, times, Some(0.95));
+    row("`for_each_chunk`, two workers on one GPU against one", TO_HOST, times);
     let (mut of_two, mut of_one) = Default::default();
     let checksum = |devices: &Devices| devices.checksum(&stream, 0..(ON_DEVICE / VALUE) as u128);
     let times = side_by_side([&mut || Ok(checksum(&two).map(|it| of_two = it)?), &mut || {
         Ok(checksum(&one).map(|it| of_one = it)?)
     }])?;
     ensure!(of_one == of_two, "the timed checksums differ");
-    row("`checksum`, two workers on one GPU against one", ON_DEVICE, times, Some(0.95));
+    row("`checksum`, two workers on one GPU against one", ON_DEVICE, times);
 
     report.table(
         "splitter",
