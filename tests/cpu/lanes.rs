@@ -18,7 +18,9 @@ const FLOATS: [ValueType; 2] = [ValueType::F64, ValueType::F32];
 const COUNTS: [ValueType; 2] = [ValueType::I64, ValueType::U32];
 
 /// A name, its types, and the values of each parameter.
-const GRIDS: [(&str, [ValueType; 2], &[&[f64]]); 7] = [
+type Grid = (&'static str, [ValueType; 2], &'static [&'static [f64]]);
+
+const GRIDS: [Grid; 7] = [
     ("gamma", FLOATS, &[&SHAPES, &[0.0, 3.0]]),
     ("chisquare", FLOATS, &[&SHAPES]),
     ("t", FLOATS, &[&SHAPES]),

@@ -81,6 +81,7 @@ impl Kernels {
         let assembly = shell.read_file(assembly)?;
         ensure!(!assembly.contains(".extern .func"), "{package} calls a function that it lacks");
         let ptx = tidy(&assembly);
+        refuse_stores_of_half_a_float(&ptx)?;
         Ok(self.header(shell)? + &if self.is_whole { ptx } else { with_constants_in_memory(&ptx) })
     }
 
@@ -110,6 +111,18 @@ impl Kernels {
         sources.retain(|path| path.extension().is_some_and(|extension| extension == "rs"));
         Ok(sources)
     }
+}
+
+/// Drivers up to CUDA 13.0 convert an `f64` that is stored in 32 bits, where PTX means its low half.
+fn refuse_stores_of_half_a_float(ptx: &str) -> Result<()> {
+    let narrow_store = Regex::new(r"\bst\.\S*32 \S+ (%rd\d+);")?;
+    for function in ptx.split(".visible ") {
+        for (store, [register]) in narrow_store.captures_iter(function).map(|it| it.extract()) {
+            let name = function.split('(').next().unwrap_or_default();
+            ensure!(!function.contains(&format!(".f64 {register},")), "{name} has `{store}`");
+        }
+    }
+    Ok(())
 }
 
 /// Rust source without its comments, which do not reach the PTX. Those of documentation are tokens.

@@ -78,7 +78,7 @@ pub fn run(report: &Report) -> Result<()> {
     }
     let gpu = fills.map(|it| format!(", and an {}", it.gpu_name())).unwrap_or_default();
     let caption = format!("On one core of {} with {}{gpu}.", crate::cpu::model(), cpu.simd());
-    report.table_in("distributions.md", "distributions", &caption, &table)
+    report.table("distributions", &caption, &table)
 }
 
 fn with_arrays(cpu: Cpu) -> Result<[(&'static str, f64); 3]> {

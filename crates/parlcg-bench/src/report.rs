@@ -39,15 +39,10 @@ impl Report {
 
     /// Prints `table`, and puts it between the marks for `name` in `performance.md`.
     pub fn table(&self, name: &str, caption: &str, table: &Table) -> Result<()> {
-        self.table_in("performance.md", name, caption, table)
-    }
-
-    /// [`Report::table`], for another page of the docs.
-    pub fn table_in(&self, page: &str, name: &str, caption: &str, table: &Table) -> Result<()> {
         let text = format!("{caption}\n\n{}\n", table.0.join("\n"));
         println!("{text}");
         let Some(docs) = &self.docs else { return Ok(()) };
-        let path = docs.join(page);
+        let path = docs.join("performance.md");
         let page = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
         let (open, close) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
         let (before, rest) = page.split_once(&open).with_context(|| format!("no mark {open}"))?;

@@ -78,20 +78,25 @@ impl Hat {
         &self,
         counts: &impl Counts,
         attempts: &mut Attempts,
+        effort: Effort,
         is_below: impl Fn(f64, f64, f64) -> bool,
     ) -> Option<f64> {
         let (u, v) = (attempts.uniform() - 0.5, attempts.uniform());
         let edge = 0.5 - u.abs();
         let k = self.whole + nearest_whole((2.0 * self.a / edge + self.b) * u + self.fraction);
-        if edge >= 0.07 && v <= self.squeeze {
-            return Some(k);
-        }
+        let is_squeezed = edge >= 0.07 && v <= self.squeeze;
         // `v` times the hat must be at most the probability. Comparing squares spares a root.
         let (level, slope) = (v * (edge * edge), self.a + self.b * (edge * edge));
         let (first, second) = counts.factors(k);
         let scale = slope * slope * (first.x * second.map_or(1.0, |it| it.x));
         let is_possible = 0.0 <= k && k <= counts.greatest();
-        (is_possible && is_below(k, level * level * self.ceiling, scale)).then_some(k)
+        let level = level * level * self.ceiling;
+        match effort {
+            // The test reads a table, which AVX2 cannot do in only some of its lanes.
+            Effort::Lane => is_below(k, level, scale) & is_possible | is_squeezed,
+            _ => is_squeezed || is_possible && is_below(k, level, scale),
+        }
+        .then_some(k)
     }
 }
 
@@ -108,6 +113,7 @@ impl<C: Counts> Attempt for Hatted<C> {
         hat.attempt(
             counts,
             attempts,
+            effort,
             #[inline(always)]
             |k, level, scale| {
                 if effort == Effort::Single {

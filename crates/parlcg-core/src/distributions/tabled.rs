@@ -6,7 +6,7 @@
 
 use core::marker::PhantomData;
 
-use super::attempts::Attempts;
+use super::attempts::{Attempts, Effort};
 use super::binomial::BinomialCounts;
 use super::count::{self, Counts, SEARCH_END, invert};
 use super::hat::{Hat, bell};
@@ -94,6 +94,7 @@ impl<T> Tabled<T> {
                 self.hat.attempt(
                     &counts,
                     attempts,
+                    Effort::Single,
                     #[inline(always)]
                     |k, level, scale| {
                         let place = nearest_integer(k - self.first);

@@ -39,7 +39,10 @@ pub fn nearest_whole(x: f64) -> f64 {
 /// [`nearest_whole`] as an integer, if `x` is not negative. A cast takes a GPU several times as long.
 #[inline(always)]
 pub fn nearest_integer(x: f64) -> u64 {
-    (x + rounder::<f64>()).to_bits().wrapping_sub(rounder::<f64>().to_bits())
+    // The 2 makes even the low half need a subtraction. Without one, a kernel stores that half
+    // straight from a register of floats, and drivers up to CUDA 13.0 then convert the number.
+    let offset = rounder::<f64>() + 2.0;
+    (x + offset).to_bits().wrapping_sub(offset.to_bits())
 }
 
 /// The `F` nearest to `x`, even in a program that flushes subnormal results to zero.

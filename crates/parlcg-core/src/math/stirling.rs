@@ -13,11 +13,15 @@ pub const STIRLING_SERIES: [f64; 5] =
 #[inline(always)]
 pub fn stirling_error<F: Real>(x: F) -> F {
     let table = &STIRLING_ERRORS_F64;
-    if x <= F::from_f64(table.len() as f64) {
-        // The index is in range; saying so this way leaves no panic in a kernel.
-        let index = (nearest_integer(x.to_f64()) as usize).wrapping_sub(1).min(table.len() - 1);
-        return F::from_f64(table[index]);
+    let is_listed = x <= F::from_f64(table.len() as f64);
+    // The index is in range; saying so this way leaves no panic in a kernel.
+    let index = (nearest_integer(x.to_f64()) as usize).wrapping_sub(1).min(table.len() - 1);
+    let listed = F::from_f64(table[index]);
+    if cfg!(target_arch = "nvptx64") && is_listed {
+        return listed;
     }
     let inverse = F::from_f64(1.0) / x;
-    inverse * polynomial(&STIRLING_SERIES.map(F::from_f64), inverse * inverse)
+    let by_series = inverse * polynomial(&STIRLING_SERIES.map(F::from_f64), inverse * inverse);
+    // A branch here would keep AVX2 from running this in lanes.
+    core::hint::select_unpredictable(is_listed, listed, by_series)
 }
