@@ -86,7 +86,7 @@ def mkl_calls(means: Any) -> list[Calls]:
         if getattr(mkl, routine)(method, stream, len(out), out.ctypes, *passed) != 0:
             raise RuntimeError(f"{routine} failed")
 
-    # Its second method for Poisson approximates large means, so it counts only where it has no other.
+    # Its second method for Poisson approximates large means, so it counts only for arrays.
     rows: dict[str, tuple[Any, ...]] = {
         "exponential(1.0)": ("vdRngExponential", 0, 0.0, 1.0),
         "gamma(2.5)": ("vdRngGamma", 0, 2.5, 0.0, 1.0),
