@@ -36,10 +36,11 @@ struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
-    /// Keys in a kernel against Philox, and items in bulk
-    Keys,
+    // This is first because a kernel of cuRAND's can fault on 8 GiB after other parts have run.
     /// Into GPU memory, against cuRAND
     Fill,
+    /// Keys in a kernel against Philox, and items in bulk
+    Keys,
     /// Short calls, launch included
     Calls,
     /// Fused sums

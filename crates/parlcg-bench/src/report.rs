@@ -56,10 +56,9 @@ impl Report {
     }
 
     pub fn write_chart(&self, gpu: &str) -> Result<()> {
-        let svg = chart::svg(
-            &format!("parlcg's speed over cuRAND's best, on an {gpu}"),
-            &self.bars.borrow(),
-        );
+        let mut bars = self.bars.take();
+        bars.sort_by(|a, b| a.0.cmp(&b.0));
+        let svg = chart::svg(&format!("parlcg's speed over cuRAND's best, on an {gpu}"), &bars);
         self.docs.iter().try_for_each(|docs| Ok(fs::write(docs.join("performance.svg"), &svg)?))
     }
 }

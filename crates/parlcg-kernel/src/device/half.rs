@@ -10,8 +10,9 @@ use crate::{Constants, Half, Sink};
 /// As [`DeviceMemory`], but for the [`Half`] of the kernel's constants, if they have one.
 pub struct MaybeHalves<B>(pub *mut B);
 
+/// Whether they have one.
 #[inline(always)]
-fn is_halved<B: Word>() -> bool {
+pub fn is_halved<B: Word>() -> bool {
     B::BITS == u32::BITS && Constants::in_ptx().half != 0
 }
 

@@ -6,7 +6,7 @@ use bytemuck::cast;
 use parlcg_core::internal::{ItemJumps, ItemZero, Word};
 
 use super::entry::{DeviceMemory, kernel, sampler};
-use super::half::MaybeHalves;
+use super::half::{MaybeHalves, is_halved};
 use super::memory::{prefetch, read_shared, shared_address, write_shared};
 use super::{thread, threads};
 use crate::{AnyRows, Constants, ItemList, Middles, RangeRows, Sampling, Shuffles, Sink};
@@ -80,8 +80,14 @@ unsafe fn rows<W: Word, B: Word>(
         let job = if has_key == 1 { job.of_key(&key_of(&list)) } else { job };
         let middles = (middles == 1).then(|| list_middles(job.zero(), item_jumps, after_normals));
         let start = |row, next_row| start((job.zero(), &list), middles, row, next_row);
-        let store = |position, value| MaybeHalves(values).store(position, value);
-        job.knowing(width).run(own_jumps, thread(), sample, start, store);
+        // If the choice were within the loop, the driver would not unroll a row.
+        if is_halved::<B>() {
+            let store = |position, value| MaybeHalves(values).store(position, value);
+            job.knowing(width).run(own_jumps, thread(), sample, start, store);
+        } else {
+            let store = |position, value| DeviceMemory(values).store(position, value);
+            job.knowing(width).run(own_jumps, thread(), sample, start, store);
+        }
     }
 }
 
