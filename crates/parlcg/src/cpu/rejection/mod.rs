@@ -14,7 +14,7 @@ use algorithms::Block;
 use rounds::{Column, places_where, whole_vectors};
 
 /// Fewer values do not repay the lanes' memory.
-pub const FEWEST: usize = 96;
+pub const FEWEST: usize = LANES;
 
 /// Makes the values of one `sampler`.
 pub fn producer<'a, S: Sampler>(
