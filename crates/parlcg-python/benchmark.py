@@ -60,7 +60,7 @@ def small_calls() -> None:
     timers = [timeit.Timer("rng.normal(size=100)", globals={"rng": it}) for it in sources.values()]
     rounds = [[it.timeit(calls) * 1e6 / calls for it in timers] for _ in range(3 * REPEATS)]
     times = np.median(rounds, axis=0)
-    print("\n| `normal(size=100)` of | Microseconds | Over NumPy's |\n|---|--:|--:|")
+    print("\n| `normal(size=100)` of | Microseconds | Time over NumPy's |\n|---|--:|--:|")
     for name, time in zip(sources, times, strict=True):
         print(f"| {name} | {time:.2f} | {time / times[0]:.2f} |")
 

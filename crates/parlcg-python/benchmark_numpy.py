@@ -77,10 +77,11 @@ def ratio(call: str | Callable[[Any], None], threads: int | None = None, n: int 
         names = {"np": np, "rng": rng, "make": make, "n": n, "weights": weights, "call": call}
         timers.append(timeit.Timer(call if isinstance(call, str) else "call(rng)", globals=names))
     once = timers[0].timeit(1)
-    if once > 0.3:
-        return f"{once / min(timers[1].repeat(3, 1)):.1f}"
-    number = max(1, int(0.002 / timers[0].timeit(1)))
-    rounds = [[it.timeit(number) for it in timers] for _ in range(3 if once > 0.01 else 15)]
+    number = 1 if once > 0.01 else max(1, int(0.002 / timers[0].timeit(1)))
+    rounds = [
+        [it.timeit(number) for it in timers]
+        for _ in range(2 if once > 0.3 else 3 if once > 0.01 else 15)
+    ]
     theirs, ours = np.min(rounds, axis=0)
     return f"{theirs / ours:.{1 if theirs > 2 * ours else 2}f}"
 

@@ -168,6 +168,8 @@ def read_only():
         lambda rng: rng.choice([], 999, p=[]),
         lambda rng: rng.choice(5.0, 999, replace=False),
         lambda rng: rng.choice(998, 999, replace=False),
+        lambda rng: rng.choice(10, 10**15, replace=False),
+        lambda rng: rng.choice(np.timedelta64(1000, "s"), 700, replace=False),
         lambda rng: rng.choice(2, 999, p=[0.5, 0.6]),
         lambda rng: rng.choice(2, 999, p=[1.5, -0.5]),
         lambda rng: rng.choice(2, 999, p=[np.nan, 1]),
@@ -268,6 +270,24 @@ def test_a_numpy_with_other_orders_does_the_work_itself(name, monkeypatch, reque
         assert_agrees(ours, theirs, *call)
 
 
+def test_unaligned_arrays_and_masked_weights_give_numpys_results():
+    ours, theirs = pair()
+    x, expected = (np.frombuffer(bytearray(range(256)) * 40, "i8", 1000, 4) for _ in range(2))
+    ours.shuffle(x)
+    theirs.shuffle(expected)
+    assert_array_equal(x, expected)
+    weights = np.ma.masked_greater(np.arange(1000) / 499_500, 0.001)
+    assert_agrees(ours, theirs, "choice", 1000, 700, p=weights)
+
+
+def test_a_weighted_choice_uses_the_random_of_a_subclass():
+    class Halved(parlcg.ParallelGenerator):
+        def random(self, size):
+            return super().random(size) / 2
+
+    assert not Halved(np.random.PCG64(42)).choice(2, 1000, p=[0.5, 0.5]).any()
+
+
 def test_methods_behave_as_methods_do():
     class Own(parlcg.ParallelGenerator):
         def gamma(self, *parameters, **options):
@@ -277,6 +297,7 @@ def test_methods_behave_as_methods_do():
     assert Own(np.random.PCG64(42)).gamma(2) == -np.random.default_rng(42).gamma(2)
     assert pickle.loads(pickle.dumps(ours.normal))() == np.random.default_rng(42).normal()
     assert list(inspect.signature(ours.normal).parameters) == ["loc", "scale", "size", "out"]
+    assert ours.gamma.__qualname__ == "ParallelGenerator.gamma"
     assert ours.gamma.__doc__ == theirs.gamma.__doc__
     bound, keywords = ours.normal, {"".join("size"): 3, "".join("out"): None}
     assert_array_equal(bound(**keywords), theirs.normal(size=3))

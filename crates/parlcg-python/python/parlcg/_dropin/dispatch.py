@@ -77,6 +77,7 @@ def _install(cls: type, name: str, method: Method, rule: Rule) -> None:
         # PyTorch's compiler would turn our use of NumPy into tensors.
         return (uncompiled() if "torch._dynamo" in sys.modules else method)(*arguments, **keywords)
 
+    general.__module__, general.__qualname__ = cls.__module__, f"{cls.__name__}.{name}"
     targets: tuple[Any, Any] = (general, getattr(Generator, name))
     if sys.version_info >= (3, 11):
         forward = ctypes.pythonapi.PyObject_Vectorcall

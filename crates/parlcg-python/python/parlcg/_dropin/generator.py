@@ -127,10 +127,10 @@ class ParallelGenerator(Generator):
         shuffle: Any = True,
     ) -> Any:
         """Returns NumPy's choices from `a`, or from `range(a)`."""
-        if replace is True and p is None:
-            # NumPy calls `integers`.
+        if (replace is True and p is None) or type(self) is not ParallelGenerator:
+            # NumPy calls `integers`, or `random`, which a subclass may have replaced.
             return Generator.choice(self, a, size, replace, p, axis, shuffle)
-        is_number = type(a) is int or isinstance(a, np.integer)
+        is_number = type(a) is int or (isinstance(a, np.integer) and a.dtype.kind != "m")
         members = None if is_number or type(axis) is not int or axis != 0 else np.asarray(a)
         if is_number or (members is not None and members.ndim > 0):
             population = int(a) if members is None else len(members)

@@ -34,7 +34,7 @@ def shuffle(source: Any, x: Any, axis: Any) -> bool:
     """Shuffles `x`, unless that is left to NumPy. Returns whether it did."""
     if not (type(x) is np.ndarray and type(axis) is int and axis == 0 and x.ndim and x.size):
         return False
-    is_plain = x.flags.c_contiguous and x.flags.writeable and not x.dtype.hasobject
+    is_plain = x.flags.c_contiguous and x.flags.behaved and not x.dtype.hasobject
     if not (
         is_plain and x.itemsize and 2 <= len(x) <= MOST and _agrees(source.__class__, "shuffle")
     ):
@@ -53,7 +53,9 @@ def _shuffle(source: Any, x: NDArray[Any]) -> None:
 def positions(source: Any, call: Choice, devices: Callable[[], Devices]) -> NDArray[Any] | None:
     """Returns the positions of a choice, or None if it is left to NumPy."""
     are_plain = all(type(it) in (bool, np.bool_) for it in (call.replace, call.shuffle))
-    if not are_plain or call.size is None or (call.replace and call.p is None):
+    if not are_plain or np.ma.isMaskedArray(call.p):
+        return None
+    if call.size is None or (call.replace and call.p is None):
         return None
     if not (2 <= call.population <= MOST and _agrees(source.__class__, "choice")):
         return None
@@ -64,7 +66,7 @@ def _positions(source: Any, call: Choice, devices: Callable[[], Devices]) -> NDA
     try:
         out = np.empty(call.size, np.int64)
         p = None if call.p is None else np.asarray(call.p).astype(float, "C", "safe", copy=False)
-    except (TypeError, ValueError):
+    except (MemoryError, TypeError, ValueError):
         return None
     if p is None and not 2 <= out.size <= call.population <= SPARSEST * out.size:
         return None
