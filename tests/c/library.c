@@ -103,7 +103,7 @@ static void a_sum_is_the_same_term_by_term(void) {
     OK(parlcg_sum_add(&totals[1], terms, 1000, PARLCG_F64));
     for (int at = 0; at < 2; ++at) OK(parlcg_sum_value(&totals[at], &values[at]));
     CHECK(values[0] == values[1] && totals[0].terms == 1000);
-    terms[0] = INFINITY;
+    terms[0] = HUGE_VAL;
     OK(parlcg_sum_add(&totals[0], terms, 1, PARLCG_F64));
     FAILS(PARLCG_NOT_FINITE, "infinite", parlcg_sum_value(&totals[0], values));
 }
