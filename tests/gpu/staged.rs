@@ -1,9 +1,10 @@
-//! Launches long enough to stage the normal's table or to table counts, which the pinned ranges are not.
+//! Launches long enough to stage the normal's table, to defer attempts or to table counts, which the
+//! pinned ranges are not.
 
 use parlcg::ValueType::{F32, F64};
 use parlcg::prelude::*;
 use parlcg::{Binomial, Cpu, Devices, Distribution, Float, Items, Key, Pcg64Dxsm, Poisson, Stream};
-use parlcg_tests::{Case, Subject, assert_same, with_stream};
+use parlcg_tests::{Case, Example, Subject, assert_same, jobs, with_stream};
 use rayon::prelude::*;
 
 use crate::first_gpu_alone;
@@ -23,6 +24,16 @@ fn huge_ranges_of_every_distribution_have_the_cpus_checksum() {
             assert_eq!(checksum(first_gpu_alone()), checksum(Cpu::new().into()), "{case}");
         });
     });
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn long_fills_defer_failed_attempts() {
+    let mut cases = cases();
+    for family in Subject::of_each_family() {
+        cases.extend([F32, F64].map(|it| family.case(it, Example::reals("gamma", &[0.5]))));
+    }
+    jobs::deferred_values_are_right(&crate::gpu(), cases);
 }
 
 #[test]

@@ -55,5 +55,8 @@ pub use weights::{TablePart, TableStage};
 /// The threads of a warp.
 pub const WARP: u32 = 32;
 
+/// The shared memory in which a block lists the values that it has deferred.
+pub const BACKLOG_BYTES: u32 = 32 << 10;
+
 /// Any other launch than a fill has at most 2^`THREAD_BITS` threads.
 pub const THREAD_BITS: usize = 18;

@@ -1,8 +1,24 @@
-//! Calls that a GPU with a watchdog cuts into several launches.
+//! Calls so long that a GPU takes another kernel for them, or with a watchdog several launches.
 
 use parlcg::{Devices, Gpu, Items, Key, Normal, ValueType, Varying};
 
-use crate::{Example, Subject, assert_refused, assert_same, serial};
+use super::FAR;
+use crate::{Case, Example, Subject, assert_refused, assert_same, serial, with_stream};
+
+/// Fills of `cases` that are long enough to defer the values whose first attempts fail, and end
+/// within a warp.
+pub fn deferred_values_are_right(gpu: &Gpu, cases: impl IntoIterator<Item = Case>) {
+    const COUNT: usize = (1 << 20) + 45;
+    let cases = cases.into_iter().filter(|it| it.example.sampler(it.value_type).profile().rejects);
+    let check = |case: Case| {
+        with_stream!(case, stream => {
+            let mut out = gpu.alloc(COUNT).unwrap();
+            gpu.fill(&stream, FAR, &mut out).unwrap();
+            assert_same(&out.to_vec().unwrap(), &serial(&stream, FAR, COUNT), &case);
+        })
+    };
+    assert!(cases.map(check).count() > 0);
+}
 
 /// Each call makes about `count` values in the GPU's memory, and is held to the CPU's.
 pub fn long_calls_are_right(gpu: &Gpu, count: usize) {

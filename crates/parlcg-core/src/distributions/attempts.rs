@@ -11,7 +11,8 @@ pub const MOST_ATTEMPTS: u32 = 256;
 pub trait Attempt: Copy {
     /// Whether an attempt's first word is a normal value.
     const READS_NORMAL: bool = false;
-    /// Whether a short test accepts most attempts.
+    /// Whether a short test accepts most attempts. A method without one must be all that its sampler
+    /// draws, because a deferred value then goes on from its second attempt.
     const HAS_SQUEEZE: bool = false;
 
     /// The value of the next attempt, if that is accepted.
@@ -26,7 +27,7 @@ pub trait Attempt: Copy {
 /// How an attempt is tested.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
-    /// By the squeeze alone, so an attempt that is not accepted may still be good.
+    /// By the squeeze alone, if there is one, so an attempt that is not accepted may still be good.
     Squeeze,
     /// In full, in a vector lane, where a short cut would only add to the work.
     Lane,
@@ -56,9 +57,15 @@ impl Attempts {
         0.0
     }
 
-    /// What the first accepted attempt of `method` gives.
+    /// What the first accepted attempt of `method` gives, unless the value is deferred.
     #[inline(always)]
-    pub fn by(&mut self, method: &impl Attempt, context: &impl Context) -> f64 {
+    pub fn by<A: Attempt>(&mut self, method: &A, context: &impl Context) -> f64 {
+        if let Some(deferral) = context.deferral() {
+            return method.attempt(self, context, Effort::Squeeze).unwrap_or_else(|| {
+                deferral.fail((!A::HAS_SQUEEZE).then_some(self.0));
+                0.0
+            });
+        }
         self.until_accepted(
             #[inline(always)]
             |attempts| method.attempt(attempts, context, Effort::Single),

@@ -9,6 +9,7 @@ mod binomial;
 mod categorical;
 mod chi_squared;
 mod count;
+mod deferral;
 mod exponential;
 mod gamma;
 mod geometric;
@@ -50,6 +51,7 @@ pub mod rejection {
     pub use super::beta::{Powers, share};
     pub use super::binomial::BinomialCounts;
     pub use super::count::{Counts, Remainder, SEARCH_END, search};
+    pub use super::deferral::sample_or_defer;
     pub use super::hat::Hatted;
     pub use super::poisson::PoissonCounts;
     pub use super::recipe::{Algorithm, NUMBERS, Recipe};

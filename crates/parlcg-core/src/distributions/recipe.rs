@@ -12,6 +12,19 @@ pub struct Recipe {
     pub numbers: [f64; NUMBERS],
 }
 
+impl Recipe {
+    /// Whether a short first attempt fails for more than about one value in 500.
+    pub fn often_fails(&self) -> bool {
+        let ([first, second, ..], of_gamma) = (self.numbers, |shape| shape != 1.0 && shape < 16.0);
+        match self.algorithm {
+            Algorithm::Gamma | Algorithm::StudentT => of_gamma(first),
+            Algorithm::BetaByGammas => of_gamma(first) || of_gamma(second),
+            Algorithm::CentralCut => first > -3.0,
+            other => !other.searches(),
+        }
+    }
+}
+
 /// The methods, each with its numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
@@ -48,6 +61,11 @@ impl Algorithm {
             Self::FlatCut | Self::CentralCut | Self::TailCut => NUMBERS,
             _ => 2,
         }
+    }
+
+    /// Whether it searches for a count, and so hardly ever needs a second attempt.
+    pub fn searches(self) -> bool {
+        matches!(self, Self::PoissonBySearch | Self::BinomialBySearch)
     }
 
     #[inline(always)]

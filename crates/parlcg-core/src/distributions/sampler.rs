@@ -2,6 +2,7 @@
 
 use core::fmt::Debug;
 
+use super::deferral::Deferral;
 use super::network::Network;
 use super::recipe::Recipe;
 use crate::arithmetic::Word;
@@ -95,6 +96,13 @@ pub trait Context {
     #[inline(always)]
     fn byte(&self, position: u32) -> u32 {
         self.entry(position / 8).to_le_bytes()[position as usize % 8].into()
+    }
+
+    /// Where a method that rejects notes that its one short attempt has failed, if it is to make no
+    /// more.
+    #[inline(always)]
+    fn deferral(&self) -> Option<&Deferral> {
+        None
     }
 }
 

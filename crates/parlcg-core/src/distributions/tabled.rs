@@ -6,7 +6,7 @@
 
 use core::marker::PhantomData;
 
-use super::attempts::{Attempts, Effort};
+use super::attempts::{Attempt, Attempts, Effort};
 use super::binomial::BinomialCounts;
 use super::count::{self, Counts, SEARCH_END, invert};
 use super::hat::{Hat, bell};
@@ -18,8 +18,11 @@ use crate::math::{nearest_integer, nearest_whole};
 
 const STEPS: u32 = SEARCH_END as u32;
 const GUIDE_BITS: u32 = 12;
+const GUIDE_ENTRIES: u32 = (1 << GUIDE_BITS) / 8;
 /// Set in a byte of the guide if the count steps within its range.
 const HAS_STEP: u32 = 0x80;
+/// Set in a path if the value is a binomial's trials less the count.
+const COUNTS_DOWN: u32 = 0x80;
 /// A hat's table goes on until [`bell`] has fallen below this.
 const FAINT: f64 = 1e-12;
 
@@ -29,25 +32,26 @@ const FAINT: f64 = 1e-12;
 pub struct Tabled<T> {
     hat: Hat,
     numbers: [f64; 2],
-    /// The values for the counts 0 and 1. A binomial may count down from its trials.
-    values: [u64; 2],
+    /// The value for the count 0.
+    zero: u64,
     /// The first count in a hat's table, and how many there are.
     first: f64,
     len: u32,
-    /// The [`Algorithm`].
+    /// The [`Algorithm`], and perhaps [`COUNTS_DOWN`].
     path: u32,
     value: PhantomData<T>,
 }
 
 impl<T> Tabled<T> {
-    /// The sampler for `recipe`, if its table has at most `most` entries. `values` are those of the
-    /// counts 0 and 1.
-    pub fn new(recipe: Recipe, values: [u64; 2], most: usize) -> Option<Self> {
-        let (numbers, path) = ([recipe.numbers[0], recipe.numbers[1]], recipe.algorithm as u32);
-        let [a, b] = numbers;
+    /// The sampler for `recipe`, if its table has at most `most` entries. `zero` and `one` are the values
+    /// of those counts.
+    pub fn new(recipe: Recipe, [zero, one]: [u64; 2], most: usize) -> Option<Self> {
+        let numbers @ [a, b] = [recipe.numbers[0], recipe.numbers[1]];
+        let path =
+            recipe.algorithm as u32 | if one == zero.wrapping_add(1) { 0 } else { COUNTS_DOWN };
         let (hat, first, len) = match recipe.algorithm {
             Algorithm::PoissonBySearch | Algorithm::BinomialBySearch => {
-                (Hat::default(), 0.0, f64::from(STEPS + (1 << GUIDE_BITS) / 8))
+                (Hat::default(), 0.0, f64::from(GUIDE_ENTRIES + STEPS))
             }
             Algorithm::PoissonByHat => likely(PoissonCounts::of(a, b)),
             Algorithm::BinomialByHat => likely(BinomialCounts::of(a, b)),
@@ -56,7 +60,7 @@ impl<T> Tabled<T> {
         (len <= most as f64).then_some(Self {
             hat,
             numbers,
-            values,
+            zero,
             first,
             len: len as u32,
             path,
@@ -74,7 +78,7 @@ impl<T> Tabled<T> {
         let [a, b] = self.numbers;
         let (poisson, binomial) = (PoissonCounts::of(a, b), BinomialCounts::of(a, b));
         let bells = (0..).map(|at| self.first + f64::from(at)).zip(table.iter_mut());
-        match self.path {
+        match self.path & !COUNTS_DOWN {
             POISSON_BY_HAT => {
                 bells.for_each(|(k, it)| *it = bell::<f64>(poisson.factors(k)).to_bits())
             }
@@ -85,28 +89,29 @@ impl<T> Tabled<T> {
             _ => write_steps(binomial, table),
         }
     }
+}
 
+/// Counts whose attempts are tested against a table.
+#[derive(Clone, Copy)]
+struct TabledHat<T, C>(Tabled<T>, C);
+
+impl<T: Copy, C: Counts> Attempt for TabledHat<T, C> {
     #[inline(always)]
-    fn by_hat(&self, word: u64, counts: impl Counts, context: &impl Context) -> u64 {
-        nearest_integer(Attempts::new(word).until_accepted(
+    fn attempt(&self, attempts: &mut Attempts, context: &impl Context, _: Effort) -> Option<f64> {
+        let Self(Tabled { hat, first, len, .. }, counts) = *self;
+        hat.attempt(
+            &counts,
+            attempts,
+            Effort::Single,
             #[inline(always)]
-            |attempts| {
-                self.hat.attempt(
-                    &counts,
-                    attempts,
-                    Effort::Single,
-                    #[inline(always)]
-                    |k, level, scale| {
-                        let place = nearest_integer(k - self.first);
-                        if place < self.len.into() {
-                            return level <= scale * f64::from_bits(context.entry(place as u32));
-                        }
-                        level <= scale * (2.0 * FAINT)
-                            && level <= scale * bell::<f64>(counts.factors(k))
-                    },
-                )
+            |k, level, scale| {
+                let place = nearest_integer(k - first);
+                if place < len.into() {
+                    return level <= scale * f64::from_bits(context.entry(place as u32));
+                }
+                level <= scale * (2.0 * FAINT) && level <= scale * bell::<f64>(counts.factors(k))
             },
-        ))
+        )
     }
 }
 
@@ -131,9 +136,9 @@ fn likely(counts: impl Counts) -> (Hat, f64, f64) {
     (hat, first, last - first + 1.0)
 }
 
-/// Entry k is the least top 52 bits of a word whose count is above k.
+/// After the guide, entry k is the least top 52 bits of a word whose count is above k.
 fn write_steps(counts: impl Counts, table: &mut [u64]) {
-    let (steps, guide) = table.split_at_mut(STEPS as usize);
+    let (guide, steps) = table.split_at_mut(GUIDE_ENTRIES as usize);
     let start = counts.total_and_rate();
     let mut low = 0;
     for (k, step) in (0..).zip(&mut *steps) {
@@ -158,17 +163,27 @@ fn write_steps(counts: impl Counts, table: &mut [u64]) {
 }
 
 #[inline(always)]
+fn by_hat<T: Copy>(
+    word: u64,
+    tabled: Tabled<T>,
+    counts: impl Counts,
+    context: &impl Context,
+) -> u64 {
+    nearest_integer(Attempts::new(word).by(&TabledHat(tabled, counts), context))
+}
+
+#[inline(always)]
 fn by_steps(word: u64, context: &impl Context) -> u64 {
     let mut attempts = Attempts::new(word);
     loop {
         let word = attempts.word();
-        let guide = context.byte(8 * STEPS + (word >> (64 - GUIDE_BITS)) as u32);
+        let guide = context.byte((word >> (64 - GUIDE_BITS)) as u32);
         if guide < HAS_STEP {
             return guide.into();
         }
         let mut count = guide - HAS_STEP;
         while count < STEPS {
-            if word >> 12 < context.entry(count) {
+            if word >> 12 < context.entry(GUIDE_ENTRIES + count) {
                 return count.into();
             }
             count += 1;
@@ -179,16 +194,21 @@ fn by_steps(word: u64, context: &impl Context) -> u64 {
 impl<T: Integer> Sampler for Tabled<T> {
     type Word = u64;
     type Value = T;
+    const REJECTS: bool = true;
 
     #[inline(always)]
     fn sample(&self, word: u64, context: &impl Context) -> T {
-        let ([a, b], [zero, one]) = (self.numbers, self.values);
-        let count = match self.path {
-            POISSON_BY_HAT => self.by_hat(word, PoissonCounts::of(a, b), context),
-            BINOMIAL_BY_HAT => self.by_hat(word, BinomialCounts::of(a, b), context),
+        let [a, b] = self.numbers;
+        let count = match self.path & !COUNTS_DOWN {
+            POISSON_BY_HAT => by_hat(word, *self, PoissonCounts::of(a, b), context),
+            BINOMIAL_BY_HAT => by_hat(word, *self, BinomialCounts::of(a, b), context),
             _ => by_steps(word, context),
         };
-        count::typed(if one == zero.wrapping_add(1) { count } else { zero - count })
+        count::typed(if self.path & COUNTS_DOWN == 0 {
+            count
+        } else {
+            self.zero.wrapping_sub(count)
+        })
     }
 
     #[inline(always)]
@@ -208,6 +228,7 @@ mod tests {
 
     use super::*;
     use crate::distributions::Plain;
+    use crate::distributions::deferral::sample_or_defer;
     use crate::split_mix::GOLDEN;
     use crate::unit::Unit;
     use crate::{Binomial, Poisson};
@@ -225,10 +246,14 @@ mod tests {
         let mut table = std::vec![0; tabled.entries()];
         tabled.write(&mut table);
         let context = Plain(Unit::Truncated, &table);
-        let steps = table.iter().take(STEPS as usize).map(|it| it << 12);
+        let steps =
+            table.iter().skip(GUIDE_ENTRIES as usize).take(STEPS as usize).map(|it| it << 12);
         let edges = steps.flat_map(|it| [it.wrapping_sub(1), it]).map(unmixed);
         for word in (0..200_000).chain(edges) {
-            assert_eq!(tabled.sample(word, &context), plain.sample(word, &context), "{plain:?}");
+            let value = plain.sample(word, &context);
+            assert_eq!(tabled.sample(word, &context), value, "{plain:?}");
+            let deferred = sample_or_defer(&tabled, word, &context);
+            assert_eq!(deferred.unwrap_or_else(|it| tabled.sample(it, &context)), value);
         }
     }
 

@@ -129,7 +129,7 @@ impl Cut {
     }
 
     #[inline(always)]
-    fn attempt(
+    fn attempt_as(
         &self,
         algorithm: u8,
         attempts: &mut Attempts,
@@ -150,6 +150,13 @@ impl Cut {
     }
 }
 
+impl Attempt for Cut {
+    #[inline(always)]
+    fn attempt(&self, attempts: &mut Attempts, context: &impl Context, _: Effort) -> Option<f64> {
+        self.attempt_as(self.algorithm() as u8, attempts, context)
+    }
+}
+
 /// A cut whose [`Algorithm`] is known.
 #[derive(Clone, Copy)]
 pub struct KnownCut<const ALGORITHM: u8>(pub Cut);
@@ -159,7 +166,7 @@ impl<const ALGORITHM: u8> Attempt for KnownCut<ALGORITHM> {
 
     #[inline(always)]
     fn attempt(&self, attempts: &mut Attempts, context: &impl Context, _: Effort) -> Option<f64> {
-        self.0.attempt(ALGORITHM, attempts, context)
+        self.0.attempt_as(ALGORITHM, attempts, context)
     }
 }
 
@@ -189,11 +196,7 @@ impl<T: Float> Sampler for TruncatedNormal<T> {
 
     #[inline(always)]
     fn sample(&self, word: u64, context: &impl Context) -> T {
-        let offset = Attempts::new(word).until_accepted(
-            #[inline(always)]
-            |attempts| self.cut.attempt(self.cut.algorithm() as u8, attempts, context),
-        );
-        self.finish(offset)
+        self.finish(Attempts::new(word).by(&self.cut, context))
     }
 
     #[inline(always)]

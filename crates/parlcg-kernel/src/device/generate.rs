@@ -4,6 +4,7 @@ use parlcg_core::internal::{
     Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, StepJumps, Word,
 };
 
+use super::backlog::Backlog;
 use super::entry::{DeviceMemory, kernel, ladder, sampler};
 use super::{thread, warp};
 use crate::{Constants, Fill, FillLadder, Gather, Origin, Sampling, Sink, Sums, ThreadLadder};
@@ -41,6 +42,22 @@ unsafe fn skip<F: Family, W: Word, B: Word>(
     // SAFETY: this is the start of the kernel, and the host passes the table.
     let (sample, table) = unsafe { (prepare(sampling, &mut fill.origin), &*table) };
     fill.run_by_table(table, thread(), sample, &mut DeviceMemory(values));
+}
+
+/// Fills `count` values through a [`Backlog`]. `words` must go on to the end of the last warp.
+#[inline(always)]
+unsafe fn defer<F: Family, B: Word>(
+    sampling: Sampling,
+    _: FillLadder<F>,
+    mut words: Fill<F, u64, u128>,
+    count: u64,
+    values: *mut B,
+) {
+    words.origin.obey(&Constants::in_ptx());
+    // SAFETY: this is the start of the kernel, and the threads of a warp have equally many words.
+    let (mut backlog, ladder) = unsafe { (Backlog::new(&sampling, values, count), ladder()) };
+    words.run(ladder, thread(), u128::from, &mut backlog);
+    backlog.work_off();
 }
 
 #[inline(always)]
@@ -103,10 +120,19 @@ macro_rules! sums {
     )+};
 }
 
+macro_rules! defers {
+    ($F:ty, $family:ident: $($B:ident),+) => {$(
+        kernel!(defer::<$F, $B>(
+            ladder: FillLadder<$F>, words: Fill<$F, u64, u128>, count: u64, values: *mut $B
+        ) as $family u64 $B);
+    )+};
+}
+
 macro_rules! families {
     ($($family:ty, $name:ident;)+) => {$(
         fills_and_gathers!($family, $name: u32 => u32, u64 => u32, u64 => u64, u128 => u64);
         sums!($family, $name: u32 => f32 as u32, u64 => f32 as u32, u64 => f64 as u64);
+        defers!($family, $name: u32, u64);
     )+};
 }
 

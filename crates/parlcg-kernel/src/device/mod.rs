@@ -1,6 +1,7 @@
 //! What runs only on a GPU.
 #![allow(improper_ctypes_definitions, reason = "both sides are Rust, and every type is repr(C)")]
 
+mod backlog;
 mod entry;
 mod formula;
 mod generate;

@@ -7,10 +7,15 @@
 use core::arch::asm;
 
 use parlcg_core::for_each_sampler;
+use parlcg_core::internal::rejection::sample_or_defer;
 use parlcg_core::internal::{AnySampler, Choice, Repr, Sampler, Word};
 
 use super::normal::DeviceContext;
 use crate::{Constants, Sampling};
+
+/// The words and values of a sampler that rejects leave this bit free. With a word, it allows the
+/// value to be deferred, and in the answer it says that it was.
+const DEFERS: u128 = 1 << 64;
 
 /// The bits of the value for `word`. `staged` comes from [`stage`](super::normal::stage).
 ///
@@ -35,6 +40,18 @@ pub unsafe fn gap<W: Word, B: Word>(staged: u32, word: W) -> B {
     B::from_low(u128::from(high) << 64 | u128::from(low))
 }
 
+/// [`sample_or_defer`] in a gap. If that defers, this gives true and the word, and otherwise false and
+/// the bits.
+///
+/// # Safety
+/// As for [`gap`], and the sampler must be one that rejects.
+#[inline(always)]
+pub unsafe fn deferring_gap(staged: u32, word: u64) -> (bool, u64) {
+    // SAFETY: by the contract.
+    let answer: u128 = unsafe { gap(staged, DEFERS | u128::from(word)) };
+    (answer >= DEFERS, answer as u64)
+}
+
 /// Replaces the word in a gap's registers by its value. `own` finds the sampler.
 #[inline(always)]
 unsafe fn fill_gap<S: Sampler>(own: impl FnOnce(AnySampler) -> Option<S>) {
@@ -52,7 +69,12 @@ unsafe fn fill_gap<S: Sampler>(own: impl FnOnce(AnySampler) -> Option<S>) {
         let context =
             DeviceContext { normal, table, staged, staging, unit: Choice::from_tag(unit) };
         let word = Word::from_low(u128::from(high) << 64 | u128::from(low));
-        let bits: u128 = sampler.sample(word, &context).to_word().into();
+        let bits = |value: S::Value| value.to_word().into();
+        let bits: u128 = if S::REJECTS && high == 1 {
+            sample_or_defer(&sampler, low, &context).map_or_else(|it| DEFERS | u128::from(it), bits)
+        } else {
+            bits(sampler.sample(word, &context))
+        };
         asm!(
             "mov.b64 low, {}; mov.b64 high, {};",
             in(reg64) bits as u64, in(reg64) (bits >> 64) as u64,

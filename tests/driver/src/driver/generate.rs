@@ -3,12 +3,14 @@
 use parlcg_core::internal::{
     Binary64, Binary128, Family, Modular32, Modular64, Mrg, Real, STEP_JUMPS, Word,
 };
-use parlcg_kernel::{Fill, FillLadder, Gather, Sink, Sums, ThreadLadder, with_widths};
+use parlcg_kernel::{
+    BACKLOG_BYTES, Fill, FillLadder, Gather, Sink, Sums, ThreadLadder, with_widths,
+};
 
 use super::launch::{Job, Launch};
 use super::pasted::Pasted;
 use super::target::Target;
-use super::{Status, cues, items, misuse};
+use super::{Status, cues, demand, items, misuse};
 
 /// The kernel whose name has these parts. It takes the code path that is written in its PTX,
 /// whatever its arguments say, as the real one does.
@@ -33,6 +35,7 @@ fn of_family<F: Family, W: Word, B: Word>(
     match (job, B::BITS) {
         ("fill", _) => fill::<F, W, B>(Some(launch.arguments.take()?), pasted, launch),
         ("skip", _) => fill::<F, W, B>(None, pasted, launch),
+        ("defer", _) => defer::<F, B>(pasted, launch),
         ("gather", _) => gather::<F, W, B>(pasted, launch),
         ("sums", 32) => sums::<F, W, f32>(pasted, launch),
         ("sums", 64) => sums::<F, W, f64>(pasted, launch),
@@ -57,6 +60,35 @@ fn fill<F: Family, W: Word, B: Word>(
                 Some(ladder) => fill.run(ladder, thread, pasted.sample(), memory),
                 None => fill.run_by_table(&STEP_JUMPS, thread, pasted.sample(), memory),
             });
+        })
+    }))
+}
+
+/// Each deferred value is finished at once, where a GPU's warp would wait for more.
+fn defer<F: Family, B: Word>(pasted: Pasted, launch: &mut Launch) -> Status<Job> {
+    struct Words<'a>(&'a mut dyn FnMut(u64, u64));
+    impl Sink<u128> for Words<'_> {
+        fn store_group(&mut self, position: u64, [word]: [u128; 1]) {
+            self.store(position, word);
+        }
+
+        fn store(&mut self, position: u64, word: u128) {
+            self.0(position, word as u64);
+        }
+    }
+    let (ladder, mut words, count): (FillLadder<F>, Fill<F, u64, u128>, u64) =
+        (launch.arguments.take()?, launch.arguments.take()?, launch.arguments.take()?);
+    words.origin.obey(&pasted.constants);
+    demand!(launch.shared_bytes >= BACKLOG_BYTES, "there is no room for deferred values");
+    let (values, threads) = (Target::take(launch)?, launch.threads);
+    Ok(Box::new(move || {
+        values.store(size_of::<B>(), &|memory| {
+            let mut put = |position, word| {
+                if position < count {
+                    memory.store(position, pasted.sample_by_deferring::<B>(word));
+                }
+            };
+            (0..threads).for_each(|it| words.run(&ladder, it, u128::from, &mut Words(&mut put)));
         })
     }))
 }

@@ -52,7 +52,7 @@ impl Gpu {
         arguments: *const *const c_void,
     ) -> Status {
         let (module, threads) = (self.modules.get(function)?, blocks.saturating_mul(block_threads));
-        let is_fill = module.kernel.starts_with("fill") || module.kernel.starts_with("skip");
+        let is_fill = ["fill", "skip", "defer"].iter().any(|it| module.kernel.starts_with(it));
         let bits = if is_fill { FILL_THREAD_BITS } else { THREAD_BITS };
         let fits = block_threads <= 1024 && (1..=1 << bits).contains(&threads);
         demand!(fits && block_threads % WARP == 0, "{blocks} blocks of {block_threads} threads");

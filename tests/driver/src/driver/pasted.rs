@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use bytemuck::cast_slice;
+use parlcg_core::internal::rejection::sample_or_defer;
 use parlcg_core::internal::{
     AnySampler, Choice, Plain, Profile, Real, Repr, Sampler, Word, normal,
 };
@@ -37,10 +38,14 @@ impl Pasted {
         Ok(Self { sampler, constants: launch.module.constants, table, entries: OnceLock::new() })
     }
 
-    fn bits(&self, word: u128) -> u128 {
+    fn context(&self) -> Plain<'_> {
         let entries =
             self.entries.get_or_init(|| self.table.iter().flat_map(Region::words).collect());
-        let context = Plain(Choice::from_tag(self.constants.unit), entries);
+        Plain(Choice::from_tag(self.constants.unit), entries)
+    }
+
+    fn bits(&self, word: u128) -> u128 {
+        let context = self.context();
         with_sampler!(self.sampler, it => {
             let value = it.with_path(self.constants.path).sample(Word::from_low(word), &context);
             Word::from_low(value.to_word())
@@ -49,6 +54,13 @@ impl Pasted {
 
     pub fn sample<W: Word, B: Word>(&self) -> impl Fn(W) -> B {
         |word| B::from_low(self.bits(word.into()))
+    }
+
+    pub fn sample_by_deferring<B: Word>(&self, word: u64) -> B {
+        with_sampler!(self.sampler, it => {
+            sample_or_defer(&it.with_path(self.constants.path), word, &self.context())
+                .map_or_else(self.sample(), |value| B::from_low(value.to_word()))
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Any layout gives the CPU's values, with a host thread for each device.
 
-use parlcg::{Device, Devices, Gpu, Items, Key, Normal, Pcg32, Stream};
-use parlcg_tests::{assert_refused, assert_same, jobs, serial};
+use parlcg::{Device, Devices, Gpu, Items, Key, Normal, Pcg32, Stream, ValueType};
+use parlcg_tests::{Case, Subject, assert_refused, assert_same, jobs, serial};
 use stand_in::{Event, Log, Setup};
 
 use crate::{JOBS, devices, floats};
@@ -54,6 +54,14 @@ fn a_long_fill_of_128_bit_states_has_tiles() {
         let is_launch = |it: &&Event| matches!(it, Event::Launched { .. });
         assert_eq!(Log::so_far().0.iter().filter(is_launch).count(), 2);
     });
+}
+
+#[test]
+fn a_long_fill_defers_failed_attempts() {
+    let mut cases = Subject::named("pcg64dxsm", 5).cases();
+    cases.retain(|it| matches!(it.value_type, ValueType::F64 | ValueType::I32));
+    cases.extend(Case::sample());
+    Setup::gpus(1).test(|| jobs::deferred_values_are_right(&Gpu::open(0).unwrap(), cases));
 }
 
 #[test]

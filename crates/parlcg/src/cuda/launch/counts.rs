@@ -1,6 +1,6 @@
 //! Whether a run of Poisson or binomial counts repays a table.
 
-use parlcg_core::internal::rejection::{Algorithm, Recipe, Tabled};
+use parlcg_core::internal::rejection::{Recipe, Tabled};
 use parlcg_core::internal::{AnySampler, Repr, Sampler, Word};
 use parlcg_core::with_sampler;
 
@@ -25,9 +25,7 @@ pub fn tabled(sampler: &AnySampler, count: u64) -> Option<TabledCounts> {
     let (recipe, values) = with_sampler!(sampler, it => {
         (it.recipe()?, [0.0, 1.0].map(|count| u64::from_low(it.finish(count).to_word())))
     });
-    let searches =
-        matches!(recipe.algorithm, Algorithm::PoissonBySearch | Algorithm::BinomialBySearch);
-    if searches && count < WORTH_STEPS {
+    if recipe.algorithm.searches() && count < WORTH_STEPS {
         return None;
     }
     let most = (count / VALUES_FOR_AN_ENTRY).min(1 << 20) as usize;

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use parlcg_core::internal::{Binary64, Binary128, Family, Profile, Recurrence, STEP_JUMPS, Word};
-use parlcg_kernel::{FILL_THREAD_BITS, Fill, Origin, with_widths};
+use parlcg_core::internal::{
+    Binary64, Binary128, Family, Profile, Recurrence, STEP_JUMPS, Sampler, Word,
+};
+use parlcg_core::with_sampler;
+use parlcg_kernel::{FILL_THREAD_BITS, Fill, Origin, WARP, with_widths};
 
 use super::launcher::{Launcher, Ready, WORTH_STAGING};
 use crate::cuda::driver::Grid;
@@ -16,18 +19,24 @@ const WORTH_A_LADDER: u64 = 1 << 17;
 const LONG_FILL: u64 = 1 << 23;
 /// From this many tiles for each multiprocessor, they repay a second launch for what is left over.
 const WORTH_TILING: u64 = 64;
+/// From this many values, a warp has enough of them to gain by deferring some.
+const WORTH_DEFERRING: u64 = 1 << 20;
 
 /// The kernel that takes a ladder, and the one that takes a table and has only one family.
 const BY_LADDER: &str = "fill";
 const BY_TABLE: &str = "skip";
+/// The one that keeps the values whose first attempts fail for later.
+pub const DEFERRING: &str = "defer";
 
 impl Launcher<'_> {
     /// Compiles every kernel that a fill from `stream` can need.
     pub fn prepare(self, stream: &AnyStream) -> Result<()> {
-        for count in [0, WORTH_A_LADDER, WORTH_STAGING] {
+        // Every threshold is a power of two, up to that for the longest table of counts.
+        for count in (0..=33).map(|bits| 1 << bits) {
             for first in [0, 1] {
                 with_origin!(stream, first, it => {
-                    self.kernel(kernel_for(&it, count), stream, &it.in_pairs(), count)
+                    let kernel = if defers(stream, count) { DEFERRING } else { kernel_for(&it, count) };
+                    self.kernel(kernel, stream, &it.in_pairs(), count)
                 })?;
             }
         }
@@ -45,11 +54,39 @@ impl Launcher<'_> {
         for Range { start, end } in (head > 0).then_some(0..head).into_iter().chain(rest) {
             let (first, address) = (span.index(start), address + start * size);
             // SAFETY: this is part of the caller's memory, aligned if it has a whole group.
-            with_widths!(stream.profile(), W, B => with_origin!(stream, first, W, it => unsafe {
-                self.fill_from::<_, W, B>(stream, it, end - start, address)
-            }))?;
+            unsafe {
+                if defers(stream, end - start) {
+                    with_origin!(stream, first, u64, it => self.defer(stream, it, end - start, address))
+                } else {
+                    with_widths!(stream.profile(), W, B => with_origin!(stream, first, W, it => {
+                        self.fill_from::<_, W, B>(stream, it, end - start, address)
+                    }))
+                }
+            }?;
         }
         Ok(())
+    }
+
+    unsafe fn defer<F: Family>(
+        self,
+        stream: &AnyStream,
+        origin: Origin<F, u64>,
+        count: u64,
+        address: u64,
+    ) -> Result<()> {
+        let Ready { function, sampling, widest, _table } =
+            self.kernel(DEFERRING, stream, &origin.in_pairs(), count)?;
+        let grid = self.grid_of_large_blocks(widest.shared_bytes);
+        let whole_warps = count.next_multiple_of(WARP.into());
+        let words = Fill::<F, u64, u128>::new(origin, whole_warps, grid.threads());
+        // SAFETY: these are the kernel's parameters, and the caller vouches for the memory.
+        unsafe {
+            function.launch(
+                self.queue,
+                grid,
+                &[&sampling, &words.ladder(), &words, &count, &address],
+            )
+        }
     }
 
     unsafe fn fill_from<F: Family, W: Word, B: Word>(
@@ -130,6 +167,11 @@ impl Launcher<'_> {
         let block_threads = if threads < balanced { Grid::USUAL_BLOCK } else { 128 };
         Grid::widest(block_threads, 0).at_most(threads).evenly_over(multiprocessors)
     }
+}
+
+fn defers(stream: &AnyStream, count: u64) -> bool {
+    let recipe = || with_sampler!(stream.sampler(), it => it.recipe());
+    count >= WORTH_DEFERRING && recipe().is_some_and(|it| it.often_fails())
 }
 
 fn has_table<F: Family, W: Word>(Origin { words, start }: &Origin<F, W>) -> bool {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use parlcg_core::internal::{AnySampler, Choice, Family, Profile, Sampler, Unit, Word, normal};
-use parlcg_kernel::{Constants, Middles, NormalTable, Origin, Sampling, Staging};
+use parlcg_kernel::{BACKLOG_BYTES, Constants, Middles, NormalTable, Origin, Sampling, Staging};
 
 use super::counts;
+use super::fill::DEFERRING;
 use super::ptx::Variant;
 use super::resident::Resident;
 use super::tables::DeviceTable;
@@ -78,11 +79,12 @@ impl Launcher<'_> {
             .filter(|_| self.queue.refuse_capture("").is_ok());
         let sampler = counts.as_ref().map_or(mapping.sampler, |it| it.sampler);
         let profile = sampler.profile();
-        let middles = constants.middles * Middles::BYTES;
-        let (normal, staging) = self.normal_table(profile, count, middles);
+        let lists =
+            if job == DEFERRING { BACKLOG_BYTES } else { constants.middles * Middles::BYTES };
+        let (normal, staging) = self.normal_table(profile, count, lists);
         let path = parlcg_core::with_sampler!(sampler, it => it.path());
         let constants = Constants { path, staging: staging as u32, ..constants };
-        let widest = Grid::sharing(normal.shared_bytes() + middles);
+        let widest = Grid::sharing(normal.shared_bytes() + lists);
         let variant = Variant::Generating { job, family, sampler: profile, constants };
         let function = self.gpu.kernel(variant, widest.shared_bytes)?;
         let (mut table, mut _table) = (0, None);
