@@ -18,16 +18,15 @@ SIDE = 4
 CUTOFF = 0.05
 MOST_WAITING = 20
 """Each particle that waits has more energy than the cutoff, and together they have at most 1."""
-KEY = parlcg.Key(42).child("shower")
 
 
 @numba.njit
-def follow(source: int, flux: parlcg.Tally, ids: Any, states: Any) -> None:
+def follow(key: parlcg.Key, source: int, flux: parlcg.Tally, ids: Any, states: Any) -> None:
     """Follows a particle and its secondaries, which wait in `ids` and `states`."""
     ids[0], states[0], waiting = source, (1.5, 1.75, 2.0, 1.0), 1
     while waiting > 0:
         waiting -= 1
-        rng = KEY.item(ids[waiting])
+        rng = key.item(ids[waiting])
         x, y, z, energy = states[waiting]
         while energy > CUTOFF:
             free_path = pow(energy, 0.7)
@@ -50,30 +49,31 @@ def follow(source: int, flux: parlcg.Tally, ids: Any, states: Any) -> None:
 
 
 @numba.njit(parallel=True)
-def on_every_core(flux: parlcg.Tally) -> None:
+def on_every_core(key: parlcg.Key, flux: parlcg.Tally) -> None:
     """Follows every source."""
     for source in numba.prange(SOURCES):
-        follow(source, flux, np.empty(MOST_WAITING, np.uint64), np.empty((MOST_WAITING, 4)))
+        ids, states = np.empty(MOST_WAITING, np.uint64), np.empty((MOST_WAITING, 4))
+        follow(key, source, flux, ids, states)
 
 
-def on_a_gpu(flux: parlcg.Tally) -> None:
+def on_a_gpu(key: parlcg.Key, flux: parlcg.Tally) -> None:
     """Gives each source a thread."""
     from numba import cuda
 
     @cuda.jit
-    def kernel(flux: parlcg.Tally) -> None:
+    def kernel(key: parlcg.Key, flux: parlcg.Tally) -> None:
         ids = cuda.local.array(MOST_WAITING, np.uint64)
         states = cuda.local.array((MOST_WAITING, 4), np.float64)
         if cuda.grid(1) < SOURCES:
-            follow(cuda.grid(1), flux, ids, states)
+            follow(key, cuda.grid(1), flux, ids, states)
 
-    kernel.forall(SOURCES, 128)(flux)
+    kernel.forall(SOURCES, 128)(key, flux)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cuda", action="store_true", help="run on a GPU")
-    flux = parlcg.Tally((SIDE, SIDE), bound=1.0)
-    (on_a_gpu if parser.parse_args().cuda else on_every_core)(flux)
+    key, flux = parlcg.Key(42).child("shower"), parlcg.Tally((SIDE, SIDE), bound=1.0)
+    (on_a_gpu if parser.parse_args().cuda else on_every_core)(key, flux)
     for row in flux.values.tolist():
         print("".join(f"{total / SOURCES:23.20f}" for total in row))

@@ -49,7 +49,7 @@ fn bad_weights_are_refused() {
     assert_refused(Weights::new(&[]), "at least one weight");
     assert_refused(Weights::new(&[0.0, -0.0]), "at least one weight");
     for bad in [-1e-300, f64::NAN, f64::INFINITY] {
-        assert_refused(Weights::new(&[1.0, 2.0, bad]), "at index 2");
+        assert_refused(Weights::new(&[1.0, 2.0, bad]), "weight 2 is");
     }
 }
 

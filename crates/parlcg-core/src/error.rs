@@ -220,10 +220,7 @@ impl fmt::Display for ParameterError {
                 write!(f, "some values would round to zero in {value_type}: choose a larger scale")
             }
             Self::Weight { index, value } => {
-                write!(
-                    f,
-                    "at index {index}, the weight is {value}, but must be finite and 0 or more"
-                )
+                write!(f, "weight {index} is {value}, but must be finite and 0 or more")
             }
             Self::NoWeight => write!(f, "at least one weight must be above 0"),
             Self::CountOverflow(value_type) => {

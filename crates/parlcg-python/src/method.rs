@@ -20,8 +20,10 @@ pub struct Method {
     pub distribution: Option<(Row, &'static Signature)>,
     /// The first is the default.
     types: Vec<ValueType>,
+    #[pyo3(get)]
     parameters: Vec<String>,
     /// Whether the last parameter is an end of a range that includes it.
+    #[pyo3(get)]
     endpoint: bool,
 }
 
@@ -55,9 +57,18 @@ impl Method {
         (0..self.parameters.len()).map(|at| self.is_whole(at)).collect()
     }
 
+    #[getter(distribution)]
+    fn distribution_name(&self) -> Option<&str> {
+        self.distribution.map(|it| it.1.name)
+    }
+
+    #[getter]
+    fn dtypes(&self) -> Vec<&str> {
+        self.types.iter().filter_map(|&it| dtype_of(it)).collect()
+    }
+
     fn __getnewargs__(&self) -> Definition<'_> {
-        let dtypes = self.types.iter().filter_map(|&it| dtype_of(it)).collect();
-        (&self.name, self.distribution.map(|it| it.1.name), dtypes, &self.parameters, self.endpoint)
+        (&self.name, self.distribution_name(), self.dtypes(), &self.parameters, self.endpoint)
     }
 }
 

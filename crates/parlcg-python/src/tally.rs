@@ -5,6 +5,7 @@ use parlcg::internal::tally::{
     Terms, memory_len, merge, read_header, read_words, words_len, write_values, write_words,
 };
 use parlcg::{SharedTally, ValueType};
+use parlcg_core::internal::Number;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -33,7 +34,11 @@ pub fn add_terms<'py>(
     let (py, memory) = (memory.py(), memory_of(memory)?);
     let given = positions.iter().map(|it| Argument::of("positions", &it, true));
     let given = given.chain([Argument::of("terms", terms, false)]).collect::<PyResult<Vec<_>>>()?;
-    let are_plain = given.iter().all(|it| !matches!(it, Argument::Array(_, added) if *added != 0));
+    let are_plain = given[..positions.len()].iter().all(|it| match *it {
+        Argument::Number(Number::Whole(whole)) => i64::try_from(whole).is_ok(),
+        Argument::Array(_, added) => added == 0,
+        Argument::Number(Number::Real(_)) => true,
+    });
     require!(are_plain, PyIndexError, "a position is out of the tally's range");
     let arrays = given.iter().filter_map(Argument::array);
     let on_gpus = arrays.clone().filter_map(Operand::on_gpu);

@@ -190,7 +190,7 @@ def test_out_may_be_a_parameter():
         ("poisson([1, 2, 3], out=out)", ValueError, "does not broadcast"),
         ("poisson(np.ma.array([1, 2], mask=[0, 1]), out=out)", ValueError, "masked"),
         ("poisson([1, 2], out=out, devices='gpu7')", ValueError, "gpu7"),
-        ("categorical([1, -1], out=out)", ValueError, "at index 1"),
+        ("categorical([1, -1], out=out)", ValueError, "weight 1 is"),
         ("categorical(1, out=out)", ValueError, "one for each category"),
         ("choice(3, p=[0.5, 0.5], out=out)", ValueError, "2 weights"),
         ("choice(9, replace=False, p=[0] * 9, out=out)", ValueError, "at least one weight"),

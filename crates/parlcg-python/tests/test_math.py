@@ -90,6 +90,15 @@ def test_wrong_arguments_are_refused(call, error, words):
 def test_a_gradient_is_not_lost(torch):
     with pytest.raises(RuntimeError, match="x requires grad"):
         math.exp(torch.ones(2, requires_grad=True))
+    forward = torch.autograd.forward_ad
+    with forward.dual_level(), pytest.raises(RuntimeError, match="x requires grad"):
+        math.exp(forward.make_dual(torch.ones(2), torch.ones(2)))
+
+
+def test_a_product_is_of_floats():
+    assert math.multiply(2**53 + 1, 1) == 2**53
+    with pytest.raises(TypeError):
+        math.multiply([1, 2], 2)
 
 
 def by_definition(words):

@@ -49,9 +49,9 @@ INTEGERS = [
     *("rng.integers(-9, -2)", "rng.integers(0, 2**32, dtype=np.uint32)", "rng.bits(dtype='int64')"),
     *("rng.bernoulli(0.5, dtype=bool)", "rng.bernoulli(0.5, dtype=np.bool_)"),
     *("key.child(id).item(3).bits()", "key.child('é/25', 7, 'x').item(id).bits()"),
-    "KEY.child(2**40).item(np.int8(9)).bits()",
+    "key.child(2**40).item(np.int8(9)).bits()",
 ]
-NAMES = {"np": np, "KEY": KEY, "WEIGHTS": WEIGHTS} | {
+NAMES = {"np": np, "WEIGHTS": WEIGHTS} | {
     it.__name__: it for it in (cos, exp, log, multiply, pow, sin)
 }
 
@@ -161,9 +161,8 @@ def test_a_function_moves_on_the_item_that_it_is_given(launch):
 
 
 def scores(tally, id, row):
-    rng = KEY.item(id)
-    tally.add((rng.integers(2), rng.integers(3)), rng.normal())
-    tally.add(rng.integers(6), 1)
+    tally.add((id % np.uint64(2), id % np.uint64(3)), 1 / (1.0 + id))
+    tally.add(id % np.uint64(6), 1)
 
 
 def test_a_tally_is_added_to(launch):
@@ -231,14 +230,14 @@ def test_a_bad_argument_raises_on_any_thread_of_a_loop(call, words):
     compiled = numba.njit(body)
 
     @numba.njit(parallel=True)
-    def loop(ids, out):
+    def loop(key, ids, out):
         for i in numba.prange(len(ids)):
-            compiled(KEY, ids[i], out[i])
+            compiled(key, ids[i], out[i])
 
     for order in (ids, ids[::-1].copy()):
         with pytest.raises(ValueError, match=words):
-            loop(order, np.zeros((64, 1)))
-    loop(ids[:63], np.zeros((63, 1)))
+            loop(KEY, order, np.zeros((64, 1)))
+    loop(KEY, ids[:63], np.zeros((63, 1)))
     with pytest.raises(ValueError, match=words):
         compiled(KEY, 63, np.zeros((1, 1))[0])
 
@@ -330,10 +329,11 @@ def test_a_wrong_type_is_named(function, words):
         numba.njit(function, parallel=function is shares_an_item)(KEY)
 
 
-def test_a_tally_is_no_global():
+def test_a_key_or_a_tally_is_no_global():
     tally = Tally(1, 1)
-    with pytest.raises(numba.TypingError, match="pass it as an argument"):
-        numba.njit(lambda: tally.add(0, 1))()
+    for function in (lambda: tally.add(0, 1), lambda: KEY.item(0).random()):
+        with pytest.raises(numba.TypingError, match="pass it as an argument"):
+            numba.njit(function)()
 
 
 CACHED = """
@@ -341,13 +341,13 @@ import sys, numba, numpy as np, parlcg
 KEY = parlcg.Key(42).child("numba")
 
 @numba.njit(parallel=True, cache=True, nogil=True)
-def kicks(scales):
+def kicks(key, scales):
     for i in numba.prange(len(scales)):
-        scales[i] = KEY.child("kick").item(i).normal(0, scales[i])
+        scales[i] = key.child("kick").item(i).normal(0, scales[i])
     return scales
 
-print(kicks(np.ones(3)).tolist(), sum(kicks.stats.cache_hits.values()))
-kicks(np.array([1.0, 1, -1]))
+print(kicks(KEY, np.ones(3)).tolist(), sum(kicks.stats.cache_hits.values()))
+kicks(KEY, np.array([1.0, 1, -1]))
 """
 
 
@@ -361,7 +361,7 @@ def test_a_new_process_loads_the_cache(tmp_path):
 
 
 def test_what_the_caches_of_releases_hold_is_kept():
-    """Their code has a key's bytes within it, and calls these functions."""
+    """Their code passes a key's bytes to these functions."""
     words, *names = (Path(__file__).parent / "frozen/numba.txt").read_text().split()
     assert Key(42).kernel_argument().tobytes().hex() == words
     assert set(names) <= set(_native.scalar_functions())

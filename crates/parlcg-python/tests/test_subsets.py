@@ -131,8 +131,11 @@ def test_items_have_a_length_and_are_true():
     assert (len(KEY.items(IDS.reshape(3, 2))), len(KEY.items(IDS)[MASK])) == (3, 3)
     assert KEY.items([])
     assert [it.bits() for it in KEY.items([4, 9])] == words([4, 9], 0).tolist()
-    with pytest.raises(TypeError, match="no len"):
-        len(KEY.items(4))
+    for count in (len, list):
+        with pytest.raises(TypeError, match="no len"):
+            count(KEY.items(4))
+    with pytest.raises(TypeError, match="not a container"):
+        4 in KEY.items([4, 9])  # noqa: B015
     assert_array_equal(KEY.items(range(10**9))[-2:].bits(), words([10**9 - 2, 10**9 - 1], 0))
 
 

@@ -1,9 +1,12 @@
 """`parlcg.torch`. The expected values are those of `parlcg.Key`, on the host."""
 
+import copy
 import hashlib
 import io
+import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +44,7 @@ DRAWS = [
     lambda it, of: it.choice(of([5.0, 6, 7]), (4, 2)),
     lambda it, of: it.choice(9, (4, 2), replace=False),
     lambda it, of: it.choice(3, (4, 2), replace=False, p=of([1.0, 2, 3])),
+    lambda it, of: it.choice(3, (4, 2, 2), replace=False, p=of([[[1.0, 2, 3], [9, 1, 1]]])),
 ]
 
 
@@ -224,6 +228,12 @@ def test_vmap_maps_over_ids_steps_and_parameters(device):
     assert_same(
         torch.vmap(lambda step: noise(key, ids, step))(ids), np.stack([normals(it) for it in IDS])
     )
+    rates = torch.arange(1.0, 21, device=device).reshape(2, 2, 5)
+    samples = torch.vmap(lambda id, p: now.items(id).choice(5, (2, 3), False, p))
+    expected = PLAIN.child("noise", 5).items(np.reshape(IDS, (2, 2)))
+    assert_same(
+        samples(ids.reshape(2, 2), rates), expected.choice(5, (2, 2, 3), False, rates.cpu())
+    )
     by_scale = torch.vmap(lambda it: now.items(IDS).normal(0, it, (4, 3)))(scales)
     assert_same(by_scale[2], 4 * normals(5))
 
@@ -287,6 +297,68 @@ def test_checkpointing_is_right_or_refused(device, use_reentrant):
     outside = now.items(IDS)
     with pytest.raises(RuntimeError, match="within the checkpointed function"):
         backward(lambda: outside)
+
+
+def test_a_program_cannot_draw_from_items_that_were_made_outside_it():
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    class Noisy(torch.nn.Module):
+        items = Key(42).child("noise", 5).items(IDS)
+
+        def forward(self, x):
+            return x + self.items.normal()
+
+    for trace in (
+        lambda x: torch.export.export(Noisy(), (x,)),
+        torch.compile(Noisy(), fullgraph=True, backend="eager"),
+        torch.compile(Noisy(), backend="eager"),
+        make_fx(Noisy()),
+    ):
+        with pytest.raises(Exception, match="made outside it"):
+            trace(torch.zeros(4))
+
+
+@pytest.mark.parametrize("ids", [IDS, np.array(IDS), torch.tensor(IDS)], ids=type)
+def test_items_go_on_across_a_break_in_the_graph(ids):
+    @torch.compile(backend="eager")
+    def broken(key):
+        items = key.child("noise", 5).items(ids)
+        first = items.normal(size=(4, 1))
+        torch._dynamo.graph_break()
+        return torch.cat([first, items.normal(np.float64(0), size=(4, 2))], 1)
+
+    for _ in range(2):
+        assert_same(broken(Key(42)), normals(5))
+
+
+def test_threads_that_share_items_get_their_own_values():
+    items, plain = Key(42).items(range(20_000)), PLAIN.items(0)
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda _: items.random(dtype=torch.float64)[0].item(), range(200))
+    assert sorted(found) == sorted(plain.random(200))
+
+
+@pytest.mark.parametrize("ids", [IDS, range(4), 7, torch.tensor(IDS)], ids=repr)
+@pytest.mark.parametrize("twin", [copy.copy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_of_items_goes_on_alone(ids, twin):
+    items = Key(42).child("noise", 5).items(ids)
+    items.normal()
+    with pytest.raises(ValueError, match="deviation"):
+        items.normal(0, -1)
+    other, listed = twin(items), PLAIN.items(ids).ids
+    assert other.ids.tolist() == listed.tolist()
+    assert listed.ndim == 0 or len(other) == len(listed)
+    for it in (items, other):
+        assert_same(it.normal().reshape(-1), normals(5, listed.reshape(-1))[:, 1])
+
+
+def test_a_gradient_changes_no_value_that_overflows():
+    for draw, given in (
+        (lambda it, sigma: it.lognormal(0.0, sigma), torch.tensor(40.0)),
+        (lambda it, high: it.uniform(-high, high), torch.tensor(4e4, dtype=torch.half)),
+    ):
+        plain = draw(Key(42).items(range(1000)), given)
+        assert torch.equal(draw(Key(42).items(range(1000)), given.requires_grad_()), plain)
 
 
 def test_a_graph_follows_its_step(cuda):
@@ -403,6 +475,12 @@ def damaged():
             RuntimeError,
             "no gradient",
         ),
+        (lambda key: key.item(0).permutation(52, 5), ValueError, "did you mean size"),
+        (lambda key: key.item(0).categorical(2.0), ValueError, "one for each category"),
+        (lambda key: key.item(0).direction(0), ValueError, "2 or 3"),
+        (lambda key: key.item(0).random(threads=1), TypeError, "no threads"),
+        (lambda key: key.item(0).normal(np.ma.array([1, 2], mask=[0, 1])), ValueError, "masked"),
+        (lambda key: key.item(0).random(out=torch.zeros(5).unfold(0, 2, 1)), ValueError, "place"),
         (lambda key: damaged().items(IDS), ValueError, "damaged"),
     ],
 )

@@ -40,7 +40,7 @@ fn mistakes_are_named() {
     lab.run("lcg-gen --dist binomial:2.5,0.3").fails(2, "2.5");
     lab.run("lcg-gen --dist poisson:3e9 -t i32").fails(2, "choose a wider type");
     lab.run("lcg-gen --dist gamma").fails(2, "gamma:SHAPE[,SCALE]");
-    lab.run("lcg-gen --dist categorical:1,-2").fails(2, "at index 1");
+    lab.run("lcg-gen --dist categorical:1,-2").fails(2, "weight 1 is -2");
     lab.run("lcg-gen --dist categorical").fails(2, "at least one weight");
     lab.run("lcg-gen --dist permutation:5 -n 6").fails(2, "a permutation of 5 has no index 5");
 }

@@ -1,6 +1,7 @@
 """A running generator for each of many items."""
 
 import operator
+from collections.abc import Iterator
 from typing import Any, SupportsIndex
 
 from . import _native
@@ -57,6 +58,12 @@ class Items(Methods):
         if not self._source.shape:
             raise TypeError("a single item has no len()")
         return self._source.shape[0]
+
+    def __iter__(self) -> Iterator["Items"]:
+        return map(self.__getitem__, range(len(self)))
+
+    # Otherwise `id in items` would compare the id with each subset, and always be false.
+    __contains__ = None
 
     def __bool__(self) -> bool:
         # As for any generator. `rng or default` must not drop that of an empty rank.

@@ -47,5 +47,5 @@ def pow(x: Any, y: Any, /, out: Any = None) -> Any:
 
 
 def multiply(x: Any, y: Any, /) -> Any:
-    """Returns `x * y`. In a kernel of Numba's, it is never fused with a sum that follows."""
-    return x * y
+    """Returns `x * y` in floats. In a kernel of Numba's, it is never fused with a later sum."""
+    return 1.0 * x * y

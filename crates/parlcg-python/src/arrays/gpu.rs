@@ -38,6 +38,7 @@ pub struct GpuArray {
     pub element: Option<Element>,
     pub shape: Vec<usize>,
     /// In bytes.
+    #[pyo3(get)]
     pub strides: Vec<isize>,
 }
 

@@ -67,9 +67,7 @@ impl<'py> Operand<'py> {
         let element = self.numeric()?;
         let axes = broadcast(element, self.layout(), to).ok_or_else(|| {
             let [own, to] = [self.shape(), to].map(tuple_text);
-            PyValueError::new_err(format!(
-                "a parameter of shape {own} does not broadcast to the result's {to}"
-            ))
+            PyValueError::new_err(format!("an argument of shape {own} does not broadcast to {to}"))
         })?;
         let len = to.iter().fold(1, |count: usize, &it| count.saturating_mul(it));
         Ok(Ordered { operand: self, element, len, axes })

@@ -31,11 +31,13 @@ pub fn sample(exponentials: &[f64], weights: &Array, n: usize, out: &mut [u64]) 
             _ => Error::parameter(Refusal { position: row as u64, cause: cause.into() }),
         })?;
         find_least(&ratios, k, &mut least);
-        require!(
-            least.len() == k,
-            "a sample of {k} needs as many weights above 0, not {}",
-            least.len()
-        );
+        if least.len() < k {
+            let place = if rows == 1 { String::new() } else { format!(" in row {row}") };
+            let found = least.len();
+            return Err(Error::parameter(format!(
+                "a sample of {k} needs as many weights above 0, not {found}{place}"
+            )));
+        }
         out[row * k..].iter_mut().zip(&least).for_each(|(to, it)| *to = it.1);
     }
     Ok(())

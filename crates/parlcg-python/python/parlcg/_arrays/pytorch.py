@@ -18,7 +18,7 @@ class PyTorch(Adapter):
     has_unsigned = False
 
     def __init__(self, torch: Any) -> None:
-        self.xp = torch
+        self.xp, self._forward = torch, torch.autograd.forward_ad
         self._dtypes = {
             it: str(it).removeprefix("torch.")
             for it in vars(torch).values()
@@ -37,6 +37,7 @@ class PyTorch(Adapter):
             or state._len_torch_dispatch_stack()
             or state._is_tracing()
             or array.requires_grad
+            or self._forward._current_level >= 0
             or array.is_neg()
         ):
             return None
@@ -74,7 +75,8 @@ class PyTorch(Adapter):
         return bool(array.is_cuda)
 
     def needs_gradient(self, array: Any) -> bool:
-        return bool(array.requires_grad and self.xp.is_grad_enabled())
+        has_tangent = self._forward.unpack_dual(array).tangent is not None
+        return has_tangent or (array.requires_grad and self.xp.is_grad_enabled())
 
     def to_device_of(self, array: Any, like: Any) -> Any:
         # PyTorch takes no negative strides.

@@ -28,7 +28,7 @@ def parameter(name: str, value: Any, is_whole: bool) -> float | tuple[Array, int
     if plain and plain.shape and plain.dtype.startswith(_WHOLE if is_whole else _REAL):
         return plain, 0
     if adapter.needs_gradient(value):
-        raise RuntimeError(f"{name} requires grad, but a draw has none: pass {name}.detach()")
+        raise RuntimeError(f"{name} requires grad, but the result has none: pass {name}.detach()")
     # Not every array has `ndim`.
     is_array = isinstance(value, Sized) or hasattr(value, "__dlpack__")
     is_one = getattr(value, "ndim", is_array) == 0

@@ -55,7 +55,8 @@ class Choices(Distributions):
     ) -> Any:
         """Elements of the array `a`, or numbers below `a`, with the weights `p` if there are any.
 
-        `p` is as for `categorical`. Without replacement, the elements come in the order of their
+        With replacement, `p` is as for `categorical`. Without, each row of `p` gives a sample, so
+        its other axes are the first of the result. The elements then come in the order of their
         choice, whatever `shuffle` says, and there is no offset. For the rest, see `random`.
         """
         population = Population.of("a", a, axis, options)
@@ -96,8 +97,7 @@ class Choices(Distributions):
         """Each row is the elements whose standard exponential over their weight is least."""
         sample, ids = Derived.of("choice", INTEGERS, options), self._source.shape
         size, shape = sample.size(size), weights.shape[:-1]
-        # Further axes of length 1 are the sample's own, along which the weights broadcast.
-        axes = max([len(ids), *(at + 1 for at, length in enumerate(shape) if length != 1)])
+        axes = axes_of_samples(ids, shape)
         shape = shape_of(size) if size is not None else max(ids, shape, key=len)
         rows, n = shape[:axes], population.n
         if len(shape) < axes or shape[: len(ids)] != ids:
@@ -152,6 +152,11 @@ class Choices(Distributions):
         return self._source.draw(
             method, arguments, size, options, None, None, like if is_like else None, then
         )
+
+
+def axes_of_samples(ids: Shape, rows_of_weights: Shape) -> int:
+    """Returns how many first axes of a result count its samples. The others lie within a sample."""
+    return max([len(ids), *(at + 1 for at, length in enumerate(rows_of_weights) if length != 1)])
 
 
 def _refuse_too_many(k: int, n: int) -> None:

@@ -1,11 +1,10 @@
 """Results that are worked out or copied from a draw's values, with their own `dtype` and `out`."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _arrays
 from .._arguments import Shape, Size, shape_of
@@ -24,7 +23,7 @@ class Derived(NamedTuple):
     """That of `out`."""
 
     @classmethod
-    def of(cls, name: str, dtypes: tuple[str, ...], options: Options) -> "Derived":
+    def of(cls, name: str, dtypes: Sequence[str], options: Options) -> "Derived":
         """Takes `dtype` and `out` from the `options` of the method `name`."""
         dtype, out = options.pop("dtype", None), options.pop("out", None)
         memory = None if out is None else _arrays.output(out)
@@ -34,7 +33,7 @@ class Derived(NamedTuple):
             raise TypeError(f"dtype is {named}, but out holds {held}")
         if held not in (None, *dtypes):
             raise TypeError(f"{name}() gives {' or '.join(dtypes)}, not {held}")
-        if isinstance(memory, np.ndarray) and _overlaps_itself(memory):
+        if memory is not None and _overlaps_itself(memory):
             raise ValueError("out has several elements in one place, as a broadcast array does")
         return cls(held or dtypes[0], out, memory)
 
@@ -110,7 +109,7 @@ def through_a_copy(
 ) -> Any:
     """Does a draw of 16-bit floats, or into a strided `out`. Any other is `NotImplemented`."""
     method, arguments, size, keywords = given
-    options, dtypes = Options({"dtype": dtype, "out": out, **keywords}), method.__getnewargs__()[2]
+    options, dtypes = Options({"dtype": dtype, "out": out, **keywords}), method.dtypes
     try:
         result = Derived.of(
             method.name, (*dtypes, *HALVES) if "float32" in dtypes else dtypes or INTEGERS, options
@@ -129,9 +128,14 @@ def through_a_copy(
     return source.draw(method, arguments, size, options, result.drawn_dtype, None, beside, finish)
 
 
-def _overlaps_itself(array: NDArray[Any]) -> bool:
-    axes = zip(array.shape, array.strides, strict=True)
-    return array.size > 0 and any(length > 1 and stride == 0 for length, stride in axes)
+def _overlaps_itself(array: _arrays.Array) -> bool:
+    """Whether a stride ends within what the shorter ones span."""
+    span = 0
+    for stride, length in sorted(zip(map(abs, array.strides), array.shape, strict=True)):
+        if length > 1 and stride <= span:
+            return 0 not in array.shape
+        span += stride * (length - 1)
+    return False
 
 
 def _dtype_of(out: Any, memory: _arrays.Array) -> str:

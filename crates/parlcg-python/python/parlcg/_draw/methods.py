@@ -25,7 +25,7 @@ CLOSED = Method("integers", "uniform", INTEGERS, ("low", "high"), endpoint=True)
 BERNOULLI = Method("bernoulli", "bernoulli", INTEGERS, ("p",))
 
 TABLE_METHODS = {
-    it.__getnewargs__()[1]: it.name for it in vars(distributions).values() if isinstance(it, Method)
+    it.distribution: it.name for it in vars(distributions).values() if isinstance(it, Method)
 }
 """For a distribution's name, the method that takes all its parameters. C++ calls it the same."""
 
@@ -146,8 +146,8 @@ class Methods(Choices):
     def direction(self, dimensions: int, size: Size = None, **options: Unpack[Options]) -> Any:
         """Unit vectors that are uniform on the circle or the sphere, for 2 or 3 `dimensions`.
 
-        The result has one more axis than `size`, for their components, of which none is 0. Each
-        takes `dimensions - 1` values of `bits`. For the other arguments, see `random`.
+        The result has one more axis than `size`, for their components. Each takes
+        `dimensions - 1` values of `bits`. For the other arguments, see `random`.
         """
         each = whole("dimensions", dimensions, 2, 3) - 1
         vectors, unstated = (
@@ -159,8 +159,12 @@ class Methods(Choices):
         if whole_size is None:
             whole_size = (*self._source.shape[len(unstated) :], dimensions)
         *shape, last = shape_of(whole_size) or (0,)
-        if last != dimensions or len(unstated) + len(shape) < len(self._source.shape):
-            raise ValueError(f"the result must have the ids' axes, and then a last of {dimensions}")
+        ids = self._source.shape
+        if last != dimensions or (*unstated, *shape)[: len(ids)] != ids:
+            raise ValueError(
+                f"the result has shape {(*unstated, *shape, last)}, which must begin with the ids' "
+                f"shape {ids} and end with {dimensions}"
+            )
         if "offset" in options:
             options["offset"] = each * whole("offset", options["offset"])
 

@@ -62,7 +62,8 @@ class MethodCall:
             out.refuse_capture("a generator's draw, since every replay would repeat its values")
         elif not out.flags.writeable:
             raise ValueError("out is read-only")
-        if str(out.dtype) != str(dtype := np.dtype(self.options.get("dtype"))):
+        dtype = _arrays.dtype_name(np.dtype(self.options.get("dtype")))
+        if (out.dtype if isinstance(out, GpuArray) else _arrays.dtype_name(out.dtype)) != dtype:
             raise TypeError(f"out has the type {out.dtype}, but the values have {dtype}")
         if size is not None and shape_of(size) != out.shape:
             raise ValueError(f"size is {size}, but out has the shape {out.shape}")

@@ -93,7 +93,7 @@ def _dtype(name: str, given: Typed | None, allowed: Any) -> Any:
 def _in_cpp(method: Method, of: Any) -> str:
     """Returns the header's draw."""
     kind, wholes = CPP_TYPES[of.name], method.wholes
-    name = TABLE_METHODS[method.__getnewargs__()[1]]
+    name = TABLE_METHODS[method.distribution]
     if name == "uniform" and isinstance(of, types.Integer):
         return (
             f"item(subject).draw(range<{kind}>(given))"
@@ -118,8 +118,10 @@ def _draw(name: str) -> Definition:
     def definition(item: Typed, *args: Any, dtype: Typed | None = None, **keywords: Any) -> Plan:
         endpoint = keywords.pop("endpoint", None)
         method, arguments = original(recorder, *args, **keywords)
-        _, distribution, dtypes, names, _ = method.__getnewargs__()
-        for parameter, it, is_whole in zip(names, arguments, method.wholes, strict=True):
+        dtypes = method.dtypes
+        for parameter, it, is_whole in zip(
+            method.parameters, arguments, method.wholes, strict=True
+        ):
             require_number(f"{name}'s {parameter}", it, is_whole=is_whole)
         require(
             endpoint is None or isinstance(endpoint.type, types.Boolean), "endpoint must be a bool"
@@ -132,8 +134,8 @@ def _draw(name: str) -> Definition:
             given = [code.whole(it) if is_whole else code.real(it) for it, is_whole in pairs]
             if endpoint is not None:
                 given[-1] = code.builder.add(given[-1], code.whole(endpoint))
-            function, in_cpp = f"{distribution}{len(given)}_{of}", _in_cpp(method, of)
-            if distribution == "normal" and _constants(arguments) == [0, 1]:
+            function, in_cpp = f"{method.distribution}{len(given)}_{of}", _in_cpp(method, of)
+            if method.distribution == "normal" and _constants(arguments) == [0, 1]:
                 function, in_cpp = (
                     f"standard_normal_{of}",
                     f"item(subject).normal<{CPP_TYPES[of.name]}>()",

@@ -82,9 +82,11 @@ def make(context: Any, builder: Any, of: types.Type, **members: Any) -> Any:
 
 
 @lower_constant(KeyType)
-def _constant_key(context: Any, builder: Any, _: KeyType, key: Key) -> Any:
-    words = [context.get_constant(types.uint64, it) for it in words_of(key)]
-    return make(context, builder, KEY, words=cgutils.pack_array(builder, words))
+def _constant_key(*_: Any) -> NoReturn:
+    raise TypingError(
+        "a key cannot be a global of a compiled function, which would keep it when the seed "
+        "changes: pass it as an argument"
+    )
 
 
 @lower_constant(TallyType)

@@ -61,6 +61,9 @@ def with_gradient(
     ):
         return values
     wide = dtype if dtype is torch.float64 else torch.float32
-    smooth: Tensor = function(draw([it if own is None else own for it, own in pairs], wide), *given)
+    widened = [it.to(wide) if isinstance(it, Tensor) else it for it in given]
+    standard_values = draw([it if own is None else own for it, own in pairs], wide)
+    smooth: Tensor = function(standard_values, *widened)
     # PyTorch may round the function otherwise than the draw does, so only its gradient is kept.
-    return values - (smooth.detach() - smooth).to(dtype)
+    # Where it overflows, the difference is NaN.
+    return values - (smooth.detach() - smooth).nan_to_num().to(dtype)

@@ -45,10 +45,7 @@ def fill(
     """Draws into `out`. `items` has a key, ids or their span, and steps so far and to take."""
     key, ids, span, steps_taken, steps = items
     _check_device(out.device)
-    if ids is None:
-        listed = range(span[0], span[0] + span[1] * span[2], span[1]) if span[1:] else span[0]
-    else:
-        listed = _read(ids)
+    listed = spanned(span) if ids is None else _read(ids)
     # A GPU's tensor without axes would be waited for, as a number is.
     given = [it.reshape(1) if isinstance(it, Tensor) and not it.ndim else it for it in parameters]
     drawn = object.__new__(Items)
@@ -59,6 +56,11 @@ def fill(
     if source.steps_taken != steps_taken + steps:
         raise ValueError(f"{method}() takes {source.steps_taken - steps_taken} steps, not {steps}")
     return out
+
+
+def spanned(span: list[int]) -> Any:
+    """Returns the range with this start, step and length, or else the one id."""
+    return range(span[0], span[0] + span[1] * span[2], span[1]) if span[1:] else span[0]
 
 
 def _read(tensor: Tensor) -> Any:
@@ -112,7 +114,7 @@ def _each(operator: Any, info: Any, axes: Any, *given: Any) -> tuple[Tensor, int
 def _batched_draw(operator: Any, info: Any, axes: Any, *given: Any) -> tuple[Tensor, int]:
     """A batch of ids is one more axis of ids."""
     refuse_gradients(given[5], given[7])
-    if axes[0] is not None or axes[1] is None:
+    if axes[0] is not None or axes[1] is None or given[5] == "sample":
         return _each(operator, info, axes, *given)
     key, ids, *middle, arrays, size, dtype, device = given
     of_categories = middle[3] in WEIGHTED

@@ -25,8 +25,13 @@ def is_sharded(out: Tensor) -> bool:
     return module is not None and isinstance(out, module.DTensor)
 
 
-def fill(source: "Source", method: str, given: list[Any], out: Any, steps_of_value: int) -> None:
-    """Gives each element of this rank's shard the value that it has in the whole."""
+def fill(
+    source: "Source", first: int, method: str, given: list[Any], out: Any, steps_of_value: int
+) -> None:
+    """Gives each element of this rank's shard the value that it has in the whole.
+
+    Each item had taken `first` steps before.
+    """
     if out.requires_grad and torch.is_grad_enabled():
         raise RuntimeError("out requires grad: fill it under torch.no_grad()")
     if any(isinstance(it, Tensor) and is_sharded(it) for it in (source.ids, *given)):
@@ -39,7 +44,7 @@ def fill(source: "Source", method: str, given: list[Any], out: Any, steps_of_val
     ids, shard = _ids_of(source, block[:axes]), out.to_local()
     for run in _runs(block, out.shape, axes):
         column = sum(run[at].start * math.prod(out.shape[at + 1 :]) for at in range(axes, out.ndim))
-        steps_taken = source.steps_taken + column * steps_of_value
+        steps_taken = first + column * steps_of_value
         parameters = [_part(it, out.shape, run, method in WEIGHTED) for it in given]
         own = tuple(
             slice(it.start - of.start, it.stop - of.start)
