@@ -81,6 +81,22 @@ fn lanes_change_no_value() {
     }
 }
 
+/// About one attempt in 2,000 has a count beyond the table, and is made again.
+#[test]
+fn nor_does_a_table_of_counts() {
+    let rng = Pcg64Dxsm::seed_from_u64(31);
+    let poisson = [16.0, 1e3, 5e4].map(|mean| distribution("poisson", &[mean]));
+    let binomial = [[32.0, 0.5], [1e4, 0.9]].map(|it| distribution("binomial", &it));
+    for distribution in poisson.iter().chain(&binomial) {
+        let stream = AnyStream::new(rng.clone(), distribution, ValueType::I64).unwrap();
+        for cpu in cpus() {
+            let mut values = vec![0i64; 50_001];
+            cpu.fill(&stream.clone().typed().unwrap(), 0, &mut values).unwrap();
+            assert_drawn(&values, &mut rng.clone(), distribution);
+        }
+    }
+}
+
 #[test]
 fn nor_do_they_where_each_value_has_its_own_method() {
     let rng = Pcg64Dxsm::seed_from_u64(31);

@@ -34,8 +34,12 @@ impl Argument {
         if !is_whole {
             return Number::Real(f64::from_bits(bits));
         }
-        let listed: i128 = if self.is_signed { (bits as i64).into() } else { bits.into() };
-        Number::Whole(self.whole.wrapping_add(if self.is_array { listed } else { 0 }))
+        // In halves, which vector lanes can add.
+        let listed = if self.is_array { bits } else { 0 };
+        let (low, carry) = (self.whole as u64).overflowing_add(listed);
+        let sign = if self.is_signed { listed as i64 >> 63 } else { 0 };
+        let high = ((self.whole >> 64) as i64).wrapping_add(sign).wrapping_add(carry.into());
+        Number::Whole(i128::from(high) << 64 | i128::from(low))
     }
 }
 

@@ -11,8 +11,7 @@ pub const MOST_ATTEMPTS: u32 = 256;
 pub trait Attempt: Copy {
     /// Whether an attempt's first word is a normal value.
     const READS_NORMAL: bool = false;
-    /// Whether a short test accepts most attempts. A method without one must be all that its sampler
-    /// draws, because a deferred value then goes on from its second attempt.
+    /// Whether a short test accepts most attempts.
     const HAS_SQUEEZE: bool = false;
 
     /// The value of the next attempt, if that is accepted.
@@ -60,11 +59,10 @@ impl Attempts {
     /// What the first accepted attempt of `method` gives, unless the value is deferred.
     #[inline(always)]
     pub fn by<A: Attempt>(&mut self, method: &A, context: &impl Context) -> f64 {
-        if let Some(deferral) = context.deferral() {
-            return method.attempt(self, context, Effort::Squeeze).unwrap_or_else(|| {
-                deferral.fail((!A::HAS_SQUEEZE).then_some(self.0));
-                0.0
-            });
+        if let Some(deferral) = context.deferral()
+            && let Some(result) = deferral.attempt(self, method, context)
+        {
+            return result;
         }
         self.until_accepted(
             #[inline(always)]

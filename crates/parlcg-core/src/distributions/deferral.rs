@@ -1,40 +1,58 @@
-//! Making only one short attempt at a value, so that a GPU can gather those that need more.
+//! Making one attempt at a value at a time, so that a GPU can gather the values that need another.
 
 use core::cell::Cell;
 
+use super::attempts::{Attempt, Attempts, Effort};
 use super::sampler::{Context, Sampler};
 use crate::arithmetic::Word;
 use crate::value::Real;
 
-/// What has become of a value's attempts.
+/// How hard a value is tried, and what has become of that.
 pub struct Deferral {
-    has_failed: Cell<bool>,
-    /// A word that has the same value.
-    word: Cell<u64>,
+    word: u64,
+    is_first: bool,
+    /// The word to try next, once an attempt has failed.
+    next: Cell<Option<u64>>,
 }
 
 impl Deferral {
-    /// Notes a failure. The word `later`, if there is one, gives the value with one attempt less.
+    /// What stands in for [`Attempts::by`], unless that must go on until an attempt is accepted.
     #[inline(always)]
-    pub fn fail(&self, later: Option<u64>) {
-        self.has_failed.set(true);
-        self.word.set(later.unwrap_or(self.word.get()));
+    pub(super) fn attempt<A: Attempt>(
+        &self,
+        attempts: &mut Attempts,
+        method: &A,
+        context: &impl Context,
+    ) -> Option<f64> {
+        // If a value starts with an attempt that is rejected, it is the value of the counter after that.
+        let can_resume = attempts.0 == self.word;
+        if !(self.is_first || can_resume) {
+            return None;
+        }
+        let effort = if self.is_first && A::HAS_SQUEEZE { Effort::Squeeze } else { Effort::Single };
+        let result = method.attempt(attempts, context, effort);
+        if result.is_none() {
+            let is_rejected = can_resume && effort == Effort::Single;
+            self.next.set(Some(if is_rejected { attempts.0 } else { self.word }));
+        }
+        Some(result.unwrap_or(0.0))
     }
 }
 
-/// The value for `word`, by a sampler that rejects.
+/// The value for `word`, by a sampler that rejects. A first try makes only the short tests.
 ///
 /// # Errors
-/// If a short attempt does not find it: a word for which [`Sampler::sample`] gives it.
+/// If an attempt fails: a word that has the same value, for another try.
 #[inline(always)]
 pub fn sample_or_defer<S: Sampler>(
     sampler: &S,
     word: u64,
+    is_first: bool,
     context: &impl Context,
 ) -> Result<S::Value, u64> {
-    let deferral = Deferral { has_failed: false.into(), word: word.into() };
+    let deferral = Deferral { word, is_first, next: None.into() };
     let value = sampler.sample(Word::from_low(word), &Deferring(context, &deferral));
-    if deferral.has_failed.get() { Err(deferral.word.get()) } else { Ok(value) }
+    deferral.next.get().map_or(Ok(value), Err)
 }
 
 struct Deferring<'a, C>(&'a C, &'a Deferral);
@@ -53,6 +71,11 @@ impl<C: Context> Context for Deferring<'_, C> {
     #[inline(always)]
     fn entry(&self, position: u32) -> u64 {
         self.0.entry(position)
+    }
+
+    #[inline(always)]
+    fn byte(&self, position: u32) -> u32 {
+        self.0.byte(position)
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use super::count;
 use super::sampler::{Context, Sampler};
 use super::signature::{ArgumentError, Domain, FromArguments, Method, Number, Signature};
+use crate::arithmetic::power_of_two;
 use crate::math::{EXPONENTIAL_REACH, exponential_quantile, ln_1p};
 use crate::{Integer, ParameterError};
 
@@ -56,10 +57,18 @@ impl<T: Integer> Geometric<T> {
     }
 }
 
-/// The trial during which a success at this `time` falls.
+/// The trial during which a success at this `time` falls, which must be below 2^53.
 #[inline(always)]
 fn trials(time: f64) -> u64 {
-    time as i64 as u64 + 1
+    if cfg!(target_arch = "nvptx64") {
+        return time as i64 as u64 + 1;
+    }
+    // A cast would not run in vector lanes. From 2^52 to 2^53, the bits of floats count whole numbers.
+    let offset = if time < power_of_two(52) { power_of_two(52) } else { 0.0 };
+    let rounded = time + offset;
+    let nearest = rounded.to_bits().wrapping_sub(power_of_two(52).to_bits());
+    nearest.wrapping_add(if offset == 0.0 { 1 << 52 } else { 0 })
+        + u64::from(rounded - offset <= time)
 }
 
 impl<T: Integer> FromArguments for Geometric<T> {
@@ -76,5 +85,20 @@ impl<T: Integer> Sampler for Geometric<T> {
     #[inline(always)]
     fn sample(&self, word: u64, _: &impl Context) -> T {
         count::typed(trials(exponential_quantile::<f64>(word) * self.scale))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_is_rounded_down() {
+        let last = power_of_two(52);
+        for whole in [0.0, 1.0, 2.0, 1e9, last - 1.0, last, last + 1.0, 4.506e15] {
+            for time in [whole.next_down().max(0.0), whole, whole.next_up(), whole + 0.5] {
+                assert_eq!(trials(time), time as u64 + 1, "{time}");
+            }
+        }
     }
 }

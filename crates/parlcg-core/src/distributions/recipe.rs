@@ -54,6 +54,21 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
+    /// Every one.
+    pub const ALL: [Self; 11] = [
+        Self::Gamma,
+        Self::BetaByGammas,
+        Self::BetaByPowers,
+        Self::StudentT,
+        Self::FlatCut,
+        Self::CentralCut,
+        Self::TailCut,
+        Self::PoissonBySearch,
+        Self::PoissonByHat,
+        Self::BinomialBySearch,
+        Self::BinomialByHat,
+    ];
+
     /// How many of a recipe's numbers it reads.
     pub fn numbers(self) -> usize {
         match self {

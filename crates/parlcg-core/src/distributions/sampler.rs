@@ -95,11 +95,10 @@ pub trait Context {
     /// A byte of that table.
     #[inline(always)]
     fn byte(&self, position: u32) -> u32 {
-        self.entry(position / 8).to_le_bytes()[position as usize % 8].into()
+        self.entry(position / 8).to_ne_bytes()[position as usize % 8].into()
     }
 
-    /// Where a method that rejects notes that its one short attempt has failed, if it is to make no
-    /// more.
+    /// What takes over the attempts of a method that rejects, if values can be deferred.
     #[inline(always)]
     fn deferral(&self) -> Option<&Deferral> {
         None

@@ -1,4 +1,4 @@
-//! Poisson and binomial counts by a table, which a GPU uses for long runs. No value changes.
+//! Poisson and binomial counts by a table, for long runs. No value changes.
 //!
 //! A search's count never falls as its word rises. So its table has the words at which the count
 //! steps, and a guide with a byte for each of some equal ranges of words. A hat's table has the
@@ -17,7 +17,7 @@ use crate::Integer;
 use crate::math::{nearest_integer, nearest_whole};
 
 const STEPS: u32 = SEARCH_END as u32;
-const GUIDE_BITS: u32 = 12;
+const GUIDE_BITS: u32 = 14;
 const GUIDE_ENTRIES: u32 = (1 << GUIDE_BITS) / 8;
 /// Set in a byte of the guide if the count steps within its range.
 const HAS_STEP: u32 = 0x80;
@@ -34,7 +34,7 @@ pub struct Tabled<T> {
     numbers: [f64; 2],
     /// The value for the count 0.
     zero: u64,
-    /// The first count in a hat's table, and how many there are.
+    /// The first count in a hat's table, and the entries of any table.
     first: f64,
     len: u32,
     /// The [`Algorithm`], and perhaps [`COUNTS_DOWN`].
@@ -74,42 +74,59 @@ impl<T> Tabled<T> {
     }
 
     /// Writes those.
+    #[inline(always)]
     pub fn write(&self, table: &mut [u64]) {
         let [a, b] = self.numbers;
         let (poisson, binomial) = (PoissonCounts::of(a, b), BinomialCounts::of(a, b));
-        let bells = (0..).map(|at| self.first + f64::from(at)).zip(table.iter_mut());
         match self.path & !COUNTS_DOWN {
-            POISSON_BY_HAT => {
-                bells.for_each(|(k, it)| *it = bell::<f64>(poisson.factors(k)).to_bits())
-            }
-            BINOMIAL_BY_HAT => {
-                bells.for_each(|(k, it)| *it = bell::<f64>(binomial.factors(k)).to_bits())
-            }
+            POISSON_BY_HAT => write_bells(poisson, self.first, table),
+            BINOMIAL_BY_HAT => write_bells(binomial, self.first, table),
             POISSON_BY_SEARCH => write_steps(poisson, table),
             _ => write_steps(binomial, table),
         }
     }
+
+    /// Whether a hat's table has the count `k`.
+    #[inline(always)]
+    pub fn lists(&self, k: f64) -> bool {
+        nearest_integer(k - self.first) < u64::from(self.len - 1)
+    }
+
+    /// A hat's attempts at its `counts`. `entry` reads the table.
+    ///
+    /// In a vector lane, an attempt is now and then accepted in error, but only with a count that the
+    /// table does not [list](Tabled::lists).
+    #[inline(always)]
+    pub fn attempts<C: Counts>(self, entry: impl Fn(u32) -> u64 + Copy) -> impl Attempt
+    where
+        T: Copy,
+    {
+        TabledHat { tabled: self, counts: C::of(self.numbers[0], self.numbers[1]), entry }
+    }
 }
 
-/// Counts whose attempts are tested against a table.
 #[derive(Clone, Copy)]
-struct TabledHat<T, C>(Tabled<T>, C);
+struct TabledHat<T, C, E> {
+    tabled: Tabled<T>,
+    counts: C,
+    entry: E,
+}
 
-impl<T: Copy, C: Counts> Attempt for TabledHat<T, C> {
+impl<T: Copy, C: Counts, E: Fn(u32) -> u64 + Copy> Attempt for TabledHat<T, C, E> {
     #[inline(always)]
-    fn attempt(&self, attempts: &mut Attempts, context: &impl Context, _: Effort) -> Option<f64> {
-        let Self(Tabled { hat, first, len, .. }, counts) = *self;
-        hat.attempt(
-            &counts,
+    fn attempt(&self, attempts: &mut Attempts, _: &impl Context, effort: Effort) -> Option<f64> {
+        let Self { tabled, counts, entry } = self;
+        tabled.hat.attempt(
+            counts,
             attempts,
-            Effort::Single,
+            effort,
             #[inline(always)]
             |k, level, scale| {
-                let place = nearest_integer(k - first);
-                if place < len.into() {
-                    return level <= scale * f64::from_bits(context.entry(place as u32));
-                }
-                level <= scale * (2.0 * FAINT) && level <= scale * bell::<f64>(counts.factors(k))
+                let place = nearest_integer(k - tabled.first).min((tabled.len - 1).into());
+                level <= scale * f64::from_bits(entry(place as u32))
+                    && (effort == Effort::Lane
+                        || tabled.lists(k)
+                        || level <= scale * bell::<f64>(counts.factors(k)))
             },
         )
     }
@@ -119,7 +136,7 @@ const POISSON_BY_SEARCH: u32 = Algorithm::PoissonBySearch as u32;
 const POISSON_BY_HAT: u32 = Algorithm::PoissonByHat as u32;
 const BINOMIAL_BY_HAT: u32 = Algorithm::BinomialByHat as u32;
 
-/// The hat, and the first and the number of the counts beyond which [`bell`] is [`FAINT`].
+/// The hat, the first of the counts beyond which [`bell`] is [`FAINT`], and the entries for those.
 fn likely(counts: impl Counts) -> (Hat, f64, f64) {
     let hat = counts.hat();
     let end = |direction: f64| {
@@ -133,7 +150,17 @@ fn likely(counts: impl Counts) -> (Hat, f64, f64) {
         }
     };
     let (first, last) = (end(-1.0), end(1.0));
-    (hat, first, last - first + 1.0)
+    (hat, first, last - first + 2.0)
+}
+
+/// The last entry is a bound for all the counts that the others leave out.
+#[inline(always)]
+fn write_bells(counts: impl Counts, first: f64, table: &mut [u64]) {
+    let (bound, bells) = table.split_last_mut().expect("no table is empty");
+    for (at, entry) in bells.iter_mut().enumerate() {
+        *entry = bell::<f64>(counts.factors(first + f64::from(at as i32))).to_bits();
+    }
+    *bound = (2.0 * FAINT).to_bits();
 }
 
 /// After the guide, entry k is the least top 52 bits of a word whose count is above k.
@@ -151,25 +178,17 @@ fn write_steps(counts: impl Counts, table: &mut [u64]) {
         }
         *step = low;
     }
-    let mut count = 0;
-    for (ranges, entry) in (0..).step_by(8).zip(guide) {
-        *entry = u64::from_le_bytes(core::array::from_fn(|at| {
-            let [start, end] = [0, 1].map(|it| (ranges + at as u64 + it) << (52 - GUIDE_BITS));
-            count += steps[count..].iter().take_while(|&&it| it <= start).count();
-            let is_plain = steps.get(count).is_some_and(|&it| it >= end);
-            count as u8 | if is_plain { 0 } else { HAS_STEP as u8 }
-        }));
+    let (guide, mut range): (&mut [u8], _) = (bytemuck::cast_slice_mut(guide), 0);
+    for (count, step) in (0..).zip(steps) {
+        // The ranges before that of the step have this count throughout.
+        let stepping = (*step >> (52 - GUIDE_BITS)) as usize;
+        if range <= stepping {
+            guide[range..stepping].fill(count);
+            guide.get_mut(stepping).into_iter().for_each(|it| *it = count | HAS_STEP as u8);
+            range = stepping + 1;
+        }
     }
-}
-
-#[inline(always)]
-fn by_hat<T: Copy>(
-    word: u64,
-    tabled: Tabled<T>,
-    counts: impl Counts,
-    context: &impl Context,
-) -> u64 {
-    nearest_integer(Attempts::new(word).by(&TabledHat(tabled, counts), context))
+    guide.iter_mut().skip(range).for_each(|it| *it = (STEPS | HAS_STEP) as u8);
 }
 
 #[inline(always)]
@@ -198,10 +217,18 @@ impl<T: Integer> Sampler for Tabled<T> {
 
     #[inline(always)]
     fn sample(&self, word: u64, context: &impl Context) -> T {
-        let [a, b] = self.numbers;
+        let (mut attempts, entry) = (
+            Attempts::new(word),
+            #[inline(always)]
+            move |at| context.entry(at),
+        );
         let count = match self.path & !COUNTS_DOWN {
-            POISSON_BY_HAT => by_hat(word, *self, PoissonCounts::of(a, b), context),
-            BINOMIAL_BY_HAT => by_hat(word, *self, BinomialCounts::of(a, b), context),
+            POISSON_BY_HAT => {
+                nearest_integer(attempts.by(&self.attempts::<PoissonCounts>(entry), context))
+            }
+            BINOMIAL_BY_HAT => {
+                nearest_integer(attempts.by(&self.attempts::<BinomialCounts>(entry), context))
+            }
             _ => by_steps(word, context),
         };
         count::typed(if self.path & COUNTS_DOWN == 0 {
@@ -252,7 +279,7 @@ mod tests {
         for word in (0..200_000).chain(edges) {
             let value = plain.sample(word, &context);
             assert_eq!(tabled.sample(word, &context), value, "{plain:?}");
-            let deferred = sample_or_defer(&tabled, word, &context);
+            let deferred = sample_or_defer(&tabled, word, true, &context);
             assert_eq!(deferred.unwrap_or_else(|it| tabled.sample(it, &context)), value);
         }
     }

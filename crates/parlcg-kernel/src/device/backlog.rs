@@ -1,7 +1,7 @@
 //! Filling from a sampler that rejects, so that few threads wait while others of their warp try again.
 //!
 //! Each value gets one short attempt. The words of those that fail go on a list in shared memory. When
-//! that has one for each thread of the warp, they are made in full.
+//! that has one for each thread of the warp, they all get another.
 
 use core::arch::nvptx;
 
@@ -10,7 +10,7 @@ use parlcg_core::internal::Word;
 use super::entry::DeviceMemory;
 use super::memory::{read_shared, shared_address, write_shared};
 use super::normal::stage;
-use super::sampler::{deferring_gap, gap};
+use super::sampler::deferring_gap;
 use super::{thread, warp};
 use crate::{BACKLOG_BYTES, Constants, Sampling, Sink, WARP};
 
@@ -43,27 +43,42 @@ impl<B: Word> Backlog<B> {
         Self { staged, address, len: 0, values: DeviceMemory(values), count }
     }
 
-    /// Makes the last values on the list, one for each thread.
+    /// Tries the last values on the list again, one for each thread, while it has `fewest` or more.
     #[inline(always)]
-    pub fn work_off(&mut self) {
-        let first = self.len.saturating_sub(WARP);
-        let own = first + thread() % WARP;
-        // SAFETY: the warp is together, and the entry is one that it has written.
-        unsafe {
-            warp::meet();
-            if own < self.len {
-                let [position, word] = read_shared(self.address + own * ENTRY_BYTES);
-                self.put(position, gap(self.staged, word));
-            }
-            warp::meet();
+    pub fn work_off(&mut self, fewest: u32) {
+        while self.len >= fewest {
+            let (first, last) = (self.len.saturating_sub(WARP), self.len - 1);
+            let own = first + thread() % WARP;
+            // SAFETY: the warp is together, and the entry is one that it has written.
+            let [position, word] = unsafe {
+                warp::meet();
+                let entry = read_shared(self.address + own.min(last) * ENTRY_BYTES);
+                warp::meet();
+                entry
+            };
+            self.len = first;
+            self.make(if own <= last { position } else { u64::MAX }, word, false);
         }
-        self.len = first;
     }
 
+    /// Tries a value, unless its position is past the end, and lists it if that fails.
     #[inline(always)]
-    fn put(&mut self, position: u64, value: B) {
-        if position < self.count {
-            self.values.store(position, value);
+    fn make(&mut self, position: u64, word: u64, is_first: bool) {
+        // SAFETY: the warp is together. Its list has room for twice its threads, and is less than half
+        // full.
+        unsafe {
+            let (has_failed, answer) = deferring_gap(self.staged, word, is_first);
+            // A value is stored even if it will be replaced, since memory takes whole sectors fastest.
+            if position < self.count {
+                self.values.store(position, B::from_low(answer));
+            }
+            let is_deferred = has_failed && position < self.count;
+            let deferred = warp::ballot(is_deferred);
+            if is_deferred {
+                let own = self.len + (deferred & !(u32::MAX << (thread() % WARP))).count_ones();
+                write_shared(self.address + own * ENTRY_BYTES, [position, answer]);
+            }
+            self.len += deferred.count_ones();
         }
     }
 }
@@ -72,22 +87,8 @@ impl<B: Word> Backlog<B> {
 impl<B: Word> Sink<u128> for Backlog<B> {
     #[inline(always)]
     fn store_group(&mut self, position: u64, [word]: [u128; 1]) {
-        // SAFETY: the warp is together. Its list has room for twice its threads, and is less than half
-        // full.
-        unsafe {
-            let (is_deferred, answer) = deferring_gap(self.staged, word as u64);
-            // A value is stored even if it will be replaced, since memory takes whole sectors fastest.
-            self.put(position, B::from_low(answer));
-            let deferred = warp::ballot(is_deferred);
-            if is_deferred {
-                let own = self.len + (deferred & !(u32::MAX << (thread() % WARP))).count_ones();
-                write_shared(self.address + own * ENTRY_BYTES, [position, answer]);
-            }
-            self.len += deferred.count_ones();
-        }
-        if self.len >= WARP {
-            self.work_off();
-        }
+        self.make(position, word as u64, true);
+        self.work_off(WARP);
     }
 
     #[inline(always)]

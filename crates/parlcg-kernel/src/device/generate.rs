@@ -57,7 +57,7 @@ unsafe fn defer<F: Family, B: Word>(
     // SAFETY: this is the start of the kernel, and the threads of a warp have equally many words.
     let (mut backlog, ladder) = unsafe { (Backlog::new(&sampling, values, count), ladder()) };
     words.run(ladder, thread(), u128::from, &mut backlog);
-    backlog.work_off();
+    backlog.work_off(1);
 }
 
 #[inline(always)]

@@ -13,9 +13,10 @@ use parlcg_core::internal::{AnySampler, Choice, Repr, Sampler, Word};
 use super::normal::DeviceContext;
 use crate::{Constants, Sampling};
 
-/// The words and values of a sampler that rejects leave this bit free. With a word, it allows the
-/// value to be deferred, and in the answer it says that it was.
-const DEFERS: u128 = 1 << 64;
+/// The words and values of a sampler that rejects leave the high register free. These in it ask for a
+/// try that may defer the value, and 1 in the answer says that it did.
+const FIRST_TRY: u64 = 1;
+const LATER_TRY: u64 = 2;
 
 /// The bits of the value for `word`. `staged` comes from [`stage`](super::normal::stage).
 ///
@@ -46,10 +47,11 @@ pub unsafe fn gap<W: Word, B: Word>(staged: u32, word: W) -> B {
 /// # Safety
 /// As for [`gap`], and the sampler must be one that rejects.
 #[inline(always)]
-pub unsafe fn deferring_gap(staged: u32, word: u64) -> (bool, u64) {
+pub unsafe fn deferring_gap(staged: u32, word: u64, is_first: bool) -> (bool, u64) {
+    let high = if is_first { FIRST_TRY } else { LATER_TRY };
     // SAFETY: by the contract.
-    let answer: u128 = unsafe { gap(staged, DEFERS | u128::from(word)) };
-    (answer >= DEFERS, answer as u64)
+    let answer: u128 = unsafe { gap(staged, u128::from(high) << 64 | u128::from(word)) };
+    (answer >> 64 != 0, answer as u64)
 }
 
 /// Replaces the word in a gap's registers by its value. `own` finds the sampler.
@@ -70,8 +72,9 @@ unsafe fn fill_gap<S: Sampler>(own: impl FnOnce(AnySampler) -> Option<S>) {
             DeviceContext { normal, table, staged, staging, unit: Choice::from_tag(unit) };
         let word = Word::from_low(u128::from(high) << 64 | u128::from(low));
         let bits = |value: S::Value| value.to_word().into();
-        let bits: u128 = if S::REJECTS && high == 1 {
-            sample_or_defer(&sampler, low, &context).map_or_else(|it| DEFERS | u128::from(it), bits)
+        let deferred = |word: u64| 1 << 64 | u128::from(word);
+        let bits: u128 = if S::REJECTS && high != 0 {
+            sample_or_defer(&sampler, low, high == FIRST_TRY, &context).map_or_else(deferred, bits)
         } else {
             bits(sampler.sample(word, &context))
         };

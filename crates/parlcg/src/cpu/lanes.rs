@@ -20,6 +20,18 @@ pub fn with_constant_rule<F: Family, W: Word>(words: &Words<F, W>, body: impl Fn
     );
 }
 
+/// Calls `body` for each item, on several vectors at once, so that long chains of operations overlap.
+///
+/// The compiler does that only for a loop that keeps a total. So `body` returns any bits of its result.
+#[inline(always)]
+pub fn overlapped<I: IntoIterator, W: Word>(items: I, mut body: impl FnMut(I::Item) -> W) {
+    let mut total = W::default();
+    for item in items {
+        total = total | body(item);
+    }
+    std::hint::black_box(total);
+}
+
 /// The first state of each lane, and the leap.
 pub fn spread<F: Family, W: Word>(
     words: &Words<F, W>,

@@ -4,7 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use parlcg_core::internal::{Choice, Output, Plain, Real, Repr, Sampler, Unit, Word};
 use parlcg_core::with_sampler;
 
-use super::lanes::{Aligned, BLOCK, Supply};
+use super::lanes::{Aligned, BLOCK, Supply, overlapped};
 use super::normal::{KnownNormal, NormalBlock};
 use super::simd::Vectors;
 use super::supply::supply;
@@ -52,16 +52,21 @@ fn in_place<'a, S: Sampler>(
     mut supply: Supply<'a, S::Word>,
 ) -> Producer<'a> {
     Box::new(move |out| {
-        let words = cast_slice_mut(out);
+        let words: &mut [S::Word] = cast_slice_mut(out);
         supply(words);
         with_constant_unit::<S>(
             vectors,
             context,
             #[inline(always)]
             move |context| {
-                for word in words {
-                    *word = Word::from_low(sampler.sample(*word, &context).to_word());
-                }
+                overlapped(
+                    words,
+                    #[inline(always)]
+                    |word| {
+                        *word = Word::from_low(sampler.sample(*word, &context).to_word());
+                        *word
+                    },
+                );
             },
         );
     })
@@ -104,9 +109,14 @@ fn via_normals<S: Sampler, F: Real>(
         vectors.run(
             #[inline(always)]
             move || {
-                for (value, (&word, &lower)) in values.iter_mut().zip(found) {
-                    *value = sampler.sample(word, &KnownNormal::of(word, lower));
-                }
+                overlapped(
+                    values.iter_mut().zip(found),
+                    #[inline(always)]
+                    |(value, (&word, &lower))| {
+                        *value = sampler.sample(word, &KnownNormal::of(word, lower));
+                        value.to_word()
+                    },
+                );
             },
         );
     })

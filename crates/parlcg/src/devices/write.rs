@@ -79,7 +79,8 @@ impl Devices {
 /// A cost is the bytes of uniform values that a core makes in the same time.
 fn cost_of_a_value(job: &Job) -> usize {
     match job.plan {
-        _ if job.profile().rejects => 256,
+        Some(_) if job.profile().rejects => 128,
+        None if job.profile().rejects => 64,
         Some(plan) => 32 * plan.categories.unwrap_or(1) as usize,
         None => job.value_size(),
     }

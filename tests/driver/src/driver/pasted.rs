@@ -58,8 +58,14 @@ impl Pasted {
 
     pub fn sample_by_deferring<B: Word>(&self, word: u64) -> B {
         with_sampler!(self.sampler, it => {
-            sample_or_defer(&it.with_path(self.constants.path), word, &self.context())
-                .map_or_else(self.sample(), |value| B::from_low(value.to_word()))
+            let (sampler, context) = (it.with_path(self.constants.path), self.context());
+            let mut tried = sample_or_defer(&sampler, word, true, &context);
+            loop {
+                match tried {
+                    Ok(value) => return B::from_low(value.to_word()),
+                    Err(word) => tried = sample_or_defer(&sampler, word, false, &context),
+                }
+            }
         })
     }
 }

@@ -14,12 +14,20 @@ use crate::cpu::simd::Vectors;
 /// The numbers of each value's recipe.
 pub trait Numbers: Copy {
     fn at(self, place: usize) -> [f64; NUMBERS];
+
+    /// Number `which` of `N` recipes, from a multiple of `N` on.
+    fn run<const N: usize>(self, which: usize, first: usize) -> [f64; N];
 }
 
 impl Numbers for [f64; NUMBERS] {
     #[inline(always)]
     fn at(self, _: usize) -> Self {
         self
+    }
+
+    #[inline(always)]
+    fn run<const N: usize>(self, which: usize, _: usize) -> [f64; N] {
+        [self[which]; N]
     }
 }
 
@@ -28,13 +36,18 @@ impl Numbers for &[Column<f64>; NUMBERS] {
     fn at(self, place: usize) -> [f64; NUMBERS] {
         [self[0].0[place], self[1].0[place], self[2].0[place], self[3].0[place]]
     }
+
+    #[inline(always)]
+    fn run<const N: usize>(self, which: usize, first: usize) -> [f64; N] {
+        self[which].0.as_chunks().0[first / N]
+    }
 }
 
 /// A block of values, whose counters start as their words.
 pub struct Block {
     pub lanes: Lanes,
-    vectors: Vectors,
-    rounds: Rounds,
+    pub vectors: Vectors,
+    pub rounds: Rounds,
     /// What the values have drawn so far.
     drawn: [Gammas; 2],
 }
@@ -59,6 +72,7 @@ impl Block {
     }
 
     /// Finds the results of the first `count` lanes.
+    #[inline(never)]
     pub fn run(&mut self, algorithm: Algorithm, numbers: impl Numbers, count: usize) {
         const FLAT: u8 = Algorithm::FlatCut as u8;
         const CENTRAL: u8 = Algorithm::CentralCut as u8;
@@ -251,7 +265,7 @@ impl Block {
         const TOGETHER: usize = 32;
         let (Lanes { counters, results }, Gammas { bases: rests, decays: rates }) =
             (&mut self.lanes, &mut self.drawn[0]);
-        let count = count.min(BLOCK).next_multiple_of(TOGETHER);
+        let count = count.next_multiple_of(TOGETHER).min(BLOCK);
         for at in 0..count {
             let (total, rate) = counts_at::<C>(numbers, at).total_and_rate();
             (rests.0[at], rates.0[at]) =
@@ -261,14 +275,13 @@ impl Block {
             let own = |column: &Column<f64>| column.0.as_chunks::<TOGETHER>().0[first / TOGETHER];
             let (mut rest, rate) = (own(rests), own(rates));
             let (mut term, mut found, mut k) = ([1.0; TOGETHER], [0.0; TOGETHER], 0.0);
-            // This changes nothing, but shows the compiler that every lane is within the block.
-            let first = first & (BLOCK - TOGETHER);
+            let [a, b] = [numbers.run::<TOGETHER>(0, first), numbers.run::<TOGETHER>(1, first)];
             let mut goes_on = true;
             while goes_on && k < SEARCH_END {
                 goes_on = false;
                 for lane in 0..TOGETHER {
                     let remainder = Remainder { rest: rest[lane], term: term[lane] };
-                    let growth = counts_at::<C>(numbers, first + lane).growth(rate[lane], k);
+                    let growth = C::of(a[lane], b[lane]).growth(rate[lane], k);
                     found[lane] = if remainder.goes_on() { k + 1.0 } else { found[lane] };
                     Remainder { rest: rest[lane], term: term[lane] } = remainder.step(k, growth);
                     goes_on |= rest[lane] >= term[lane];
@@ -290,7 +303,7 @@ fn counts_at<C: Counts>(numbers: impl Numbers, at: usize) -> C {
 }
 
 #[inline(always)]
-fn are_all(count: usize, holds: impl Fn(usize) -> bool) -> bool {
+pub fn are_all(count: usize, holds: impl Fn(usize) -> bool) -> bool {
     (0..count.min(BLOCK)).fold(
         true,
         #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod rounds;
+mod table;
 
 use bytemuck::cast_slice_mut;
 use parlcg_core::internal::rejection::{Algorithm, NUMBERS, Recipe};
@@ -12,6 +13,7 @@ use super::producer::Producer;
 use super::simd::Vectors;
 use algorithms::Block;
 use rounds::{Column, places_where, whole_vectors};
+use table::{Table, WORTH_A_TABLE};
 
 /// Fewer values do not repay the lanes' memory.
 pub const FEWEST: usize = LANES;
@@ -22,8 +24,8 @@ pub fn producer<'a, S: Sampler>(
     sampler: S,
     mut supply: Supply<'a, S::Word>,
 ) -> Producer<'a> {
-    let Recipe { algorithm, numbers } = sampler.recipe().expect("it rejects");
-    let mut block = None;
+    let recipe = sampler.recipe().expect("it rejects");
+    let (mut block, mut table, mut made) = (None, None, 0);
     Box::new(move |out| {
         let values: &mut [S::Value] = cast_slice_mut(out);
         if values.len() < FEWEST {
@@ -31,7 +33,14 @@ pub fn producer<'a, S: Sampler>(
         }
         let block = block.get_or_insert_with(|| Block::new(vectors));
         supply(cast_slice_mut(&mut block.lanes.counters.0[..values.len()]));
-        block.run(algorithm, numbers, values.len());
+        if (made..made + values.len()).contains(&WORTH_A_TABLE) {
+            table = Table::new(vectors, recipe);
+        }
+        made += values.len();
+        match &table {
+            Some(table) => table.run(block, values.len()),
+            None => block.run(recipe.algorithm, recipe.numbers, values.len()),
+        }
         let results = values.iter_mut().zip(&block.lanes.results.0);
         vectors.run(
             #[inline(always)]
@@ -99,8 +108,16 @@ impl Mixed {
 
     /// Finds the results of the first `count` values.
     pub fn run(&mut self, count: usize) {
+        self.block.vectors.run(
+            #[inline(always)]
+            || self.run_each_algorithm(count),
+        );
+    }
+
+    #[inline(always)]
+    fn run_each_algorithm(&mut self, count: usize) {
         let Self { words, results, algorithms, numbers, block, packed, places } = self;
-        let mut present = algorithms[..count].iter().fold(0u16, |all, &it| all | 1 << it as u8);
+        let present = algorithms[..count].iter().fold(0u16, |all, &it| all | 1 << it as u8);
         if present.is_power_of_two() {
             pad(numbers, count);
             block.lanes.counters.0 = words.0;
@@ -108,10 +125,7 @@ impl Mixed {
             results.0 = block.lanes.results.0;
             return;
         }
-        while let Some(&algorithm) =
-            algorithms[..count].iter().find(|&&it| present >> it as u8 & 1 == 1)
-        {
-            present ^= 1 << algorithm as u8;
+        for algorithm in Algorithm::ALL.into_iter().filter(|&it| present >> it as u8 & 1 == 1) {
             let own = places_where(algorithms, count, |it| it == algorithm, places);
             let places = places.0[..own].iter().map(|&it| it as usize % BLOCK);
             block

@@ -89,9 +89,11 @@ impl Rounds {
     }
 }
 
+/// The compiler must see that this is within a block. A loop that might fail a check of its bounds does
+/// its last vector one value at a time.
 #[inline(always)]
 pub fn whole_vectors(count: usize) -> usize {
-    count.min(BLOCK).next_multiple_of(VECTOR)
+    count.next_multiple_of(VECTOR).min(BLOCK)
 }
 
 #[inline(always)]
@@ -104,6 +106,7 @@ fn round<A: Attempt>(
 ) {
     let normal =
         find_normals(vectors, normals, &lanes.counters, if A::READS_NORMAL { count } else { 0 });
+    let mut failed = 0;
     for at in 0..whole_vectors(count) {
         let mut attempts = Attempts(lanes.counters.0[at]);
         let result = method_at(at).attempt(&mut attempts, &normal(at), effort);
@@ -111,7 +114,10 @@ fn round<A: Attempt>(
         // An attempt that the squeeze left open is made again.
         let is_open = effort == Effort::Squeeze && result.is_none();
         lanes.counters.0[at] = if is_open { lanes.counters.0[at] } else { attempts.0 };
+        failed += usize::from(result.is_none());
     }
+    // As in `overlapped`, whose closure would keep arrays of parameters out of the vectors.
+    std::hint::black_box(failed);
 }
 
 #[inline(always)]
