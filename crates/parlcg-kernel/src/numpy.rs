@@ -101,12 +101,7 @@ pub fn join_strip(strip: u32, tiles: u32, tile: impl Fn(u32) -> Stretch) -> Opti
     let first = strip * WARP;
     (first < tiles).then(|| {
         let mut joined = tile(first);
-        let mut goes_on = true;
-        // With no early end, the reads need not wait for each other.
-        for later in first + 1..first + WARP {
-            let next = tile(later.min(tiles - 1));
-            goes_on = goes_on && later < tiles && joined.join(&next);
-        }
+        (first + 1..tiles.min(first + WARP)).all(|it| joined.join(&tile(it)));
         joined
     })
 }

@@ -17,7 +17,7 @@ use crate::Integer;
 use crate::math::{nearest_integer, nearest_whole};
 
 const STEPS: u32 = SEARCH_END as u32;
-const GUIDE_BITS: u32 = 14;
+const GUIDE_BITS: u32 = 15;
 const GUIDE_ENTRIES: u32 = (1 << GUIDE_BITS) / 8;
 /// Set in a byte of the guide if the count steps within its range.
 const HAS_STEP: u32 = 0x80;
