@@ -74,7 +74,8 @@ pub fn run(report: &Report, only: &[String]) -> Result<()> {
         format!("GB/s on an {gpu}, where a kernel that only stores reaches {ceiling:.0}.");
     report.table("fill", &caption, &table)?;
     if only.is_empty() {
-        for column in [3, 4, 5, 6] {
+        let is_charted = |&at: &usize| COLUMNS[at].2.is_some_and(|it| !matches!(it, Output::U32));
+        for column in (0..COLUMNS.len()).filter(is_charted) {
             let best = theirs.iter().map(|row| row.cells[column].rate).fold(0.0, f64::max);
             report.bar(
                 format!("Filling 8 GiB: {}", COLUMNS[column].0),

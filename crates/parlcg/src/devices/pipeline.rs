@@ -64,10 +64,8 @@ impl Devices {
         self.pipeline_bytes(stream.any(), range, prepare, consume)
     }
 
-    /// [`Devices::pipeline`], for a stream whose type is chosen at run time.
-    ///
-    /// # Errors
-    /// As for that.
+    /// [`Devices::pipeline`] for the command, whose type is chosen at run time.
+    #[doc(hidden)]
     pub fn pipeline_bytes<P: Send, E: From<Error>>(
         &self,
         stream: &AnyStream,
