@@ -50,7 +50,7 @@ contains
         call report(c_generator_new(c_text(name), number, rng), stat, errmsg)
     end function
 
-    !> x -> mod(a x + c, m). Each number is read as 64 bits without a sign, and an `m` of 0 is 2**64.
+    !> x -> mod(a x + c, m). Each number is read as bits without a sign, and an `m` of 0 is 2**64.
     type(parlcg_generator) function parlcg_lcg(a, c, m, seed, stat, errmsg) result(rng)
         class(*), intent(in) :: a, c, m, seed
         class(*), intent(inout), optional :: stat
@@ -61,6 +61,9 @@ contains
         if (.not. is_integer("c", c, n(2), stat, errmsg)) return
         if (.not. is_integer("m", m, n(3), stat, errmsg)) return
         if (.not. is_integer("the seed", seed, n(4), stat, errmsg)) return
+        where ([storage_size(a), storage_size(c), storage_size(m), storage_size(seed)] == 32)
+            n = ibits(n, 0, 32)
+        end where
         call report(c_generator_new_lcg(n(1), n(2), n(3), n(4), rng), stat, errmsg)
     end function
 

@@ -3,7 +3,7 @@
  * parlcg for C99. The manual is docs/c.md.
  *
  * A call returns PARLCG_OK, or else parlcg_last_error() says what was wrong. A call that fails
- * leaves its results as they were, except that an array may be partly filled.
+ * leaves its results as they were, except that an array may have been written to.
  *
  * An array is a pointer, a count of values and their type. It may be null if the count is 0. Any
  * other null is refused. Threads may share a handle until it is freed. */
@@ -315,8 +315,8 @@ parlcg_status parlcg_distribution_new(const char *name,
                                       struct parlcg_distribution **out);
 
 /**
- * As `parlcg_distribution_new`, with parameters that may be arrays. Each value is then what it would
- * be with its element for all.
+ * As `parlcg_distribution_new`, with parameters that may be arrays. Each value is the one that you
+ * would get by passing its element as a single number.
  *
  * Each draw reads and checks the arrays, so any that is not copied must last as long as this, and as
  * any stream that is made with it. For a call that ends in `_gpu` it lies in that GPU's memory. Such a
@@ -360,8 +360,8 @@ parlcg_status parlcg_generator_new_lcg(uint64_t a,
                                        struct parlcg_generator *out);
 
 /**
- * Takes a step, and gives what the original's main function returns. For your own LCG that is the
- * new state.
+ * Takes a step, and gives the bits of what the original's main function returns, without a sign. For
+ * your own LCG that is the new state. A state that a step leaves as it is, such as 0, is refused.
  */
 PARLCG_MUST_USE
 parlcg_status parlcg_generator_next(struct parlcg_generator *generator,
@@ -547,8 +547,8 @@ parlcg_status parlcg_items_draw_rows(struct parlcg_items *items,
 
 /**
  * As `parlcg_items_draw_rows`, for items that go at their own pace. Item i stands `own_steps[i]` steps
- * further on than `items->steps_taken`. Only that one count moves on, so add it to theirs before they
- * draw in other company.
+ * further on than `items->steps_taken`. The call increases only `items->steps_taken`. Afterwards add
+ * that to each of `own_steps`, and set it to 0.
  */
 PARLCG_MUST_USE
 parlcg_status parlcg_items_draw_ahead(struct parlcg_items *items,
@@ -763,7 +763,7 @@ parlcg_status parlcg_tally_add_all(const struct parlcg_tally *tally,
                                    size_t count);
 
 /**
- * Adds all the terms of `other`, which must have the same cells and bound.
+ * Adds all the terms of `other`, which must be another tally with the same cells and bound.
  */
 PARLCG_MUST_USE
 parlcg_status parlcg_tally_merge(const struct parlcg_tally *tally,

@@ -127,7 +127,7 @@ public:
     std::vector<int64_t> to_words() const {
         const auto first = identity(cells(), bound());
         std::vector<int64_t> words(first.begin(), first.end());
-        words.reserve(first_digit + digits * cells());
+        words.reserve(first_digit + digits * cells() + 1);
         for (const auto count : counts) words.push_back(static_cast<int64_t>(header()[count]));
         for (std::size_t at = detail::header_cells; at < memory_.size(); ++at) {
             for (const uint64_t word : memory_[at].words) {
@@ -135,12 +135,14 @@ public:
                                            static_cast<int64_t>(word >> 32)});
             }
         }
+        words.push_back(checksum(words, words.size()));
         return words;
     }
 
     static tally from_words(const std::vector<int64_t>& words) {
-        require_sound(words.size() > first_digit && (words.size() - first_digit) % digits == 0 &&
+        require_sound(words.size() > first_digit && (words.size() - first_digit) % digits == 1 &&
                       *std::min_element(words.begin(), words.end()) >= 0 && words[0] > 0);
+        require_sound(checksum(words, words.size() - 1) == words.back() % prime);
         const auto unsigned_at = [&](std::size_t at) { return static_cast<uint64_t>(words[at]); };
         const uint64_t tallies = unsigned_at(0);
         const std::size_t count = (words.size() - first_digit) / digits;
@@ -167,6 +169,7 @@ public:
 private:
     static constexpr std::size_t first_digit = 9, digits = 8;
     static constexpr uint64_t digit = 0xFFFF'FFFF;
+    static constexpr int64_t prime = 0xFFFF'FFFB;
     static constexpr std::array counts{detail::bad_terms, detail::bad_positions,
                                        detail::rounded_terms};
 
@@ -178,10 +181,19 @@ private:
             1, 1, cells, bits & digit, bits >> 32, detail::mix(detail::mix(bits) ^ cells) >> 32};
     }
 
+    /// That of the first `count` words. It shows if only some of them were added or read.
+    static int64_t checksum(const std::vector<int64_t>& words, std::size_t count) {
+        int64_t sum = 0;
+        for (std::size_t at = 0; at < count; ++at) {
+            sum = (sum + words[at] % prime * static_cast<int64_t>(at % (1U << 20) + 1)) % prime;
+        }
+        return sum;
+    }
+
     static void require_sound(bool holds) {
-        detail::require(
-            holds,
-            "these are no tally's words, nor a sum of those of tallies with one shape and bound");
+        detail::require(holds,
+                        "these are no tally's words, nor the whole sum of those of tallies with "
+                        "one shape and bound");
     }
 
     void refuse_any(detail::tally_word count, const char* flaw) const {

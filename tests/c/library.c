@@ -132,6 +132,9 @@ static void a_generator_steps_and_jumps(void) {
     REFUSES("the state", parlcg_generator_next(&rng, &next));
     rng.kind = 0;
     REFUSES("never set", parlcg_generator_jump(&rng, 1));
+    OK(parlcg_generator_new("minstd", 1, &rng));
+    rng.state[0] = 0;
+    REFUSES("for ever", parlcg_generator_next(&rng, &next));
     REFUSES("choose from", parlcg_generator_new("mt19937", 1, &rng));
     REFUSES("multiplier", parlcg_generator_new_lcg(7, 1, 5, 1, &rng));
 }
@@ -360,7 +363,12 @@ static void a_tally_is_exact_and_refuses_at_once(void) {
     parlcg_tally* tally = NULL;
     OK(parlcg_tally_new(2, 1e20, &tally));
     OK(parlcg_tally_add_all(tally, positions, terms, 3));
-    OK(parlcg_tally_merge(tally, tally));
+    parlcg_tally* twin = NULL;
+    OK(parlcg_tally_new(2, 1e20, &twin));
+    OK(parlcg_tally_merge(twin, tally));
+    OK(parlcg_tally_merge(tally, twin));
+    parlcg_tally_free(twin);
+    REFUSES("both are one", parlcg_tally_merge(tally, tally));
     REFUSES("term 3 has the position 2", parlcg_tally_add_all(tally, positions, terms, 4));
     REFUSES("bound", parlcg_tally_add(tally, 0, 2e20));
     REFUSES("needs 2", parlcg_tally_values(tally, values, 1));

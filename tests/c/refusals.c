@@ -25,6 +25,9 @@ static void constructors_refuse(void) {
     REFUSES("deviation is -1", parlcg_distribution_new("normal", bad, 2, &law));
     REFUSES("number of parameters", parlcg_distribution_new("normal", bad, 3, &law));
     REFUSES("integer", parlcg_distribution_new("binomial", too_many_trials, 2, &law));
+    const parlcg_parameter close = {
+        .array = bad, .count = 3, .value_type = PARLCG_F64, .stride = 1};
+    REFUSES("counts bytes", parlcg_distribution_of_arrays("poisson", &close, 1, &law));
     REFUSES("empty", parlcg_distribution_integers(3, 3, &law));
     REFUSES("distribution is null", parlcg_stream_new("pcg64", 1, NULL, &other));
     REFUSES("multiplier", parlcg_stream_new_lcg(9, 1, 8, 1, normal, &other));
@@ -78,6 +81,14 @@ static void items_refuse(void) {
     OK(parlcg_distribution_new("permutation", &ten, 1, &shuffle));
     REFUSES("permutation", parlcg_item_draw(&item, shuffle, order, 10, PARLCG_I64));
     parlcg_distribution_free(shuffle);
+    uint64_t children[6] = {1, 2, 3};
+    parlcg_items parents = {.key = items.key, .ids = children, .count = 3};
+    REFUSES("overlaps", parlcg_items_draw_rows(&parents, normal, cpu, children, 2, PARLCG_F64));
+    REFUSES("overlaps", parlcg_items_directions(&parents, cpu, children, 2, PARLCG_F64));
+    REFUSES("overlaps",
+            parlcg_stream_gather(stream, children + 2, 1, cpu, children, 3, PARLCG_F64));
+    REFUSES("overlaps",
+            parlcg_items_draw_ahead(&items, children, normal, cpu, children + 2, 1, PARLCG_F64));
     items.first_id = 1;
     REFUSES("both", parlcg_items_draw(&items, normal, cpu, values, 3, PARLCG_F64));
     CHECK(items.steps_taken == 0 && memcmp(&item, &before, sizeof item) == 0);

@@ -20,6 +20,8 @@ TEST(tallies_and_sums_add_without_loss) {
     parlcg::tally total = with(1, 1e20) + with(1, 0.1) + with(1, -1e20) + with(0, -3);
     CHECK(total.values() == values{-3, 0.1});
     CHECK((total += total).values() == values{-6, 0.2});
+    total.add(0, 1);
+    CHECK(total.values()[0] == -5 && (parlcg::sum() + 2).value() == 2);
     const values terms{1e100, 0.1, -1e100};
     CHECK(std::accumulate(terms.begin(), terms.end(), parlcg::sum()).value() == 0.1);
     CHECK((1e100 + parlcg::sum(0.1) + parlcg::sum(-1e100)).value() == 0.1);
@@ -30,6 +32,10 @@ TEST(the_words_of_ranks_add_up) {
     const auto others = with(1, 0.3).to_words();
     std::transform(words.begin(), words.end(), others.begin(), words.begin(), std::plus<>());
     CHECK(parlcg::tally::from_words(words).values() == values{0, 0.3 - 0.1});
+    auto in_part = words;
+    in_part[words.size() - 2] = 0;
+    in_part[words.size() - 4] = 0;
+    CHECK_REFUSES("no tally's words", parlcg::tally::from_words(in_part));
     const auto of_another_bound = with(1, 1, 4).to_words();
     std::transform(words.begin(), words.end(), of_another_bound.begin(), words.begin(),
                    std::plus<>());

@@ -102,12 +102,25 @@ fn words_are_as_the_manual_defines_them() {
     let header = [1, 1, 2, 0, 0x3FF0_0000, digest, 0, 0, 0];
     let (half, less_one) =
         ([0, 0, 0, 0, 0, 1 << 29, 0, 0], [0, 0, 0, 0, 0, 3 << 30, 0xFFFF_FFFF, 0xFFFF_FFFF]);
-    let words = [&header[..], &half, &less_one].concat();
+    let mut words = [&header[..], &half, &less_one].concat();
+    words.push((1..).zip(&words).map(|(weight, word)| weight * word).sum::<i64>() % 4_294_967_291);
     assert_eq!(
         in_bulk(Tally::new(2, 1.0).unwrap(), &[0, 1], &[0.5, -1.0]).to_words().unwrap(),
         words
     );
     assert_eq!(Tally::from_words(&words).unwrap().values().unwrap(), [0.5, -1.0]);
+}
+
+/// As when MPI is given too small a count, or a type of 32 bits.
+#[test]
+fn words_that_were_added_only_in_part_are_refused() {
+    let words = in_bulk(Tally::new(2, 1.0).unwrap(), &[0, 1], &[0.3, 0.3]).to_words().unwrap();
+    for count in 1..words.len() {
+        let added = words.iter().enumerate().map(|(at, it)| if at < count { 2 * it } else { *it });
+        assert_refused(Tally::from_words(&Vec::from_iter(added)), "no tally's words");
+    }
+    let without_carries = Vec::from_iter(words.iter().map(|it| 2 * it % (1 << 32)));
+    assert_refused(Tally::from_words(&without_carries), "no tally's words");
 }
 
 #[test]
@@ -129,6 +142,7 @@ fn damaged_words_are_refused() {
         changed(7, -1),
         changed(9, -1),
         changed(9, 1 << 32),
+        changed(9, 1),
     ];
     for words in wrong.into_iter().chain([vec![], of(1.0)[..17].into(), mixed]) {
         assert_refused(Tally::from_words(&words), "no tally's words");

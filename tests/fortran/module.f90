@@ -1,7 +1,7 @@
 !> The Fortran module. Expected values come from Park and Miller's recurrence, written out here,
 !> from NumPy and from the pinned checksums.
 program test_module
-    use, intrinsic :: iso_fortran_env, only: int32, int64, real32, real64
+    use, intrinsic :: iso_fortran_env, only: error_unit, int32, int64, real32, real64
     use parlcg
     implicit none
     type(parlcg_devices) :: cpu
@@ -9,7 +9,8 @@ program test_module
     type(parlcg_key) :: key
     real(real32) :: unused(3, 1)
 
-    if (command_argument_count() == 1) key = parlcg_key(-1)
+    ! It must stop even while the unit for errors is in use.
+    if (command_argument_count() == 1) write (error_unit, *) parlcg_key(-1)
     if (command_argument_count() == 2) call draw_purely(key, [1], unused)
     cpu = parlcg_devices("cpu", threads=2)
     uniform = parlcg_distribution("uniform")
@@ -221,6 +222,10 @@ contains
         rng%state(1) = 1
         call parlcg_uniform(rng, x)
         call check(same(x, 16807 / 2147483647.0_real64), "a state that was set")
+
+        rng = parlcg_lcg(1103515245, 12345, ibset(0_int32, 31), 1103527590)
+        call parlcg_next(rng, next)
+        call check(next == 377401575, "a modulus of 2**31 in 32 bits")
 
         rng = parlcg_lcg(2806196910506780709_int64, 1, ibset(0_int64, 63), 1)
         call parlcg_next(rng, next)
@@ -438,6 +443,8 @@ contains
         call parlcg_add(tally, 0, 1.0_real64, stat, message)
         call check(stat /= 0 .and. index(message, "cell is 0, but must be from 1 to 2") > 0, message)
         twice = parlcg_tally(2 * parlcg_words(tally))
+        call parlcg_merge(tally, tally, stat, message)
+        call check(stat /= 0 .and. index(message, "both are one tally") > 0, message)
         call parlcg_merge(tally, twice)
         call check(all(nint(parlcg_values(tally)) == [15, 9]), "a tally's values")
         call parlcg_free(tally)

@@ -77,7 +77,9 @@ unsafe fn write_rows(items: Option<&mut Items>, out: Output, dimensions: usize) 
     // SAFETY: the caller's arrays are as long as it says, and lie where the maker works.
     unsafe {
         let mut items = own.opened(&out)?;
-        out.with_destination(own.count.saturating_mul(dimensions), |destination| {
+        let count = own.count.saturating_mul(dimensions);
+        out.refuse_overlap(count, own.ids, own.count)?;
+        out.with_destination(count, |destination| {
             Ok(draw_directions(items.rows_of(1), shape, destination)?)
         })?;
         own.steps_taken = items.steps_taken();

@@ -50,8 +50,8 @@ pub unsafe extern "C" fn parlcg_distribution_new(
     })
 }
 
-/// As `parlcg_distribution_new`, with parameters that may be arrays. Each value is then what it would
-/// be with its element for all.
+/// As `parlcg_distribution_new`, with parameters that may be arrays. Each value is the one that you
+/// would get by passing its element as a single number.
 ///
 /// Each draw reads and checks the arrays, so any that is not copied must last as long as this, and as
 /// any stream that is made with it. For a call that ends in `_gpu` it lies in that GPU's memory. Such a

@@ -2,6 +2,7 @@
 //! return nothing, and their last argument takes the status.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::io::Write;
 use std::mem::MaybeUninit;
 
 use parlcg::prelude::*;
@@ -66,6 +67,15 @@ pub unsafe extern "C" fn parlcg_pure_last_error(text: *mut u8, length: usize) {
     };
     text.fill(b' ');
     text.iter_mut().zip(message.to_bytes()).for_each(|(to, &from)| *to = from);
+}
+
+/// Prints an error's cause. Fortran's own `write` would hang if the failed call stands in another.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn parlcg_pure_complain(text: *const u8, length: usize) {
+    // SAFETY: the caller's text is as long as it says.
+    let text = unsafe { std::slice::from_raw_parts(text, length) };
+    // If this fails, nobody can be told.
+    let _ = std::io::stderr().write_all(&[b"parlcg: ", text, b"\n"].concat());
 }
 
 #[inline(always)]

@@ -58,8 +58,8 @@ pub extern "C" fn parlcg_generator_new_lcg(
     })
 }
 
-/// Takes a step, and gives what the original's main function returns. For your own LCG that is the
-/// new state.
+/// Takes a step, and gives the bits of what the original's main function returns, without a sign. For
+/// your own LCG that is the new state. A state that a step leaves as it is, such as 0, is refused.
 #[unsafe(no_mangle)]
 #[must_use]
 pub extern "C" fn parlcg_generator_next(
@@ -124,7 +124,13 @@ fn advance(generator: Option<&mut Generator>, step: Move) -> Result<u64> {
         Algorithm::Mrg32k3a => step.from(algorithm, &state.map(u128::from)),
         _ => step.from(algorithm, &[word(0)]),
     }?;
+    let before = *state;
     store(algorithm, &after, state);
+    if *state == before && !matches!(step, Move::Jump(_)) {
+        return Err(bad_argument(
+            "the generator would repeat one value for ever: set another state",
+        ));
+    }
     Ok(bits)
 }
 

@@ -12,7 +12,7 @@ use crate::devices::Devices;
 use crate::distribution::Distribution;
 use crate::output::{Maker, Output};
 use crate::status::{Result, Status, bad_argument, report, report_exact};
-use crate::value_type::{Type, address_of};
+use crate::value_type::Type;
 
 /// A seed and a path, which name one purpose of random values. It is plain data.
 #[repr(C)]
@@ -26,7 +26,7 @@ pub struct Key {
 pub struct Items {
     key: Key,
     /// `count` ids, or null for those from `first_id` on.
-    ids: *const u64,
+    pub ids: *const u64,
     first_id: u64,
     pub(crate) count: usize,
     /// How far each item has drawn. Start it at 0; each draw moves it on. It is `UINT64_MAX`, and
@@ -111,8 +111,8 @@ pub unsafe extern "C" fn parlcg_items_draw_rows(
 }
 
 /// As `parlcg_items_draw_rows`, for items that go at their own pace. Item i stands `own_steps[i]` steps
-/// further on than `items->steps_taken`. Only that one count moves on, so add it to theirs before they
-/// draw in other company.
+/// further on than `items->steps_taken`. The call increases only `items->steps_taken`. Afterwards add
+/// that to each of `own_steps`, and set it to 0.
 #[unsafe(no_mangle)]
 #[must_use]
 pub unsafe extern "C" fn parlcg_items_draw_ahead(
@@ -149,7 +149,8 @@ pub unsafe fn draw(
         Size::Count(count) => (&mut items, count),
         Size::Width(width) => (items.rows_of(width), width.saturating_mul(rows)),
     };
-    address_of(out.start, count, out.value_type)?;
+    out.refuse_overlap(count, own.ids, rows)?;
+    own_steps.map_or(Ok(()), |steps| out.refuse_overlap(count, steps, rows))?;
     // SAFETY: so is its array.
     advance(items, mapping, None, count, |it| unsafe {
         out.write(it, rows, distribution.law.arrays())

@@ -59,6 +59,19 @@ impl Output<'_> {
         }
     }
 
+    /// Refuses a list of `rows` ids or steps that lies among the array's `count` values.
+    pub fn refuse_overlap(&self, count: usize, list: *const u64, rows: usize) -> Result {
+        let start = address_of(self.start, count, self.value_type)? as usize;
+        let end = start.saturating_add(count * named(self.value_type)?.size());
+        let list_end = list.addr().saturating_add(rows.saturating_mul(size_of::<u64>()));
+        if count > 0 && !list.is_null() && start.max(list.addr()) < end.min(list_end) {
+            return Err(bad_argument(
+                "the array overlaps the list of ids or of steps: pass a copy",
+            ));
+        }
+        Ok(())
+    }
+
     /// Gives `write` the array, which has `count` values.
     pub unsafe fn with_destination<T>(
         &self,

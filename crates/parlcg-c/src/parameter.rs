@@ -72,7 +72,12 @@ impl Arrays {
         for parameter in
             parameters.iter_mut().filter(|it| it.value_type != 0 || !it.array.is_null())
         {
-            named(parameter.value_type)?;
+            let (size, stride) = (named(parameter.value_type)?.size(), parameter.stride);
+            if (1..size).contains(&stride.unsigned_abs()) {
+                return Err(bad_argument(format!(
+                    "a stride counts bytes, and {stride} is less than an element's {size}"
+                )));
+            }
             if parameter.copy != 0 {
                 // SAFETY: the caller's arrays are as long as it says.
                 let column = unsafe { parameter.column([parameter.count, 1], &Side::Host(0..0)) }?;

@@ -178,7 +178,7 @@ pub unsafe fn gather(
     count: usize,
 ) -> Result {
     let (watched, arrays) = (typed(stream, out.value_type)?, stream.and_then(|it| it.law.arrays()));
-    address_of(out.start, count, out.value_type)?;
+    out.refuse_overlap(count, ids, rows)?;
     // SAFETY: the caller's arrays are as long as it says.
     unsafe {
         let (listed, width) = (out.list(ids, rows, "the list of ids")?, row_width(count, rows)?);

@@ -68,11 +68,17 @@ pub unsafe extern "C" fn parlcg_tally_add_all(
     })
 }
 
-/// Adds all the terms of `other`, which must have the same cells and bound.
+/// Adds all the terms of `other`, which must be another tally with the same cells and bound.
 #[unsafe(no_mangle)]
 #[must_use]
 pub extern "C" fn parlcg_tally_merge(tally: Option<&Tally>, other: Option<&Tally>) -> Status {
-    report(|| Ok(given(tally, "the tally")?.0.merge(&given(other, "the other tally")?.0)?))
+    report(|| {
+        let (tally, other) = (given(tally, "the tally")?, given(other, "the other tally")?);
+        if std::ptr::eq(tally, other) {
+            return Err(bad_argument("both are one tally: a copy of its handle is no new tally"));
+        }
+        Ok(tally.0.merge(&other.0)?)
+    })
 }
 
 /// Writes the `double` nearest to each cell's total. It fails if the bound is so large that rounding

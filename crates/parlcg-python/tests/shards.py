@@ -1,5 +1,6 @@
 """Each rank fills DTensors, and compares its shards with those that PyTorch cuts."""
 
+import math
 import os
 
 import pytest
@@ -56,6 +57,18 @@ check(
     torch.int64,
     lambda it, out: it.categorical([1, 2, 3], out=out),
 )
+
+for rows in ((), (1,), (4,), (4, 1)):
+    p = torch.arange(1.0, 21)[: 5 * math.prod(rows)].reshape(*rows, 5)
+    for k in (3, 4):
+        check(
+            line,
+            [Shard(0)],
+            (4, k),
+            range(4),
+            torch.int64,
+            lambda it, out, p=p: it.choice(5, None, False, p, out=out),
+        )
 
 with pytest.raises(ValueError, match="Shard or Replicate"):
     KEY.items(range(4)).normal(out=zeros(4, device_mesh=line, placements=[Partial()]))

@@ -331,6 +331,19 @@ def test_items_go_on_across_a_break_in_the_graph(ids):
         assert_same(broken(Key(42)), normals(5))
 
 
+def test_a_trace_on_another_thread_changes_nothing():
+    items = Key(42).child("noise", 5).items(IDS)
+
+    class Waiting(torch.nn.Module):
+        def forward(self, x):
+            with ThreadPoolExecutor(1) as pool:
+                assert_same(pool.submit(items.normal, size=(4, 3)).result(), normals(5))
+            return x + 1
+
+    torch.export.export(Waiting(), (torch.zeros(1),), strict=False)
+    assert items.steps_taken == 3
+
+
 def test_threads_that_share_items_get_their_own_values():
     items, plain = Key(42).items(range(20_000)), PLAIN.items(0)
     with ThreadPoolExecutor(4) as pool:
@@ -338,7 +351,7 @@ def test_threads_that_share_items_get_their_own_values():
     assert sorted(found) == sorted(plain.random(200))
 
 
-@pytest.mark.parametrize("ids", [IDS, range(4), 7, torch.tensor(IDS)], ids=repr)
+@pytest.mark.parametrize("ids", [IDS, range(4), range(0), 7, torch.tensor(IDS)], ids=repr)
 @pytest.mark.parametrize("twin", [copy.copy, lambda it: pickle.loads(pickle.dumps(it))])
 def test_a_copy_of_items_goes_on_alone(ids, twin):
     items = Key(42).child("noise", 5).items(ids)
@@ -346,6 +359,7 @@ def test_a_copy_of_items_goes_on_alone(ids, twin):
     with pytest.raises(ValueError, match="deviation"):
         items.normal(0, -1)
     other, listed = twin(items), PLAIN.items(ids).ids
+    assert not other.ids.is_floating_point()
     assert other.ids.tolist() == listed.tolist()
     assert listed.ndim == 0 or len(other) == len(listed)
     for it in (items, other):

@@ -27,6 +27,8 @@ public:
 
     real() = default;
     PARLCG_INLINE real(double x) : value_(ieee::hide(static_cast<F>(x))) {}
+    template <class Integer, class = only_if<is_integer<Integer>>>
+    PARLCG_INLINE real(Integer n) : real(static_cast<F>(n)) {}
     PARLCG_INLINE real(float x) {
         if constexpr (is_same<F, float>) {
             value_ = ieee::hide(x);

@@ -7,7 +7,13 @@ use crate::split_mix::{GOLDEN, mix};
 /// Every method accepts over 0.4 of its attempts, so this many fail with a chance below 2^-188.
 pub const MOST_ATTEMPTS: u32 = 256;
 
+/// No [`Attempts::exponential`] is as large.
+pub const LONGEST_WAIT: f64 = 37.0;
+
 /// One of the methods that reject, with its parameters.
+///
+/// Vector lanes and a GPU's backlog try until they succeed, and the lanes mark a failure by NaN. So for
+/// any parameters that were checked, attempts must often be accepted, and must never give NaN.
 pub trait Attempt: Copy {
     /// Whether an attempt's first word is a normal value.
     const READS_NORMAL: bool = false;

@@ -16,7 +16,8 @@ pub struct Deferral {
 }
 
 impl Deferral {
-    /// What stands in for [`Attempts::by`], unless that must go on until an attempt is accepted.
+    /// Makes one attempt, and notes if it fails; the result is then unused. Returns `None` if the caller
+    /// must instead go on until an attempt is accepted.
     #[inline(always)]
     pub(super) fn attempt<A: Attempt>(
         &self,
@@ -24,7 +25,8 @@ impl Deferral {
         method: &A,
         context: &impl Context,
     ) -> Option<f64> {
-        // If a value starts with an attempt that is rejected, it is the value of the counter after that.
+        // If the first thing drawn is a rejected attempt, the counter after it is a word with the same
+        // value. After other draws no word says where to go on, so a later try must finish.
         let can_resume = attempts.0 == self.word;
         if !(self.is_first || can_resume) {
             return None;

@@ -47,7 +47,7 @@ pub use table::{AnySampler, Distribution, Parametric, Row, SamplerOf, types};
 
 /// The parts of the samplers that reject, for the back ends that make many values at once.
 pub mod rejection {
-    pub use super::attempts::{Attempt, Attempts, Effort};
+    pub use super::attempts::{Attempt, Attempts, Effort, LONGEST_WAIT};
     pub use super::beta::{Powers, share};
     pub use super::binomial::BinomialCounts;
     pub use super::count::{Counts, Remainder, SEARCH_END, search};

@@ -3,7 +3,7 @@
 
 use core::f64::consts::LN_2;
 
-use super::attempts::{Attempt, Attempts, Effort};
+use super::attempts::{Attempt, Attempts, Effort, LONGEST_WAIT};
 use super::sampler::Context;
 use crate::math::{exp_of_number, ln, ln_1p_excess, normal, sqrt};
 
@@ -122,7 +122,7 @@ impl StandardGamma {
 
     /// An accepted t has e^h above 2^-53, and h is below 3d·(ln(1 + t) + 11/6).
     pub fn least_base(&self) -> f64 {
-        self.d * exp_of_number(-37.0 / self.d - 5.5)
+        self.d * exp_of_number(-LONGEST_WAIT / self.d - 5.5)
     }
 
     /// The value for a median normal and a median exponential, which is near the median.

@@ -279,8 +279,11 @@ mod tests {
         for word in (0..200_000).chain(edges) {
             let value = plain.sample(word, &context);
             assert_eq!(tabled.sample(word, &context), value, "{plain:?}");
-            let deferred = sample_or_defer(&tabled, word, true, &context);
-            assert_eq!(deferred.unwrap_or_else(|it| tabled.sample(it, &context)), value);
+            let mut tried = sample_or_defer(&tabled, word, true, &context);
+            while let Err(next) = tried {
+                tried = sample_or_defer(&tabled, next, false, &context);
+            }
+            assert_eq!(tried, Ok(value), "{plain:?}");
         }
     }
 

@@ -167,7 +167,7 @@ impl fmt::Display for TallyError {
             ),
             Self::Mismatch => f.write_str("only tallies of one shape and bound can be added"),
             Self::Damaged => f.write_str(
-                "these are no tally's words, nor a sum of those of tallies with one shape and bound",
+                "these are no tally's words, nor the whole sum of those of tallies with one shape and bound",
             ),
         }
     }

@@ -207,6 +207,7 @@ fn by_recipes<'a, S: Parametric>(
     let (mut mixed, mut again) = (None, Batches::new(batches.plan));
     Box::new(move |out| {
         let values: &mut [S::Value] = cast_slice_mut(out);
+        // Only the last call can be so short, so `again` need not follow it.
         if values.len() < FEWEST {
             let batch = batches.read(values.len());
             return one_by_one::<S>(&mut supply, values, |at| batch.sampler(at));

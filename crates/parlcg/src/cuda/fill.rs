@@ -91,7 +91,8 @@ impl Gpu {
         unsafe { self.write_raw(&request, address, count, cuda_stream) }.map(drop)
     }
 
-    /// Compiles every kernel that a fill from `stream` can need, so that no later one pauses.
+    /// Compiles every kernel that a fill from `stream` can need, and uploads any table, so that no later
+    /// one pauses.
     ///
     /// # Errors
     /// If the driver fails.

@@ -17,7 +17,8 @@ const PART: usize = 2 << 20;
 
 impl Devices {
     /// Fills `out` with a row for each of `items`: its next [directions](crate::Draw::direction). It
-    /// needs 8 bytes of working memory for each of their steps.
+    /// needs 8 bytes of working memory for each of their steps. [`Items::rows_of`] counts directions
+    /// here, and not their components.
     ///
     /// # Errors
     /// As for [`Devices::draw`], and if `N` is not 2 or 3.

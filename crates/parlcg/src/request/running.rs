@@ -50,6 +50,7 @@ impl<'a> Items<'a> {
     ///
     /// That serves items that go at their own pace: keep a count for each, draw for those that need a
     /// value, and add [`Items::steps_taken`] to their counts. A draw refuses a list of another length.
+    /// A second call replaces the list.
     ///
     /// ```
     /// use parlcg::{Devices, Items, Key, Standard, prelude::*};

@@ -119,7 +119,9 @@ class PyTorch(Adapter):
 
     def _check(self, tensor: Any, name: str) -> None:
         torch, fx = self.xp, sys.modules.get("torch.fx.experimental.proxy_tensor")
-        if torch.jit.is_tracing() or (fx and fx.get_innermost_proxy_mode()):
+        # Without a mode on this thread's stacks, a trace is another thread's.
+        has_modes = torch._C._len_torch_function_stack() or torch._C._len_torch_dispatch_stack()
+        if torch.jit.is_tracing() or (has_modes and fx and fx.get_innermost_proxy_mode()):
             raise RuntimeError("a trace cannot record a draw: draw first, and pass the values in")
         if tensor.layout is not torch.strided or tensor.is_nested:
             raise ValueError(f"{name} must be dense, not {tensor.layout}")

@@ -61,9 +61,11 @@ def with_gradient(
     ):
         return values
     wide = dtype if dtype is torch.float64 else torch.float32
-    widened = [it.to(wide) if isinstance(it, Tensor) else it for it in given]
+    widened = [
+        it.to(torch.promote_types(it.dtype, wide)) if isinstance(it, Tensor) else it for it in given
+    ]
     standard_values = draw([it if own is None else own for it, own in pairs], wide)
     smooth: Tensor = function(standard_values, *widened)
     # PyTorch may round the function otherwise than the draw does, so only its gradient is kept.
-    # Where it overflows, the difference is NaN.
+    # Where it overflows the difference is NaN, and so is the gradient, as for PyTorch's own `exp`.
     return values - (smooth.detach() - smooth).nan_to_num().to(dtype)

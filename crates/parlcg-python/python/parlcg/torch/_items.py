@@ -8,7 +8,7 @@ from torch import Tensor
 
 from .._arguments import Size
 from .._draw import Methods
-from ._source import Source, Step, is_whole, shape_of
+from ._source import Source, Step, is_whole, listed_ids, shape_of
 
 
 class Items(Methods):
@@ -25,9 +25,9 @@ class Items(Methods):
 
     @property
     def ids(self) -> Tensor:
-        """A copy of the ids."""
+        """A copy of the ids. It holds `uint64`, unless they were given as a tensor."""
         ids = self._source.given_ids
-        return ids.clone() if isinstance(ids, Tensor) else self._source.tensor(ids)
+        return ids.clone() if isinstance(ids, Tensor) else listed_ids(ids, self._source.key.device)
 
     @property
     def steps_taken(self) -> int:

@@ -65,7 +65,7 @@ class Child:
                 raise ValueError(
                     f"the key is on {self.words.device}, but the tensor on {step.device}"
                 )
-            if torch.compiler.is_compiling():
+            if _operators.tracer():
                 taken = "compiled"
             elif step.is_cuda and torch.cuda.is_current_stream_capturing():
                 taken = "captured"

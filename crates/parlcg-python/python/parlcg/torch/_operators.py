@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
+from torch.fx.experimental.proxy_tensor import get_proxy_mode
 
 from .. import _arrays, _native
 from .._items import Items
@@ -114,7 +115,7 @@ def _each(operator: Any, info: Any, axes: Any, *given: Any) -> tuple[Tensor, int
 def _batched_draw(operator: Any, info: Any, axes: Any, *given: Any) -> tuple[Tensor, int]:
     """A batch of ids is one more axis of ids."""
     refuse_gradients(given[5], given[7])
-    if axes[0] is not None or axes[1] is None or given[5] == "sample":
+    if axes[0] is not None or axes[1] is None or (given[5] == "sample" and info.batch_size):
         return _each(operator, info, axes, *given)
     key, ids, *middle, arrays, size, dtype, device = given
     of_categories = middle[3] in WEIGHTED
@@ -165,9 +166,18 @@ FIXED_DRAW = _define(
 """For a key that no tensor changes. Inductor leaves it out of CUDA graphs, and others refuse it."""
 
 
+def tracer() -> Any:
+    """Returns what records this thread's operators, if anything does."""
+    # `is_compiling` would also be true while another thread compiles.
+    if torch.compiler.is_dynamo_compiling():
+        return "dynamo"
+    has_modes = torch._C._len_torch_dispatch_stack() or torch._C._len_torch_function_stack()
+    return get_proxy_mode() if has_modes else None
+
+
 def is_plain(*tensors: Any) -> bool:
     """Whether nothing watches or transforms the operators, so that dispatch can be spared."""
-    if torch.compiler.is_compiling():
+    if torch.compiler.is_dynamo_compiling():
         return False
     state = torch._C
     if (

@@ -45,7 +45,7 @@ def fill(
     for run in _runs(block, out.shape, axes):
         column = sum(run[at].start * math.prod(out.shape[at + 1 :]) for at in range(axes, out.ndim))
         steps_taken = first + column * steps_of_value
-        parameters = [_part(it, out.shape, run, method in WEIGHTED) for it in given]
+        parameters = [_part(it, out.shape, run, method, axes) for it in given]
         own = tuple(
             slice(it.start - of.start, it.stop - of.start)
             for it, of in zip(run, block, strict=True)
@@ -72,12 +72,16 @@ def _runs(block: list[range], shape: torch.Size, axes: int) -> Iterator[list[ran
         yield [*block[:axes], *(range(it, it + 1) for it in place), *block[last_cut:]]
 
 
-def _part(parameter: Any, shape: torch.Size, run: list[range], of_categories: bool) -> Any:
-    if not isinstance(parameter, Tensor) or parameter.ndim <= of_categories:
+def _part(parameter: Any, shape: Any, run: list[range], method: str, axes: int) -> Any:
+    """Returns what a run reads of a parameter. The first `axes` are those of the ids."""
+    if not isinstance(parameter, Tensor) or parameter.ndim <= (method in WEIGHTED):
         return parameter
-    return parameter.expand(*shape, *parameter.shape[parameter.ndim - of_categories :])[
-        _slices(run)
-    ]
+    if method == "sample":
+        # Its weights begin with the ids' axes, where any other parameter ends with the result's.
+        own = parameter.shape[min(axes, parameter.ndim - 1) :]
+        return parameter.expand(*shape[:axes], *own)[_slices(run[:axes])]
+    categories = parameter.shape[-1:] if method in WEIGHTED else ()
+    return parameter.expand(*shape, *categories)[_slices(run)]
 
 
 def _slices(ranges: list[range]) -> tuple[slice, ...]:

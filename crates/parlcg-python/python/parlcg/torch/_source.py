@@ -19,7 +19,6 @@ Step = Literal["captured", "compiled"] | None
 _WIDE = (torch.int64, torch.uint64)
 _WHOLE = (int, torch.SymInt, np.integer)
 _NUMBER = (float, int, torch.SymInt)
-_TRACER = torch._C._TorchDispatchModeKey.PROXY
 
 _CHANGES_IN_BACKWARD = (
     "these items have moved on since the forward pass, so they would give other values now: make "
@@ -59,11 +58,9 @@ def shape_of(size: Any) -> tuple[Any, ...]:
     return (size,) if is_whole(size) else tuple(size)
 
 
-def _scope() -> int | None:
-    """Returns the number of the backward pass, -1 outside one, or `None` while code is traced."""
-    if torch.compiler.is_compiling() or torch._C._get_dispatch_mode(_TRACER) is not None:
-        return None
-    return torch._C._current_graph_task_id()
+def _scope() -> Any:
+    """Returns the tracer, or else the number of the backward pass, or else -1."""
+    return _operators.tracer() or torch._C._current_graph_task_id()
 
 
 class Source:
@@ -82,7 +79,7 @@ class Source:
         elif is_whole(ids) and ids < 2**63:
             self.span = [ids]
         else:
-            self.ids = ids if isinstance(ids, Tensor) else _listed(ids, key.device)
+            self.ids = ids if isinstance(ids, Tensor) else listed_ids(ids, key.device)
             if (
                 self.ids.is_floating_point()
                 or self.ids.is_complex()
@@ -99,9 +96,7 @@ class Source:
     @property
     def follows_replays(self) -> bool:
         """Whether a CUDA graph that holds a draw also derives its key from a tensor."""
-        return self.step == "captured" or (
-            self.step == "compiled" and torch.compiler.is_compiling()
-        )
+        return self.step == "captured" or (self.step == "compiled" and bool(_operators.tracer()))
 
     def draw(self, method: Method, arguments: Any, size: Any, options: Any, *given: Any) -> Tensor:
         """As `_native.Source.draw`."""
@@ -112,7 +107,9 @@ class Source:
         """Returns a list or an array as a tensor, with all the digits that it has."""
         if isinstance(given, Tensor):
             return given
-        listed = given if torch.compiler.is_compiling() else _arrays.on_host("a parameter", given)
+        listed = (
+            given if torch.compiler.is_dynamo_compiling() else _arrays.on_host("a parameter", given)
+        )
         return torch.as_tensor(np.array(listed), device=self.key.device)
 
     def call(
@@ -129,7 +126,7 @@ class Source:
         if others:
             raise TypeError(f"in parlcg.torch, a draw takes dtype and out, but no {min(others)}")
         if (scope := _scope()) not in (-1, self.made_in):
-            raise RuntimeError(_REPEATS_IN_TRACE if scope is None else _CHANGES_IN_BACKWARD)
+            raise RuntimeError(_CHANGES_IN_BACKWARD if type(scope) is int else _REPEATS_IN_TRACE)
         given = [it if isinstance(it, _NUMBER) else self._parameter(it) for it in parameters]
         tensors = [it for it in given if isinstance(it, Tensor)]
         dtype, shape = _dtype(dtype, out, usual), self._shape(method, tensors, size, out)
@@ -206,7 +203,8 @@ class Source:
         return self.key.device if device is None else device
 
 
-def _listed(ids: Any, device: torch.device) -> Tensor:
+def listed_ids(ids: Any, device: torch.device) -> Tensor:
+    """Returns ids that are no tensor as one of `uint64`."""
     return torch.tensor(Key(0).items(ids).ids, device=device)
 
 

@@ -3,13 +3,16 @@
 use parlcg_core::internal::Context;
 use parlcg_core::internal::rejection::{
     Algorithm, Attempt, Attempts, BinomialCounts, Counts, Cut, Damped, Damping, Effort, Hatted,
-    KnownCut, NUMBERS, PoissonCounts, Powers, Remainder, SEARCH_END, StandardGamma, search, share,
-    t_ratio,
+    KnownCut, LONGEST_WAIT, NUMBERS, PoissonCounts, Powers, Remainder, SEARCH_END, StandardGamma,
+    search, share, t_ratio,
 };
 
 use super::rounds::{Column, Lanes, Rounds, whole_vectors};
 use crate::cpu::lanes::{Aligned, BLOCK};
 use crate::cpu::simd::Vectors;
+
+/// The lanes of a search that step together.
+pub const TOGETHER: usize = 32;
 
 /// The numbers of each value's recipe.
 pub trait Numbers: Copy {
@@ -211,11 +214,10 @@ impl Block {
     fn powers(&mut self, numbers: impl Numbers, count: usize) {
         let (lanes, rounds) = (&mut self.lanes, &mut self.rounds);
         let method_at = move |at, known| Powers(numbers.at(at)[0], numbers.at(at)[1], known);
-        // No exponential value reaches 37.
         if are_all(
             count,
             #[inline(always)]
-            |at| Damped { base: 1.0, decay: 37.0 / numbers.at(at)[0] }.is_moderate(),
+            |at| Damped { base: 1.0, decay: LONGEST_WAIT / numbers.at(at)[0] }.is_moderate(),
         ) {
             rounds.until_accepted(
                 lanes,
@@ -262,7 +264,6 @@ impl Block {
     /// Some lanes step together until all have found their counts.
     #[inline(always)]
     fn search<C: Counts, N: Numbers>(&mut self, numbers: N, count: usize) {
-        const TOGETHER: usize = 32;
         let (Lanes { counters, results }, Gammas { bases: rests, decays: rates }) =
             (&mut self.lanes, &mut self.drawn[0]);
         let count = count.next_multiple_of(TOGETHER).min(BLOCK);
@@ -283,8 +284,9 @@ impl Block {
                     let remainder = Remainder { rest: rest[lane], term: term[lane] };
                     let growth = C::of(a[lane], b[lane]).growth(rate[lane], k);
                     found[lane] = if remainder.goes_on() { k + 1.0 } else { found[lane] };
-                    Remainder { rest: rest[lane], term: term[lane] } = remainder.step(k, growth);
-                    goes_on |= rest[lane] >= term[lane];
+                    let next = remainder.step(k, growth);
+                    (rest[lane], term[lane]) = (next.rest, next.term);
+                    goes_on |= next.goes_on();
                 }
                 k += 1.0;
             }

@@ -11,8 +11,8 @@ use parlcg_core::internal::{Plain, Sampler, Unit};
 use super::lanes::{Aligned, BLOCK, LANES, Supply};
 use super::producer::Producer;
 use super::simd::Vectors;
-use algorithms::Block;
-use rounds::{Column, places_where, whole_vectors};
+use algorithms::{Block, TOGETHER};
+use rounds::{Column, places_where};
 use table::{Table, WORTH_A_TABLE};
 
 /// Fewer values do not repay the lanes' memory.
@@ -149,6 +149,6 @@ impl Mixed {
 fn pad(numbers: &mut [Column<f64>; NUMBERS], count: usize) {
     for Aligned(column) in numbers {
         let last = column[count - 1];
-        column[count..whole_vectors(count + 31)].fill(last);
+        column[count..count.next_multiple_of(TOGETHER)].fill(last);
     }
 }

@@ -11,7 +11,7 @@ use crate::cpu::simd::Vectors;
 /// A loop's length is a multiple of this, so that it has no scalar end.
 pub const VECTOR: usize = 8;
 /// Fewer values than this are finished one at a time.
-const FEWEST: usize = 4;
+const WORTH_A_ROUND: usize = 4;
 
 pub type Column<T> = Aligned<[T; BLOCK]>;
 
@@ -70,7 +70,7 @@ impl Rounds {
         for at in 0..count {
             left.counters.0[at] = lanes.counters.0[places.0[at] as usize % BLOCK];
         }
-        while count >= FEWEST {
+        while count >= WORTH_A_ROUND {
             round(
                 *vectors,
                 normals,

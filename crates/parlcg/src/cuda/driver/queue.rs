@@ -39,6 +39,11 @@ impl Queue {
 
     /// Refuses to be captured in a CUDA graph, for this `reason`. The capture itself stays valid.
     pub fn refuse_capture(&self, reason: &str) -> Result<()> {
+        require!(!self.is_capturing()?, "a CUDA graph cannot hold {reason}");
+        Ok(())
+    }
+
+    pub fn is_capturing(&self) -> Result<bool> {
         let mut status = 0u32;
         if self.is_borrowed {
             // SAFETY: the stream is live and its context current, and the answer is a 32-bit enum.
@@ -46,8 +51,7 @@ impl Queue {
                 || unsafe { call!(cuStreamIsCapturing(self.handle, (&raw mut status).cast())) };
             self.context.with(ask)?;
         }
-        require!(status == 0, "a CUDA graph cannot hold {reason}");
-        Ok(())
+        Ok(status != 0)
     }
 
     /// Tells this queue from all others, for as long as it lives.

@@ -22,9 +22,9 @@ const WORTH_TILING: u64 = 64;
 /// From this many values, a warp has enough of them to gain by deferring some.
 const WORTH_DEFERRING: u64 = 1 << 20;
 
-/// The kernel that takes a ladder, and the one that takes a table and has only one family.
+/// The kernel that takes a ladder, and the one that takes a table of jumps and has only one family.
 const BY_LADDER: &str = "fill";
-const BY_TABLE: &str = "skip";
+const BY_JUMPS: &str = "skip";
 /// The one that keeps the values whose first attempts fail for later.
 pub const DEFERRING: &str = "defer";
 
@@ -117,7 +117,7 @@ impl Launcher<'_> {
             // SAFETY: these are the kernels' parameters, and the front of the caller's memory.
             unsafe {
                 match kernel {
-                    BY_TABLE => function.launch(queue, grid, &[&sampling, &job, &table, &address]),
+                    BY_JUMPS => function.launch(queue, grid, &[&sampling, &job, &table, &address]),
                     _ => function.launch(queue, grid, &[&sampling, &job.ladder(), &job, &address]),
                 }
             }?;
@@ -144,7 +144,7 @@ impl Launcher<'_> {
         let rounds = match F::NAME {
             _ if !sampler.is_cheap => return None,
             Binary64::NAME => 16,
-            _ if has_table(origin) => 32,
+            _ if has_jumps(origin) => 32,
             _ => return None,
         };
         let threads = (groups / u64::from(rounds)).min(1 << FILL_THREAD_BITS) as u32;
@@ -174,11 +174,11 @@ fn defers(stream: &AnyStream, count: u64) -> bool {
     count >= WORTH_DEFERRING && recipe().is_some_and(|it| it.often_fails())
 }
 
-fn has_table<F: Family, W: Word>(Origin { words, start }: &Origin<F, W>) -> bool {
+fn has_jumps<F: Family, W: Word>(Origin { words, start }: &Origin<F, W>) -> bool {
     words.skip(&STEP_JUMPS, 0, *start).is_some()
 }
 
 fn kernel_for<F: Family, W: Word>(origin: &Origin<F, W>, count: u64) -> &'static str {
-    let longest = if has_table(origin) { WORTH_STAGING } else { WORTH_A_LADDER };
-    if F::NAME == Binary128::NAME && count < longest { BY_TABLE } else { BY_LADDER }
+    let longest = if has_jumps(origin) { WORTH_STAGING } else { WORTH_A_LADDER };
+    if F::NAME == Binary128::NAME && count < longest { BY_JUMPS } else { BY_LADDER }
 }

@@ -107,9 +107,8 @@ impl Launcher<'_> {
                 middles: (count >= WORTH_MIDDLES).into(),
                 ..Constants::default()
             };
-            // The jumps compete for the cache, so staging repays itself sooner.
             let Ready { function, sampling, mut widest, _table } =
-                kernel("rows", constants, 4 * count * width)?;
+                kernel("rows", constants, count * width)?;
             if widest.shared_bytes > 0 {
                 widest = self.grid_of_large_blocks(widest.shared_bytes);
             }

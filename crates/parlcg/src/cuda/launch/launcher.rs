@@ -19,7 +19,8 @@ pub const WORTH_STAGING: u64 = 1 << 23;
 /// The rest of a multiprocessor's shared memory is the cache for the pieces that are not staged.
 const MOST_STAGED: u32 = 128 << 10;
 
-/// A GPU and one of its CUDA streams. A method only queues work, unless it says that it waits.
+/// A GPU and one of its CUDA streams. A method only queues work, unless it says that it waits, or
+/// it needs a new table.
 #[derive(Clone, Copy)]
 pub struct Launcher<'a> {
     pub gpu: &'a Resident,
@@ -74,14 +75,18 @@ impl Launcher<'_> {
         constants: Constants,
         count: u64,
     ) -> Result<Ready> {
+        let mut counts = counts::tabled(&mapping.sampler, count);
         // A graph would outlive a table.
-        let counts = counts::tabled(&mapping.sampler, count)
-            .filter(|_| self.queue.refuse_capture("").is_ok());
+        if counts.is_some() && self.queue.is_capturing()? {
+            counts = None;
+        }
         let sampler = counts.as_ref().map_or(mapping.sampler, |it| it.sampler);
         let profile = sampler.profile();
         let lists =
             if job == DEFERRING { BACKLOG_BYTES } else { constants.middles * Middles::BYTES };
-        let (normal, staging) = self.normal_table(profile, count, lists);
+        // The jumps to listed items compete for the cache, so there staging repays itself sooner.
+        let reads = if job == "rows" { 4 * count } else { count };
+        let (normal, staging) = self.normal_table(profile, reads, lists);
         let path = parlcg_core::with_sampler!(sampler, it => it.path());
         let constants = Constants { path, staging: staging as u32, ..constants };
         let widest = Grid::sharing(normal.shared_bytes() + lists);
