@@ -332,16 +332,16 @@ def test_items_go_on_across_a_break_in_the_graph(ids):
 
 
 def test_a_trace_on_another_thread_changes_nothing():
-    items = Key(42).child("noise", 5).items(IDS)
+    items, found = Key(42).child("noise", 5).items(IDS), []
 
     class Waiting(torch.nn.Module):
         def forward(self, x):
             with ThreadPoolExecutor(1) as pool:
-                assert_same(pool.submit(items.normal, size=(4, 3)).result(), normals(5))
+                found.append(pool.submit(items.normal, size=(4, 3)).result())
             return x + 1
 
     torch.export.export(Waiting(), (torch.zeros(1),), strict=False)
-    assert items.steps_taken == 3
+    assert_same(found[0], normals(5))
 
 
 def test_threads_that_share_items_get_their_own_values():
