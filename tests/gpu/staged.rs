@@ -31,7 +31,7 @@ fn huge_ranges_of_every_distribution_have_the_cpus_checksum() {
 fn long_fills_defer_failed_attempts() {
     let mut cases = cases();
     for family in Subject::of_each_family() {
-        cases.extend([F32, F64].map(|it| family.case(it, Example::reals("gamma", &[0.5]))));
+        cases.extend([F32, F64].map(|it| family.case(it, Example::reals("gamma", &[0.5, 2.0]))));
     }
     jobs::deferred_values_are_right(&crate::gpu(), cases);
 }
