@@ -66,7 +66,10 @@ PARLCG_INLINE F wave(real<F> x) {
     if (angle<F>::is_near(x)) {
         turned = angle<F>::of_near(x.abs());
     } else if (x.is_finite()) {
-        reduce_large(x.abs().wide(), turned);
+        // A GPU keeps in memory whatever a call is given by reference.
+        angle<F> reduced{};
+        reduce_large(x.abs().wide(), reduced);
+        turned = reduced;
     } else {
         return R::not_a_number().value();
     }
