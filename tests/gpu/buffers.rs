@@ -160,6 +160,14 @@ fn choices_are_made_in_a_gpus_memory() {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn huge_tables_of_weights_are_the_hosts() {
+    for count in [60_001, 600_001, (1 << 24) + 300_001] {
+        parlcg_tests::jobs::a_gpus_table_of_weights_is_the_hosts(&gpu(), count);
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn parameters_vary_in_a_gpus_memory() {
     parlcg_tests::jobs::parameters_vary_in_a_gpus_memory(&gpu());
 }

@@ -8,6 +8,7 @@ mod items;
 mod launches;
 mod reductions;
 mod varying;
+mod weights;
 
 pub use callers::*;
 pub use choices::*;
@@ -17,6 +18,7 @@ pub use items::*;
 pub use launches::*;
 pub use reductions::*;
 pub use varying::*;
+pub use weights::*;
 
 use parlcg::{Stream, ValueType};
 

@@ -3,7 +3,7 @@
 use super::entry::ladder;
 use super::memory::report;
 use super::{thread, threads};
-use crate::{Axis, Choices, Element, MOST_AXES, Pack, TablePart};
+use crate::{Axis, Choices, Element, MOST_AXES, Pack, SumTile, TablePart};
 
 /// Unless `error_index` is 0, lowers the `u64` there to the position of a negative number.
 #[unsafe(no_mangle)]
@@ -81,5 +81,27 @@ unsafe extern "ptx-kernel" fn write_table(job: TablePart, table: *mut u64) {
     unsafe {
         let store = |position: u32, entry| table.add(position as usize).write(entry);
         job.run((thread(), threads()), |position| table.add(position as usize).read(), store);
+    }
+}
+
+/// Runs each tile of `count` terms. If it `replaces` them, their running sums take their place.
+#[unsafe(no_mangle)]
+unsafe extern "ptx-kernel" fn sum_tiles(
+    count: u32,
+    replaces: u32,
+    terms: *mut f64,
+    tiles: *mut SumTile,
+) {
+    if thread() >= count.div_ceil(SumTile::LEN) {
+        return;
+    }
+    // SAFETY: the host passes the terms and their tiles, and each thread has its own of both.
+    unsafe {
+        let (tile, own) = (&mut *tiles.add(thread() as usize), (thread(), count));
+        let term = |position: u32| terms.add(position as usize).read();
+        match replaces {
+            0 => tile.run(own, term, |_, _| ()),
+            _ => tile.run(own, term, |position, sum| terms.add(position as usize).write(sum)),
+        }
     }
 }

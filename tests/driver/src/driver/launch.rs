@@ -70,6 +70,7 @@ impl Gpu {
             ["pack", "array"] => Some(pack::job(&mut launch)),
             ["choose", "rows"] => Some(pack::choices(&mut launch)),
             ["write", "table"] => Some(pack::table(&mut launch)),
+            ["sum", "tiles"] => Some(pack::running_sums(&mut launch)),
             ["function", "f32"] => Some(formula::function::<f32>(&mut launch)),
             ["function", "f64"] => Some(formula::function::<f64>(&mut launch)),
             ["directions", "f32"] => Some(formula::directions::<f32>(&mut launch)),

@@ -1,9 +1,9 @@
 //! The kernels that read an array of any type and strides, or of weights.
 
-use parlcg_kernel::{Axis, Choices, MOST_AXES, Pack, TablePart};
+use parlcg_kernel::{Axis, Choices, MOST_AXES, Pack, SumTile, TablePart};
 
 use super::launch::{Job, Launch};
-use super::{Status, cues};
+use super::{Status, cues, demand};
 
 pub fn job(launch: &mut Launch) -> Status<Job> {
     let (job, axes): (Pack, [Axis; MOST_AXES]) =
@@ -67,5 +67,25 @@ pub fn table(launch: &mut Launch) -> Status<Job> {
             job.run((thread, threads), |position| before[position as usize], store);
         }
         table.write(&after)
+    }))
+}
+
+pub fn running_sums(launch: &mut Launch) -> Status<Job> {
+    let (count, replaces): (u32, u32) = (launch.arguments.take()?, launch.arguments.take()?);
+    let terms = launch.gpu.region(launch.arguments.take()?, count as usize * 8)?;
+    let (address, len) = (launch.arguments.take()?, count.div_ceil(SumTile::LEN));
+    let pinned = launch.gpu.pinned_for_kernel(address, len as usize * size_of::<SumTile>())?;
+    demand!(len <= launch.threads, "{len} tiles have only {} threads", launch.threads);
+    Ok(Box::new(move || {
+        let (before, mut after) = (terms.words(), terms.words());
+        // SAFETY: the memory is held, and the host leaves it alone while the kernel runs.
+        let tiles =
+            unsafe { std::slice::from_raw_parts_mut(address as *mut SumTile, len as usize) };
+        for (number, tile) in (0..).zip(tiles) {
+            let store = |position: u32, sum: f64| after[position as usize] = sum.to_bits();
+            tile.run((number, count), |position| f64::from_bits(before[position as usize]), store);
+        }
+        drop(pinned);
+        terms.write(if replaces == 0 { &before } else { &after })
     }))
 }

@@ -44,6 +44,7 @@ fn every_kind_of_module_assembles() {
         jobs::items_draw_in_a_gpus_memory(&Gpu::open(0).unwrap());
         jobs::choices_are_made_in_a_gpus_memory(&Gpu::open(0).unwrap());
         jobs::rows_of_weights_choose_in_a_gpus_memory(&Gpu::open(0).unwrap());
+        jobs::a_gpus_table_of_weights_is_the_hosts(&Gpu::open(0).unwrap(), 60_001);
         jobs::parameters_vary_in_a_gpus_memory(&Gpu::open(0).unwrap());
         // This GPU has room for only part of the table.
         Gpu::open(1)

@@ -143,6 +143,15 @@ fn choices_are_made_in_a_gpus_memory() {
 }
 
 #[test]
+fn a_gpus_table_of_weights_is_the_hosts() {
+    Setup::gpus(1).test(|| {
+        for count in [60_001, 600_001] {
+            jobs::a_gpus_table_of_weights_is_the_hosts(&Gpu::open(0).unwrap(), count);
+        }
+    });
+}
+
+#[test]
 fn parameters_vary_in_a_gpus_memory() {
     Setup::gpus(1).test(|| jobs::parameters_vary_in_a_gpus_memory(&Gpu::open(0).unwrap()));
 }

@@ -12,6 +12,7 @@ mod pack;
 mod ptx;
 mod reduce;
 mod resident;
+mod running_sums;
 mod sums;
 mod tables;
 mod tally;

@@ -1,16 +1,12 @@
 //! Making a table of weights in a GPU's memory.
 
-use std::ops::Range;
-
-use parlcg_core::internal::{Extremes, accumulate, merged};
+use parlcg_core::internal::{Extremes, merged};
 use parlcg_kernel::{TablePart, TableStage};
 
 use super::launcher::Launcher;
 use super::ptx::Variant;
-use super::resident::SLOT_BYTES;
 use crate::Result;
-use crate::cpu::float_mode::with_default_float_mode;
-use crate::cuda::driver::{Grid, Pinned, cut};
+use crate::cuda::driver::Grid;
 use crate::lock::lock;
 
 impl Launcher<'_> {
@@ -33,7 +29,7 @@ impl Launcher<'_> {
                 let weights = TablePart { start: 0, end: count, count, len, stage };
                 self.write_part(weights, address)?;
                 let stage =
-                    TableStage::Entries(self.accumulate(address, count.into(), &slot.host)?);
+                    TableStage::Entries(self.running_sums(address, count.into(), &slot.host)?);
                 self.write_part(TablePart { stage, ..weights }, address)?;
                 self.write_part(TablePart { start: count, end: len, stage, ..weights }, address)?;
             }
@@ -54,22 +50,5 @@ impl Launcher<'_> {
                 function.launch(self.queue, grid, &[&TablePart { start, end, ..part }, &address])
             }
         })
-    }
-
-    /// Replaces the shares by their running sums, and waits for the last. The host makes those, since
-    /// each is rounded before the next.
-    unsafe fn accumulate(self, address: u64, count: u64, slot: &Pinned) -> Result<f64> {
-        let mut total = 0.0;
-        for Range { start, end } in cut(count, (SLOT_BYTES / size_of::<u64>()) as u64) {
-            // SAFETY: the slot holds so many, and these are some of the caller's weights.
-            unsafe {
-                let some =
-                    std::slice::from_raw_parts_mut(slot.start.cast(), (end - start) as usize);
-                self.queue.download(address + 8 * start, some)?;
-                total = with_default_float_mode(|| accumulate(some, 1.0, total));
-                self.queue.upload(some, address + 8 * start)?;
-            }
-        }
-        Ok(total)
     }
 }
