@@ -73,17 +73,22 @@ impl<R: Rejection> AttemptWalker<'_, R> {
     }
 }
 
-/// What the kernels and the host tell each other about a batch.
+/// What the kernels tell each other about a batch.
 #[repr(C)]
 pub struct Worksheet {
     /// For each row, a bit for each word that starts an attempt with a value.
     pub marks: [u32; (Self::TILES * Self::LONGEST_TILE / WARP) as usize],
     /// The attempts that start in each tile.
     pub tiles: [Stretch; Self::TILES as usize],
-    /// The same for each strip, up to its first wrong guess.
-    pub strips: [Stretch; Self::STRIPS as usize],
+}
+
+/// What they and the host tell each other. It is in the host's memory, which spares two copies.
+#[repr(C)]
+pub struct Summary {
+    /// The attempts that start in each strip, up to its first wrong guess.
+    pub strips: [Stretch; Worksheet::STRIPS as usize],
     /// Where each strip's values begin in the output, and where the last one's end.
-    pub places: [u32; Self::STRIPS as usize + 1],
+    pub places: [u32; Worksheet::STRIPS as usize + 1],
 }
 
 impl Worksheet {

@@ -11,7 +11,7 @@ use parlcg_core::internal::numpy::{
 use super::entry::ladder;
 use super::memory::shared;
 use super::thread;
-use crate::numpy::{Batch, Worksheet, join_strip};
+use crate::numpy::{Batch, Summary, Worksheet, join_strip};
 use crate::{Constants, ThreadLadder, WARP};
 
 /// Copies the tables to shared memory, which serves a warp's scattered reads faster than the cache.
@@ -54,11 +54,15 @@ unsafe fn mark<R: Rejection>(
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "ptx-kernel" fn join_numpy_tiles(tiles: u32, worksheet: *mut Worksheet) {
+unsafe extern "ptx-kernel" fn join_numpy_tiles(
+    tiles: u32,
+    worksheet: *const Worksheet,
+    summary: *mut Summary,
+) {
     // SAFETY: no thread writes the tiles, and each writes only its own strip.
     unsafe {
         if let Some(strip) = join_strip(thread(), tiles, |tile| (*worksheet).tiles[tile as usize]) {
-            (*worksheet).strips[thread() as usize] = strip;
+            (*summary).strips[thread() as usize] = strip;
         }
     }
 }
@@ -68,6 +72,7 @@ unsafe fn write<R: Rejection>(
     mut batch: Batch<R>,
     tables: *const Ziggurats,
     worksheet: *const Worksheet,
+    summary: *const Summary,
     values: *mut R::Bits,
 ) {
     batch.origin.obey(&Constants::in_ptx());
@@ -76,7 +81,7 @@ unsafe fn write<R: Rejection>(
         let (worksheet, strip) = (&*worksheet, (thread() / WARP) as usize);
         batch.write_strip(
             (stage::<R>(tables), ladder()),
-            (thread(), [worksheet.places[strip], worksheet.places[strip + 1]]),
+            (thread(), [(*summary).places[strip], (*summary).places[strip + 1]]),
             |row| *worksheet.marks.get_unchecked(row as usize),
             |place, value| values.add(place as usize).write(value),
         );
@@ -87,7 +92,8 @@ macro_rules! kernels {
     ($($name:ident: $R:ty),+ $(,)?) => {$(
         kernels!(@one mark $name $R, worksheet: *mut Worksheet);
         kernels!(
-            @one write $name $R, worksheet: *const Worksheet, values: *mut <$R as Rejection>::Bits
+            @one write $name $R, worksheet: *const Worksheet, summary: *const Summary,
+            values: *mut <$R as Rejection>::Bits
         );
     )+};
     (@one $body:ident $name:ident $R:ty, $($argument:ident: $type:ty),+) => {

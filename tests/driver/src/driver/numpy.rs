@@ -1,15 +1,17 @@
 //! The kernels that make NumPy's values.
 
+use std::sync::Arc;
+
 use parlcg_core::internal::Binary128;
 use parlcg_core::internal::numpy::{
     ExponentialZiggurat, Lemire, NormalZiggurat, Rejection, ScaledFraction, SingleFraction,
     ZIGGURATS, Ziggurats,
 };
-use parlcg_kernel::numpy::{Batch, Worksheet, join_strip};
+use parlcg_kernel::numpy::{Batch, Summary, Worksheet, join_strip};
 use parlcg_kernel::{Sink, ThreadLadder, WARP};
 
 use super::launch::{Job, Launch};
-use super::memory::Region;
+use super::memory::{Pinned, Region};
 use super::target::Target;
 use super::{Status, demand};
 
@@ -29,12 +31,13 @@ pub fn job(job: &str, subject: &str, launch: &mut Launch) -> Option<Status<Job>>
 
 fn join(launch: &mut Launch) -> Status<Job> {
     let (tiles, threads) = (launch.arguments.take()?, launch.threads);
-    let worksheet = take_region::<Worksheet>(launch)?;
+    let (worksheet, mut summary) =
+        (take_region::<Worksheet>(launch)?, PinnedSummary::take(launch)?);
     Ok(Box::new(move || {
         view(&worksheet, |worksheet: &mut Worksheet| {
             for thread in 0..threads {
                 if let Some(strip) = join_strip(thread, tiles, |it| worksheet.tiles[it as usize]) {
-                    worksheet.strips[thread as usize] = strip;
+                    summary.get().strips[thread as usize] = strip;
                 }
             }
             Ok(())
@@ -53,10 +56,13 @@ fn on_batch<R: Rejection>(job: &str, launch: &mut Launch) -> Status<Job> {
     let fits = launch.shared_bytes as usize >= size_of::<Ziggurats>();
     demand!(fits, "the ziggurats exceed shared memory");
     let worksheet = take_region::<Worksheet>(launch)?;
-    let target = (job == "write").then(|| Target::take(launch)).transpose()?;
+    let target = match job {
+        "write" => Some((PinnedSummary::take(launch)?, Target::take(launch)?)),
+        _ => None,
+    };
     Ok(Box::new(move || {
-        view(&worksheet, |Worksheet { marks, tiles, places, .. }: &mut Worksheet| {
-            let Some(target) = target else {
+        view(&worksheet, |Worksheet { marks, tiles }: &mut Worksheet| {
+            let Some((mut summary, target)) = target else {
                 for thread in 0..threads {
                     let mark = |row, bits| marks[row as usize] = bits;
                     if let Some(tile) = batch.mark_tile((&ZIGGURATS, &ladder), thread, mark) {
@@ -65,6 +71,7 @@ fn on_batch<R: Rejection>(job: &str, launch: &mut Launch) -> Status<Job> {
                 }
                 return Ok(());
             };
+            let places = &summary.get().places;
             target.store(size_of::<R::Bits>(), &|memory| {
                 for thread in 0..threads {
                     let strip = (thread / WARP) as usize;
@@ -78,6 +85,24 @@ fn on_batch<R: Rejection>(job: &str, launch: &mut Launch) -> Status<Job> {
             })
         })
     }))
+}
+
+/// A summary in pinned memory, which is held.
+struct PinnedSummary {
+    address: u64,
+    _memory: Arc<Pinned>,
+}
+
+impl PinnedSummary {
+    fn take(launch: &mut Launch) -> Status<Self> {
+        let address = launch.arguments.take()?;
+        Ok(Self { address, _memory: launch.gpu.pinned_for_kernel(address, size_of::<Summary>())? })
+    }
+
+    fn get(&mut self) -> &mut Summary {
+        // SAFETY: any bits are valid, and the host leaves it alone while the kernel runs.
+        unsafe { &mut *(self.address as *mut Summary) }
+    }
 }
 
 /// Takes the address of a `T`.

@@ -25,15 +25,17 @@ fn jobs() -> Vec<Job> {
 }
 
 /// A GPU that has started keeps a stream, seven blocks, its modules, and spare slots of a block, a
-/// stream and pinned memory each. NumPy's values leave one more block.
+/// stream and pinned memory each. NumPy's values leave one more block, with pinned memory.
 fn assert_no_leak(case: usize, logs: &[Log]) {
     let unbroken = &logs[logs.len() - 1];
     assert!(logs.len() > 20 * GPUS && unbroken.started().len() == GPUS, "case {case}");
     for (call, log) in logs.iter().enumerate() {
-        let [blocks, gpus] = [DeviceMemory, Stream].map(|it| log.held(it) - log.held(PinnedMemory));
-        let most_blocks = if case == jobs().len() - 1 { 8 } else { 7 };
+        let [blocks, streams, pinned] = [DeviceMemory, Stream, PinnedMemory].map(|it| log.held(it));
+        let gpus = (blocks - pinned) / 7;
+        let most_for_numpy = if case == jobs().len() - 1 { gpus } else { 0 };
         let is_tidy = gpus <= log.started().len()
-            && (7 * gpus..=most_blocks * gpus).contains(&blocks)
+            && blocks == 7 * gpus + pinned
+            && (streams..=streams + most_for_numpy).contains(&(gpus + pinned))
             && log.held(Module) <= unbroken.held(Module);
         assert!(is_tidy, "case {case} leaks when call {call} fails: {log:?}");
     }

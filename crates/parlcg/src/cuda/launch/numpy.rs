@@ -5,13 +5,13 @@ use std::mem::offset_of;
 use parlcg_core::internal::Choice;
 use parlcg_core::internal::numpy::{Rejection, Ziggurats};
 use parlcg_core::with_rejection;
-use parlcg_kernel::numpy::{Batch, Stretch, Worksheet};
+use parlcg_kernel::numpy::{Batch, Stretch, Summary, Worksheet};
 use parlcg_kernel::{Constants, WARP};
 
 use super::launcher::Launcher;
 use super::ptx::Variant;
 use crate::Result;
-use crate::cuda::driver::{Allocation, Grid, KernelArgument, call};
+use crate::cuda::driver::{Allocation, Grid, KernelArgument, Pinned, call};
 use crate::lock::lock;
 use crate::numpy::NumpyCall;
 
@@ -24,12 +24,13 @@ const GRID: Grid = Grid {
 impl Launcher<'_> {
     /// Counts the attempts that start in the first `words` words.
     pub fn count_numpy(self, call: &NumpyCall, words: u32) -> Result<Stretch> {
-        self.with_worksheet(|worksheet| {
+        self.with_scratch(|scratch| {
             let mut counted = Stretch::default();
             while counted.end < words {
                 let call = &call.skipping(counted.end);
-                let strips =
-                    Batcher::new(self, worksheet, call, (words - counted.end).into()).count()?;
+                let mut batcher = Batcher::new(self, scratch, call, (words - counted.end).into());
+                let strips = batcher.count()?;
+                let strips = &batcher.summary().strips[..strips];
                 counted.end += strips.last().map_or(0, |it| it.end);
                 counted.values += strips.iter().map(|it| it.values).sum::<u32>();
             }
@@ -42,11 +43,11 @@ impl Launcher<'_> {
     /// # Safety
     /// `address` must be aligned for the values, with room for them.
     pub unsafe fn write_numpy(self, call: &NumpyCall, address: u64, count: u64) -> Result<u64> {
-        self.with_worksheet(|worksheet| {
+        self.with_scratch(|scratch| {
             let (mut words, mut values) = (0, 0);
             while values < count {
                 let (call, wanted) = (&call.skipping(words), count - values);
-                let batcher = Batcher::new(self, worksheet, call, call.words_for(wanted));
+                let mut batcher = Batcher::new(self, scratch, call, call.words_for(wanted));
                 // SAFETY: by the contract.
                 let made =
                     unsafe { batcher.write(address + values * call.value_size as u64, wanted) }?;
@@ -56,23 +57,36 @@ impl Launcher<'_> {
         })
     }
 
-    /// Lends `body` the address of a [`Worksheet`]. Allocating one takes longer than most calls.
-    fn with_worksheet<T>(self, body: impl FnOnce(u64) -> Result<T>) -> Result<T> {
-        let spare = lock(&self.gpu.spare_worksheet).take();
-        let new = || Allocation::new(&self.gpu.queue, size_of::<Worksheet>());
-        let worksheet = spare.map_or_else(new, Ok)?;
-        let outcome = body(worksheet.address);
+    /// Lends `body` working memory. Allocating that takes longer than most calls.
+    fn with_scratch<T>(self, body: impl FnOnce(&mut NumpyScratch) -> Result<T>) -> Result<T> {
+        let spare = lock(&self.gpu.spare_numpy_scratch).take();
+        let new = || -> Result<_> {
+            Ok(NumpyScratch {
+                worksheet: Allocation::new(&self.gpu.queue, size_of::<Worksheet>())?,
+                summary: Pinned::new(&self.queue.context, size_of::<Summary>())?,
+            })
+        };
+        let mut scratch = spare.map_or_else(new, Ok)?;
+        let outcome = body(&mut scratch);
         let finished = self.queue.synchronize();
         let outcome = outcome.and_then(|it| finished.map(|()| it))?;
-        *lock(&self.gpu.spare_worksheet) = Some(worksheet);
+        *lock(&self.gpu.spare_numpy_scratch) = Some(scratch);
         Ok(outcome)
     }
+}
+
+/// The memory of a [`Worksheet`] and of a [`Summary`].
+#[derive(Debug)]
+pub struct NumpyScratch {
+    worksheet: Allocation,
+    summary: Pinned,
 }
 
 /// Takes one batch through the kernels.
 struct Batcher<'a> {
     launcher: Launcher<'a>,
     worksheet: u64,
+    summary: &'a mut Pinned,
     call: &'a NumpyCall,
     len: u32,
     tile_len: u32,
@@ -80,72 +94,79 @@ struct Batcher<'a> {
 
 impl<'a> Batcher<'a> {
     /// For as many of `words` as fit in the worksheet.
-    fn new(launcher: Launcher<'a>, worksheet: u64, call: &'a NumpyCall, words: u64) -> Self {
+    fn new(
+        launcher: Launcher<'a>,
+        scratch: &'a mut NumpyScratch,
+        call: &'a NumpyCall,
+        words: u64,
+    ) -> Self {
         let len = words.min((Worksheet::TILES * call.tiling.tile).into()) as u32;
         let tile_len = len.div_ceil(Worksheet::TILES).next_multiple_of(WARP);
-        Self { launcher, worksheet, call, len, tile_len }
+        let NumpyScratch { worksheet, summary } = scratch;
+        Self { launcher, worksheet: worksheet.address, summary, call, len, tile_len }
     }
 
-    /// Marks the words, and returns the strips up to the first wrong guess. The next batch starts
-    /// there, and so redoes that tile.
-    fn count(&self) -> Result<Vec<Stretch>> {
-        if self.call.never_rejects() {
-            return self.mark_every_word();
-        }
+    /// Marks the words, and returns how many strips there are up to the first wrong guess. The next
+    /// batch starts there, and so redoes that tile.
+    fn count(&mut self) -> Result<usize> {
         let tiles = self.len.div_ceil(self.tile_len);
-        let mut strips = vec![Stretch::default(); tiles.div_ceil(WARP) as usize];
+        let strips = tiles.div_ceil(WARP) as usize;
+        if self.call.never_rejects() {
+            return self.mark_every_word().map(|()| strips);
+        }
         let join =
             Variant::Numpy { job: "join", subject: "tiles", constants: Constants::default() };
         let (join, queue) = (self.launcher.gpu.kernel(join, 0)?, self.launcher.queue);
-        let grid = Grid::widest(WARP, 0).at_most(strips.len() as u64);
+        let (grid, summary) =
+            (Grid::widest(WARP, 0).at_most(strips as u64), self.summary.start as u64);
         // SAFETY: these are the kernels' parameters, and the batch fits in the worksheet.
         unsafe {
-            self.launch("mark", GRID.at_most(tiles.into()), None)?;
-            join.launch(queue, grid, &[&tiles, &self.worksheet])?;
-            queue.download(self.worksheet + offset_of!(Worksheet, strips) as u64, &mut strips)?;
+            self.launch("mark", GRID.at_most(tiles.into()), &[])?;
+            join.launch(queue, grid, &[&tiles, &self.worksheet, &summary])?;
         }
+        queue.synchronize()?;
         let mut joined = Stretch::default();
-        Ok(strips.into_iter().take_while(|it| joined.join(it)).collect())
+        Ok(self.summary().strips[..strips].iter().take_while(|it| joined.join(it)).count())
     }
 
-    fn mark_every_word(&self) -> Result<Vec<Stretch>> {
+    fn mark_every_word(&mut self) -> Result<()> {
         let (queue, marks) =
             (self.launcher.queue, self.worksheet + offset_of!(Worksheet, marks) as u64);
+        // The last batch's kernel may still be reading its places.
+        queue.synchronize()?;
         let bytes = self.len.div_ceil(WARP) as usize * size_of::<u32>();
         // SAFETY: the batch fits in the worksheet.
         queue.context.with(|| unsafe { call!(cuMemsetD8Async(marks, !0, bytes, queue.handle)) })?;
-        let strip_len = WARP * self.tile_len;
-        let strip = |start: u32| {
-            let end = self.len.min(start + strip_len);
-            Stretch { start, end, values: end - start }
-        };
-        Ok((0..self.len).step_by(strip_len as usize).map(strip).collect())
+        let (len, strip_len) = (self.len, WARP * self.tile_len);
+        for (start, strip) in (0..len).step_by(strip_len as usize).zip(&mut self.summary().strips) {
+            let end = len.min(start + strip_len);
+            *strip = Stretch { start, end, values: end - start };
+        }
+        Ok(())
+    }
+
+    /// Call it only after a wait, when no kernel is using it.
+    fn summary(&mut self) -> &mut Summary {
+        // SAFETY: the memory has its size and is aligned to a page, and any bits are numbers.
+        unsafe { &mut *self.summary.start.cast() }
     }
 
     /// Queues the writing of the batch's values, or its first `wanted`, and returns their attempts.
     ///
     /// # Safety
     /// `address` must be aligned for the values, with room for `wanted`.
-    unsafe fn write(&self, address: u64, wanted: u64) -> Result<Stretch> {
-        let wanted = wanted.min(self.len.into()) as u32;
-        let (mut places, mut made, mut last) = (vec![0], 0, Stretch::default());
-        for strip in self.count()? {
-            last = Stretch { values: strip.values.min(wanted - made), ..strip };
-            made += last.values;
-            places.push(made);
-            if made == wanted {
-                break;
-            }
+    unsafe fn write(&mut self, address: u64, wanted: u64) -> Result<Stretch> {
+        let (wanted, counted) = (wanted.min(self.len.into()) as u32, self.count()?);
+        let Summary { strips, places } = self.summary();
+        let (mut used, mut made, mut last) = (0, 0, Stretch::default());
+        while used < counted && made < wanted {
+            last = Stretch { values: strips[used].values.min(wanted - made), ..strips[used] };
+            (places[used], made, used) = (made, made + last.values, used + 1);
         }
-        let grid = GRID.at_most((places.len() as u64 - 1) * u64::from(WARP));
-        places.resize((grid.threads() / WARP) as usize + 1, made);
-        // SAFETY: the worksheet holds a place for each warp, and none lies beyond `wanted`.
-        unsafe {
-            self.launcher
-                .queue
-                .upload(&places, self.worksheet + offset_of!(Worksheet, places) as u64)?;
-            self.launch("write", grid, Some(address))?;
-        }
+        let grid = GRID.at_most(used as u64 * u64::from(WARP));
+        places[used..=(grid.threads() / WARP) as usize].fill(made);
+        // SAFETY: the summary holds a place for each warp, and none lies beyond `wanted`.
+        unsafe { self.launch("write", grid, &[self.summary.start as u64, address]) }?;
         // The host retraces the last strip while the GPU writes.
         let end = if made == wanted {
             self.call.end_of_values(last.start, last.values)
@@ -156,10 +177,10 @@ impl<'a> Batcher<'a> {
     }
 
     /// # Safety
-    /// The kernel must take `values` if they are given, and stay within them and the worksheet.
-    unsafe fn launch(&self, job: &'static str, grid: Grid, values: Option<u64>) -> Result<()> {
+    /// The kernel must take `more` addresses, and stay within their memory and the worksheet.
+    unsafe fn launch(&self, job: &'static str, grid: Grid, more: &[u64]) -> Result<()> {
         // SAFETY: by the contract.
-        with_rejection!(self.call.rejection, it => unsafe { self.launch_as(it, job, grid, values) })
+        with_rejection!(self.call.rejection, it => unsafe { self.launch_as(it, job, grid, more) })
     }
 
     unsafe fn launch_as<R: Rejection>(
@@ -167,9 +188,9 @@ impl<'a> Batcher<'a> {
         rejection: R,
         job: &'static str,
         grid: Grid,
-        values: Option<u64>,
+        more: &[u64],
     ) -> Result<()> {
-        let Self { launcher, worksheet, call, len, tile_len } = self;
+        let Self { launcher, worksheet, call, len, tile_len, .. } = self;
         let origin = call.origin::<R::Word>();
         let (rule, walk) = (origin.words.reading.rule.tag(), origin.words.walk.tag());
         let constants = Constants { rule, walk, ..Constants::default() };
@@ -178,7 +199,7 @@ impl<'a> Batcher<'a> {
         let (batch, ladder) = Batch::new(rejection, origin, [*len, *tile_len, call.tiling.run_up]);
         let mut arguments: Vec<&dyn KernelArgument> =
             vec![&batch, &ladder, &launcher.gpu.ziggurats.address, worksheet];
-        arguments.extend(values.as_ref().map(|it| it as &dyn KernelArgument));
+        arguments.extend(more.iter().map(|it| it as &dyn KernelArgument));
         // SAFETY: these are the kernel's parameters, and the caller vouches for the memory.
         unsafe { function.launch(launcher.queue, grid, &arguments) }
     }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use parlcg_core::internal::numpy::ZIGGURATS;
 use parlcg_core::internal::{ITEM_JUMPS, OWN_JUMPS, STEP_JUMPS, normal};
 
+use super::numpy::NumpyScratch;
 use super::ptx::Variant;
 use super::tables::Tables;
 use crate::Result;
@@ -30,7 +31,7 @@ pub struct Resident {
     /// Each has room for the position that a check of an array finds.
     pub error_index_buffers: Mutex<Vec<Pinned>>,
     pub ziggurats: Allocation,
-    pub spare_worksheet: Mutex<Option<Allocation>>,
+    pub spare_numpy_scratch: Mutex<Option<NumpyScratch>>,
     pub spare_slots: Mutex<Vec<PinnedPair>>,
     /// So few that a search beats hashing.
     kernels: Mutex<Vec<(Variant, Arc<Function>)>>,
@@ -77,7 +78,7 @@ impl Resident {
             queue,
             tables: Tables::default(),
             error_index_buffers: Mutex::default(),
-            spare_worksheet: Mutex::default(),
+            spare_numpy_scratch: Mutex::default(),
             spare_slots: Mutex::default(),
             kernels: Mutex::default(),
             compiler: Mutex::default(),
