@@ -61,7 +61,10 @@ impl<T: Float> Gamma<T> {
     #[inline(always)]
     pub(super) fn of(shape: f64, scale: f64) -> Result<Self, ParameterError> {
         let standard = StandardGamma::new(shape);
-        ParameterError::check_holds::<T>(standard.greatest_base() * scale)?;
+        // Within those limits no `f64` overflows, and the check would cost a root and a division.
+        if size_of::<T>() < size_of::<f64>() {
+            ParameterError::check_holds::<T>(standard.greatest_base() * scale)?;
+        }
         Ok(Self { standard, scale, value: PhantomData })
     }
 }
