@@ -365,7 +365,7 @@ static void a_tally_is_exact_and_refuses_at_once(void) {
     OK(parlcg_tally_add_all(tally, positions, terms, 3));
     parlcg_tally* twin = NULL;
     OK(parlcg_tally_new(2, 1e20, &twin));
-    OK(parlcg_tally_merge(twin, tally));
+    OK(parlcg_tally_add_all(twin, positions, terms, 3));
     OK(parlcg_tally_merge(tally, twin));
     parlcg_tally_free(twin);
     REFUSES("both are one", parlcg_tally_merge(tally, tally));
