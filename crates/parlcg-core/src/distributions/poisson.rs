@@ -115,10 +115,10 @@ impl<T: Integer> Sampler for Poisson<T> {
     #[inline(always)]
     fn sample(&self, word: u64, context: &impl Context) -> T {
         let counts = PoissonCounts(self.mean);
-        self.finish(if self.mean < SEARCHED_BELOW {
-            search(word, &counts, (self.total, self.mean))
-        } else {
+        self.finish(if self.takes_second_method() {
             Attempts::new(word).by(&Hatted(counts, self.hat), context)
+        } else {
+            search(word, &counts, (self.total, self.mean))
         })
     }
 
