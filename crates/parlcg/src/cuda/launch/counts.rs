@@ -10,15 +10,8 @@ const WORTH_UPLOADING: u64 = 1 << 24;
 /// The values that repay one entry of a hat's table.
 const VALUES_FOR_AN_ENTRY: u64 = 1 << 13;
 
-/// A sampler that reads a table, and what the table depends on.
-pub struct TabledCounts {
-    pub sampler: AnySampler,
-    pub recipe: Recipe,
-    plan: Tabled<u64>,
-}
-
-/// What should make `count` values in the place of `sampler`.
-pub fn tabled(sampler: &AnySampler, count: u64) -> Option<TabledCounts> {
+/// What should make `count` values in the place of `sampler`, and the recipe whose [`table`] it reads.
+pub fn tabled(sampler: &AnySampler, count: u64) -> Option<(AnySampler, Recipe)> {
     if count < WORTH_UPLOADING || !sampler.profile().has_two_methods {
         return None;
     }
@@ -29,18 +22,17 @@ pub fn tabled(sampler: &AnySampler, count: u64) -> Option<TabledCounts> {
         return None;
     }
     let most = (count / VALUES_FOR_AN_ENTRY).min(1 << 20) as usize;
-    let plan = Tabled::new(recipe, values, most)?;
     let sampler = match sampler.profile().value_type.size() {
         4 => AnySampler::TabledU32(Tabled::new(recipe, values, most)?),
-        _ => AnySampler::TabledU64(plan),
+        _ => AnySampler::TabledU64(Tabled::new(recipe, values, most)?),
     };
-    Some(TabledCounts { sampler, recipe, plan })
+    Some((sampler, recipe))
 }
 
-impl TabledCounts {
-    pub fn table(&self) -> Vec<u64> {
-        let mut table = vec![0; self.plan.entries()];
-        self.plan.write(&mut table);
-        table
-    }
+/// That of a recipe from [`tabled`]. It is the same for any type of value.
+pub fn table(recipe: Recipe) -> Vec<u64> {
+    let plan = Tabled::<u64>::new(recipe, [0, 1], usize::MAX).expect("it is a recipe of counts");
+    let mut table = vec![0; plan.entries()];
+    plan.write(&mut table);
+    table
 }

@@ -80,7 +80,7 @@ impl Launcher<'_> {
         if counts.is_some() && self.queue.is_capturing()? {
             counts = None;
         }
-        let sampler = counts.as_ref().map_or(mapping.sampler, |it| it.sampler);
+        let sampler = counts.map_or(mapping.sampler, |(tabled, _)| tabled);
         let profile = sampler.profile();
         let lists =
             if job == DEFERRING { BACKLOG_BYTES } else { constants.middles * Middles::BYTES };
@@ -93,8 +93,8 @@ impl Launcher<'_> {
         let variant = Variant::Generating { job, family, sampler: profile, constants };
         let function = self.gpu.kernel(variant, widest.shared_bytes)?;
         let (mut table, mut _table) = (0, None);
-        if let Some(counts) = counts {
-            table = _table.insert(self.gpu.tables.of_counts(&counts, &self.gpu.queue)?).address();
+        if let Some((_, recipe)) = counts {
+            table = _table.insert(self.gpu.tables.of_counts(recipe, &self.gpu.queue)?).address();
         } else if let Some(own) = &mapping.table {
             self.queue.refuse_capture("a weighted choice, whose table it would outlive")?;
             table = match own {

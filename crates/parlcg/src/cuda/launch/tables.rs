@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use parlcg_core::internal::rejection::Recipe;
 
-use super::counts::TabledCounts;
+use super::counts;
 use crate::Result;
 use crate::cuda::driver::{Allocation, Queue, call};
 use crate::lock::lock;
@@ -42,16 +42,16 @@ impl Tables {
         Ok(kept[0].1.clone())
     }
 
-    /// The same for the table of `counts`, which is worked out only if it is new.
-    pub fn of_counts(&self, counts: &TabledCounts, queue: &Arc<Queue>) -> Result<Arc<DeviceTable>> {
+    /// The same for the table of counts for `recipe`, which is worked out only if it is new.
+    pub fn of_counts(&self, recipe: Recipe, queue: &Arc<Queue>) -> Result<Arc<DeviceTable>> {
         let mut kept = lock(&self.counts);
-        if let Some((_, table)) = kept.iter().find(|it| it.0 == counts.recipe) {
+        if let Some((_, table)) = kept.iter().find(|it| it.0 == recipe) {
             return Ok(table.clone());
         }
         if kept.iter().map(|it| it.1.0.bytes).sum::<usize>() >= MOST_FOR_COUNTS {
             kept.clear();
         }
-        kept.push_front((counts.recipe, DeviceTable::new(&counts.table(), queue)?));
+        kept.push_front((recipe, DeviceTable::new(&counts::table(recipe), queue)?));
         Ok(kept[0].1.clone())
     }
 }
