@@ -28,14 +28,17 @@ class PyTorch(Adapter):
         # PyTorch has had it since 2.10.
         self._exchange = Exchange.of(getattr(torch.Tensor, "__dlpack_c_exchange_api__", None))
 
-    def read_plain(self, array: Any) -> GpuArray | None:
+    def has_modes(self) -> bool:
+        """Whether any mode watches this thread's operators."""
         state = self.xp._C
+        return bool(state._len_torch_function_stack() or state._len_torch_dispatch_stack())
+
+    def read_plain(self, array: Any) -> GpuArray | None:
         if (
             not self._exchange
             or type(array) is not self.xp.Tensor
-            or state._len_torch_function_stack()
-            or state._len_torch_dispatch_stack()
-            or state._is_tracing()
+            or self.has_modes()
+            or self.xp._C._is_tracing()
             or array.requires_grad
             or self._forward._current_level >= 0
             or array.is_neg()
@@ -120,8 +123,7 @@ class PyTorch(Adapter):
     def _check(self, tensor: Any, name: str) -> None:
         torch, fx = self.xp, sys.modules.get("torch.fx.experimental.proxy_tensor")
         # Without a mode on this thread's stacks, a trace is another thread's.
-        has_modes = torch._C._len_torch_function_stack() or torch._C._len_torch_dispatch_stack()
-        if torch.jit.is_tracing() or (has_modes and fx and fx.get_innermost_proxy_mode()):
+        if torch.jit.is_tracing() or (self.has_modes() and fx and fx.get_innermost_proxy_mode()):
             raise RuntimeError("a trace cannot record a draw: draw first, and pass the values in")
         if tensor.layout is not torch.strided or tensor.is_nested:
             raise ValueError(f"{name} must be dense, not {tensor.layout}")

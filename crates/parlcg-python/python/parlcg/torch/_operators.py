@@ -171,19 +171,16 @@ def tracer() -> Any:
     # `is_compiling` would also be true while another thread compiles.
     if torch.compiler.is_dynamo_compiling():
         return "dynamo"
-    has_modes = torch._C._len_torch_dispatch_stack() or torch._C._len_torch_function_stack()
-    return get_proxy_mode() if has_modes else None
+    return get_proxy_mode() if _ADAPTER.has_modes() else None
 
 
 def is_plain(*tensors: Any) -> bool:
     """Whether nothing watches or transforms the operators, so that dispatch can be spared."""
     if torch.compiler.is_dynamo_compiling():
         return False
-    state = torch._C
     if (
-        state._len_torch_dispatch_stack()
-        or state._len_torch_function_stack()
-        or state._are_functorch_transforms_active()
+        _ADAPTER.has_modes()
+        or torch._C._are_functorch_transforms_active()
         or forward_ad._current_level >= 0
     ):
         return False
