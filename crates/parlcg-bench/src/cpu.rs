@@ -178,9 +178,8 @@ fn bulk_rows<T: Value, const N: usize>(
             rates = std::cmp::max_by(rates, these, |a, b| a[1].total_cmp(&b[1]));
         }
         check(stream, (PASSES - 1) * len, &values)?;
-        let verdict = [ratio(rates[0] / rates[1])];
-        let rates = rates.map(|rate| format!("{rate:.1}"));
-        table.row(&format!("{label}; {simd}"), rates.into_iter().chain(verdict));
+        let [ours, peer] = rates.map(|rate| format!("{rate:.1}"));
+        table.row(&format!("{label}; {simd}"), [ours, peer, ratio(rates[0] / rates[1])]);
     }
     Ok(())
 }
